@@ -1,0 +1,139 @@
+// One node at a time, in plain nested loops. Scans and reductions combine strictly in order.
+import type { Layout, Node, Numeric, Shape } from "@opfuse/core";
+import {
+  applicationOf,
+  badIndexError,
+  domainOf,
+  type Formula,
+  foldOf,
+  interpret,
+  sizeOf,
+} from "@opfuse/core/internal";
+import { type Evaluator, evaluator } from "./evaluator.js";
+
+export interface Source extends Layout {
+  read(offset: number): Numeric;
+}
+
+export interface Target extends Layout {
+  write(offset: number, value: Numeric): void;
+}
+
+/** A loop pauses every so many elements, so that the event loop can turn. */
+export type Loop = Generator<void, void>;
+
+const ELEMENTS_PER_TURN = 1 << 16;
+
+/** Visits every position of `shape`, the last of `order` moving fastest, with each layout's offset there. */
+function* walk(
+  shape: Shape,
+  order: readonly number[],
+  layouts: readonly Layout[],
+  visit: (offsets: readonly number[], count: number) => void,
+): Loop {
+  const position = shape.map(() => 0);
+  const offsets = layouts.map(({ offset }) => offset);
+  const visitRange = (from: number, to: number): void => {
+    for (let count = from; count < to; count++) {
+      visit(offsets, count);
+      for (let level = order.length - 1; level >= 0; level--) {
+        const dim = order[level];
+        const wraps = ++position[dim] === shape[dim];
+        const move = wraps ? 1 - shape[dim] : 1;
+        for (let index = 0; index < layouts.length; index++)
+          offsets[index] += move * (layouts[index].strides[dim] ?? 0);
+        if (!wraps) break;
+        position[dim] = 0;
+      }
+    }
+  };
+  for (let from = 0, size = sizeOf(shape); from < size; from += ELEMENTS_PER_TURN) {
+    if (from > 0) yield;
+    visitRange(from, Math.min(from + ELEMENTS_PER_TURN, size));
+  }
+}
+
+function map(node: Node, sources: readonly Source[], target: Target): Loop {
+  const compute = evaluator(sources.length, (args, algebra) => [algebra.apply(applicationOf(node), args)]);
+  const shape = domainOf(node);
+  const [args, results]: Numeric[][] = [[], []];
+  return walk(shape, [...shape.keys()], [...sources, target], (offsets) => {
+    for (let index = 0; index < sources.length; index++) args[index] = sources[index].read(offsets[index]);
+    compute(args, results);
+    target.write(offsets[sources.length], results[0]);
+  });
+}
+
+function gather(node: Node, [source, indices]: readonly Source[], target: Target): Loop {
+  const { dim = 0 } = node.attrs;
+  const [shape, size] = [domainOf(node), node.inputs[0].shape[dim]];
+  const lineStarts = { offset: source.offset, strides: source.strides.with(dim, 0) };
+  return walk(shape, [...shape.keys()], [lineStarts, indices, target], ([start, indexAt, targetAt]) => {
+    const index = indices.read(indexAt);
+    if (index < 0 || index >= size) throw badIndexError(size, index);
+    target.write(targetAt, source.read(start + Number(index) * source.strides[dim]));
+  });
+}
+
+function fold(node: Node, sources: readonly Source[], targets: readonly (Target | undefined)[]): Loop {
+  const { dim = 0, dims = [dim], reverse } = node.attrs;
+  const [shape, isScan] = [domainOf(node), node.op.kind === "scan"];
+  const length = sizeOf(dims.map((axis) => shape[axis]));
+  const formulas = foldOf(node, true);
+  const width = formulas.state.length;
+  const compile = (formula: Formula, arity: number): Evaluator =>
+    evaluator(arity, (args, algebra) => interpret(formula, args, algebra));
+  const lift = compile(formulas.lift, sources.length + 1);
+  const combine = compile(formulas.combine, 2 * width);
+  const finish = compile(formulas.finish, width + 1);
+
+  const inScanOrder = ({ offset, strides }: Layout): Layout =>
+    reverse
+      ? { offset: offset + (length - 1) * strides[dim], strides: strides.with(dim, -strides[dim]) }
+      : { offset, strides };
+  const unused = { offset: 0, strides: shape.map(() => 0) };
+  const onKeptAxes = ({ offset, strides }: Layout): Layout => ({
+    offset,
+    strides: strides.map((stride, axis) => (dims.includes(axis) ? 0 : stride)),
+  });
+  const layouts = [
+    ...sources.map(inScanOrder),
+    ...targets.map((target) => (isScan ? inScanOrder : onKeptAxes)(target ?? unused)),
+  ];
+  const order = [...[...shape.keys()].filter((axis) => !dims.includes(axis)), ...dims];
+
+  const [args, state, element, results]: Numeric[][] = [[], [], [], []];
+  return walk(shape, order, layouts, (offsets, count) => {
+    const step = count % length;
+    if (step === 0) state.splice(0, width, ...formulas.identity);
+    for (let index = 0; index < sources.length; index++) args[index] = sources[index].read(offsets[index]);
+    args[sources.length] = reverse ? length - 1 - step : step;
+    lift(args, element);
+    for (let index = 0; index < width; index++) state[width + index] = element[index];
+    combine(state, state);
+    if (!isScan && step < length - 1) return;
+    state[width] = length;
+    finish(state, results);
+    for (let index = 0; index < targets.length; index++)
+      targets[index]?.write(offsets[sources.length + index], results[index]);
+  });
+}
+
+/** `targets` has a gap for each output that nobody needs. */
+export function loopFor(
+  node: Node,
+  sources: readonly Source[],
+  targets: readonly (Target | undefined)[],
+): Loop {
+  const target = targets[0] as Target;
+  switch (node.op.kind) {
+    case "map":
+      return map(node, sources, target);
+    case "gather":
+      return gather(node, sources, target);
+    case "arange":
+      return walk(domainOf(node), [0], [target], ([offset], count) => target.write(offset, count));
+    default:
+      return fold(node, sources, targets);
+  }
+}

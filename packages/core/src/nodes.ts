@@ -1,0 +1,62 @@
+// Questions about nodes and groups that the executor and several backends ask.
+import type { Accuracy, Group, Node, Value } from "./backend.js";
+import { OpfuseError } from "./errors.js";
+import type { Application } from "./formula.js";
+import { definitionOf, type Fold } from "./op.js";
+import type { Shape } from "./shape.js";
+
+export const CPU_ACCURACY: Accuracy = Object.freeze({
+  exp: 2,
+  expPerUnit: 0,
+  expHigh: 0.51,
+  log: 2,
+  xlogy: 4,
+  divide: 0.5,
+  float64: 1,
+  sum: 1e-6,
+  flushesSubnormals: false,
+});
+
+/** The shape that a node sweeps over. */
+export const domainOf = (node: Node): Shape =>
+  (node.op.kind === "reduce" ? node.inputs : node.outputs)[0].shape;
+
+export function applicationOf({ op, attrs, inputs, outputs }: Node): Application {
+  return {
+    op: definitionOf(op),
+    attrs,
+    operands: inputs.map((input) => input.dtype),
+    dtype: outputs[0].dtype,
+  };
+}
+
+export function foldOf({ op, attrs, inputs }: Node, float64: boolean): Fold {
+  const fold = definitionOf(op).fold?.(inputs[0].dtype, attrs, float64);
+  if (fold) return fold;
+  throw new OpfuseError("UNSUPPORTED", `${op.name} is neither a scan nor a reduction.`);
+}
+
+/** Equal for groups that differ only in sizes, axes, strides and numbers, and so can share code. */
+export function structureKey(group: Group): string {
+  const ids = new Map<Value, number>();
+  const declare = (value: Value): string => {
+    ids.set(value, ids.size);
+    return value.dtype;
+  };
+  const parts = [group.inputs.map(({ value }) => declare(value)).join(), group.scalars.map(declare).join()];
+  for (const { op, attrs, inputs, outputs } of group.nodes) {
+    const { dim: _dim, dims: _dims, reverse: _reverse, ...options } = attrs;
+    const args = inputs.map((input) => ids.get(input));
+    parts.push(`${definitionOf(op).id}(${args})${JSON.stringify(options)}${outputs.map(declare)}`);
+  }
+  parts.push(group.outputs.map(({ value }) => ids.get(value)).join());
+  return parts.join(";");
+}
+
+export function badIndexError(size: number, index?: number | bigint): OpfuseError {
+  return new OpfuseError(
+    "SHAPE",
+    `gather: ${index === undefined ? "an index" : `index ${index}`} is out of range for an axis of size ${size}. ` +
+      `Indices run from 0 to ${size - 1}.`,
+  );
+}

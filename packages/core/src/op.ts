@@ -1,0 +1,91 @@
+import type { DType, Numeric } from "./dtype.js";
+import type { Formula } from "./formula.js";
+import type { Layout } from "./layout.js";
+import type { Shape } from "./shape.js";
+
+/** The elementwise ops that every other one is made of. */
+export type Primitive =
+  | "add"
+  | "sub"
+  | "mul"
+  | "div"
+  | "neg"
+  | "abs"
+  | "sqrt"
+  | "exp"
+  | "log"
+  | "maximum"
+  | "minimum"
+  | "eq"
+  | "lt"
+  | "le"
+  | "logicalAnd"
+  | "logicalOr"
+  | "logicalNot"
+  | "where"
+  | "cast"
+  | "copy"
+  | "full";
+
+/** Backends see only the first five kinds; the others are gone before a plan is cut into groups. */
+export type OpKind = "map" | "scan" | "reduce" | "gather" | "arange" | "view" | "concat" | "composite";
+
+/** An op's identity and documentation. Names need not be unique, so compare ops with `===`. */
+export interface Op {
+  readonly name: string;
+  readonly kind: OpKind;
+  /** Set on primitives alone, so it is safe to switch on. */
+  readonly primitive?: Primitive;
+  /** The parameter list, such as `(x, dim, { reverse? })`. */
+  readonly signature: string;
+  readonly summary: string;
+  /** The dtypes that its operands may have. */
+  readonly dtypes: readonly DType[];
+}
+
+/** A node's static arguments. */
+export interface Attrs {
+  /** The axis of a scan or gather, counted from the front. */
+  readonly dim?: number;
+  readonly reverse?: boolean;
+  /** The axes of a reduction, ascending. Its outputs keep them, with size 1. */
+  readonly dims?: readonly number[];
+  readonly [option: string]: unknown;
+}
+
+/** A scan or reduction for one dtype. Its state is a tuple of elements. */
+export interface Fold {
+  readonly state: readonly DType[];
+  /** For a scan it is only ever the left operand, so ties may favour the right one. */
+  readonly identity: readonly Numeric[];
+  /** (...inputs, int32 position among the folded elements) → state */
+  readonly lift: Formula;
+  /** (...earlier state, ...later state) → state. Associative; for a reduction, commutative too. */
+  readonly combine: Formula;
+  /** (...state, int32 count of the folded elements) → outputs */
+  readonly finish: Formula;
+  /** `combine` returns one side unchanged, so most elements tend to leave the state alone. */
+  readonly selects: boolean;
+  /** The value of a one-element bool state that nothing can change any more. */
+  readonly settlesAt?: boolean;
+}
+
+export interface OpDefinition extends Op {
+  /** Unique in the process, for cache keys. */
+  readonly id: number;
+  /** A map that is no primitive, in terms of other maps. */
+  body?(operands: readonly DType[], attrs: Attrs): Formula;
+  /** With `float64`, the backend has that type, and a state that rounds is kept in it. */
+  fold?(dtype: DType, attrs: Attrs, float64: boolean): Fold;
+  /** A view's layout from its input's, or undefined if strides cannot express it. */
+  view?(input: Layout, from: Shape, to: Shape, attrs: Attrs): Layout | undefined;
+}
+
+let opsDefined = 0;
+
+export function createOp(fields: Omit<OpDefinition, "id">): OpDefinition {
+  return Object.freeze({ ...fields, id: opsDefined++ });
+}
+
+/** Every `Op` is made by `createOp`; the public type merely hides the rest. */
+export const definitionOf = (op: Op): OpDefinition => op as OpDefinition;

@@ -1,0 +1,206 @@
+import { type Backend, type BackendInfo, OpfuseError, type ResidentTensor, type Tensor } from "@opfuse/core";
+import {
+  aBoolean,
+  anything,
+  checkOptions,
+  isFactory,
+  messageOf,
+  type OptionRule,
+  show,
+} from "@opfuse/core/internal";
+import { LRUCache } from "lru-cache";
+import { type Explanation, explainPlan } from "./explain.js";
+import { openFirst } from "./open.js";
+import { matchOut } from "./out.js";
+import { capture } from "./passes/capture.js";
+import { makePlan, type Plan } from "./plan.js";
+import { type MemoryUse, Pool } from "./pool.js";
+import { type Arguments, bindInput, bindNumber, NO_ARGUMENTS, type Program } from "./program.js";
+import { Queue } from "./queue.js";
+import { DeviceResidence, type Home } from "./residence.js";
+import { Run } from "./run.js";
+import { isStored, Tracer } from "./trace.js";
+import { flatten, unflatten } from "./tree.js";
+import type { EvaluateOptions, Executor, ExecutorOptions } from "./types.js";
+
+const MAX_PLANS = 256;
+const MAX_PLANNED_NODES = 250_000;
+
+const aSignal: OptionRule = { expected: "an AbortSignal", accepts: (value) => value instanceof AbortSignal };
+const EVALUATE_OPTIONS = { resident: aBoolean, out: anything, signal: aSignal };
+
+export async function createExecutor(options: ExecutorOptions): Promise<Executor> {
+  const factory = "a backend such as cpu()";
+  checkOptions("createExecutor", options, {
+    backend: {
+      expected: `${factory}, or a list of them`,
+      accepts: (value) => [value].flat().every(isFactory),
+    },
+    fallback: { expected: `${factory}, or false`, accepts: (value) => value === false || isFactory(value) },
+    fuse: aBoolean,
+  });
+  const factories = [options?.backend ?? []].flat();
+  if (factories.length === 0)
+    throw new OpfuseError("CONFIG", `createExecutor: backend is missing. Give ${factory}.`);
+
+  const { backend, refusals } = await openFirst(factories);
+  const backends = [backend];
+  try {
+    if (options.fallback) backends.push((await openFirst([options.fallback])).backend);
+  } catch (error) {
+    await backend.dispose();
+    throw error;
+  }
+  const info = Object.freeze({ ...backend.info, notes: [...refusals, ...backend.info.notes] });
+  // The class works on untyped trees; the interface says how their types carry over.
+  return new GraphExecutor(info, backends, options.fuse ?? true) as unknown as Executor;
+}
+
+class GraphExecutor {
+  readonly #backends: readonly Backend[];
+  readonly #fusing: boolean;
+  readonly #pools: readonly Pool[];
+  readonly #home: Home;
+  readonly #queue = new Queue();
+  readonly #plans = new LRUCache<string, Plan>({
+    max: MAX_PLANS,
+    maxSize: MAX_PLANNED_NODES,
+    sizeCalculation: ({ nodeCount, slots }) => 1 + Math.max(nodeCount, slots.length),
+  });
+  #disposal: Promise<void> | undefined;
+
+  constructor(
+    readonly backend: BackendInfo,
+    backends: readonly Backend[],
+    fusing: boolean,
+  ) {
+    this.#backends = backends;
+    this.#fusing = fusing;
+    this.#pools = backends.map((each) => new Pool(each));
+    this.#home = { pool: this.#pools[0], enqueue: (job) => this.#enqueue(job) };
+  }
+
+  async evaluate(tree: unknown, options?: EvaluateOptions): Promise<unknown> {
+    checkOptions("evaluate", options, EVALUATE_OPTIONS);
+    const program = this.#program("evaluate", tree);
+    return unflatten(program.skeleton, await this.#submit(program, NO_ARGUMENTS, options?.resident, options));
+  }
+
+  compile(fn: (...args: unknown[]) => unknown, defaults?: { resident?: boolean }): unknown {
+    this.#checkOpen();
+    checkOptions("compile", defaults, { resident: aBoolean });
+    if (typeof fn !== "function")
+      throw new OpfuseError("CONFIG", `compile: got ${show(fn)}. Pass a function of tensors.`);
+    const tracer = new Tracer(fn, (tree) => this.#program("compile", tree));
+
+    const run = async (given: readonly unknown[], options?: EvaluateOptions): Promise<unknown> => {
+      checkOptions("run", options, EVALUATE_OPTIONS);
+      if (!Array.isArray(given))
+        throw new OpfuseError("CONFIG", `run: got ${show(given)}. Pass the arguments as an array.`);
+      const resident = options?.resident ?? (options?.out === undefined && defaults?.resident);
+      const { program, args } = tracer.resolve(given);
+      const submit = (ready: Arguments): Promise<Tensor[]> => this.#submit(program, ready, resident, options);
+      const results = args.tensors.every(isStored)
+        ? submit(args)
+        : this.#afterComputing(args, submit, options?.signal);
+      return unflatten(program.skeleton, await results);
+    };
+    return Object.assign((...given: unknown[]) => run(given), { run });
+  }
+
+  explain(tree: unknown): Explanation {
+    return explainPlan(this.#program("explain", tree).plan, this.#backends, this.backend.notes);
+  }
+
+  async synchronize(): Promise<void> {
+    await this.#enqueue(async () => {
+      for (const backend of this.#backends) if (backend.synchronize) await backend.synchronize();
+    });
+  }
+
+  memory(): MemoryUse {
+    const total = (key: keyof MemoryUse): number => this.#pools.reduce((sum, pool) => sum + pool[key], 0);
+    return {
+      liveBytes: total("liveBytes"),
+      pooledBytes: total("pooledBytes"),
+      peakBytes: total("peakBytes"),
+    };
+  }
+
+  dispose(): Promise<void> {
+    this.#disposal ??= this.#queue.add(async () => {
+      this.#plans.clear();
+      for (const pool of this.#pools) pool.releaseAll();
+      await Promise.all(this.#backends.map((backend) => backend.dispose()));
+    });
+    return this.#disposal;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+
+  #checkOpen(): void {
+    if (this.#disposal)
+      throw new OpfuseError("DISPOSED", "The executor was used after dispose(). Create a new one.");
+  }
+
+  #program(who: string, tree: unknown): Program {
+    this.#checkOpen();
+    const { tensors, skeleton } = flatten(who, tree);
+    const { graph, key, inputs, numbers } = capture(tensors);
+    let plan = this.#plans.get(key);
+    if (!plan) {
+      plan = makePlan(graph, this.#backends, this.#fusing);
+      this.#plans.set(key, plan);
+    }
+    return { plan, inputs, numbers, skeleton };
+  }
+
+  /** A trace has no place for the graph behind a lazy argument, so that is evaluated first. */
+  async #afterComputing(
+    args: Arguments,
+    submit: (ready: Arguments) => Promise<Tensor[]>,
+    signal?: AbortSignal,
+  ): Promise<Tensor[]> {
+    const computed = await this.#submit(this.#program("run", args.tensors), NO_ARGUMENTS, true, { signal });
+    try {
+      return submit({ ...args, tensors: computed });
+    } finally {
+      for (const tensor of computed) (tensor as ResidentTensor).dispose();
+    }
+  }
+
+  /** Checks everything that the caller gave, then pins the inputs and joins the queue, all without a pause. */
+  #submit(
+    program: Program,
+    args: Arguments,
+    resident = false,
+    { out, signal }: EvaluateOptions = {},
+  ): Promise<Tensor[]> {
+    this.#checkOpen();
+    signal?.throwIfAborted();
+    if (resident && out !== undefined) {
+      throw new OpfuseError(
+        "CONFIG",
+        "Results cannot both stay resident and go to out arrays. Drop one of the two options.",
+      );
+    }
+    const { plan, skeleton } = program;
+    const inputs = program.inputs.map((input) => bindInput(input, args, this.#home));
+    const numbers = program.numbers.map((number) => bindNumber(number, args));
+    const request = { plan, inputs, numbers, resident, out: matchOut(out, skeleton, plan.results), signal };
+    const run = new Run(this.#home, this.#pools, request);
+    for (const input of inputs) if (input instanceof DeviceResidence) input.pin();
+    return this.#enqueue(() => run.execute(), signal);
+  }
+
+  /** Whatever a backend throws reaches the caller with a code. */
+  #enqueue<T>(job: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    this.#checkOpen();
+    return this.#queue.add(job, signal).catch((cause: unknown) => {
+      if (cause instanceof OpfuseError || (signal?.aborted && cause === signal.reason)) throw cause;
+      throw new OpfuseError("DEVICE", `${this.backend.name} failed: ${messageOf(cause)}`, { cause });
+    });
+  }
+}

@@ -1,0 +1,5 @@
+export { createExecutor } from "./executor.js";
+export type { Explanation, KernelReport } from "./explain.js";
+export type { MemoryUse } from "./pool.js";
+export type { Tree } from "./tree.js";
+export type { Compiled, Evaluated, EvaluateOptions, Executor, ExecutorOptions } from "./types.js";

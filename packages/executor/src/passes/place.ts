@@ -1,0 +1,61 @@
+// Decides where each node runs: as it is on the backend, else as its body there, else on the fallback.
+import { type Backend, type Node, OpfuseError, type Value } from "@opfuse/core";
+import { type Algebra, applicationOf, interpretBody, show } from "@opfuse/core/internal";
+import { full } from "@opfuse/ops";
+import { copyOp } from "@opfuse/ops/internal";
+import type { LocatedGraph, ScalarValue } from "../graph.js";
+
+export interface PlacedNode extends Node {
+  /** An index into the executor's backends. */
+  readonly device: number;
+}
+
+export interface PlacedGraph extends LocatedGraph {
+  readonly nodes: readonly PlacedNode[];
+}
+
+export function place(graph: LocatedGraph, backends: readonly Backend[]): PlacedGraph {
+  const nodes = graph.nodes.flatMap((node) => {
+    for (const [device, backend] of backends.entries()) {
+      const steps = inTermsOf(backend, node);
+      if (steps) return steps.map((step) => ({ ...step, device }));
+    }
+    throw unsupported(node, backends);
+  });
+  return { ...graph, nodes };
+}
+
+/** Nodes that `backend` supports and that together compute `node`. It recurses over bodies, not over the graph. */
+function inTermsOf(backend: Backend, node: Node): Node[] | undefined {
+  if (backend.supports(node)) return [node];
+  if (node.op.kind !== "map" || node.op.primitive) return undefined;
+  const steps = expand(node).map((step) => inTermsOf(backend, step));
+  return steps.every((step) => step !== undefined) ? steps.flat() : undefined;
+}
+
+function expand(node: Node): Node[] {
+  const steps: Node[] = [];
+  const { shape } = node.outputs[0];
+  const asNodes: Algebra<Value> = {
+    constant: (constant, dtype): ScalarValue => ({ dtype, shape: [], scalar: true, from: { constant } }),
+    apply({ op, attrs, dtype }, inputs) {
+      const output = { dtype, shape };
+      steps.push({ op, attrs, inputs, outputs: [output] });
+      return output;
+    },
+  };
+  const result = interpretBody(applicationOf(node), node.inputs, asNodes);
+  // The result is the last step, unless the body merely returns an operand.
+  const last = steps.pop() ?? { op: result.scalar ? full.op : copyOp, attrs: {}, inputs: [result] };
+  return [...steps, { ...last, outputs: node.outputs }];
+}
+
+function unsupported({ op, inputs, outputs }: Node, backends: readonly Backend[]): OpfuseError {
+  const dtypes = [...new Set([...inputs, ...outputs].map(({ dtype }) => dtype))].join(" and ");
+  const remedy = backends.length > 1 ? "Use another backend" : "Set fallback to run it on the CPU";
+  const names = backends.map(({ info }) => info.name).join(" and ");
+  return new OpfuseError(
+    "UNSUPPORTED",
+    `${op.name} with ${dtypes}, shape ${show(outputs[0].shape)}, is not supported by ${names}. ${remedy}, or cast to another dtype.`,
+  );
+}

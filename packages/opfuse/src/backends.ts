@@ -1,0 +1,28 @@
+// The backends that have names. Those for accelerators are loaded on demand.
+import { type CpuOptions, cpu } from "@opfuse/backend-cpu";
+import { reference } from "@opfuse/backend-reference";
+import type { BackendFactory } from "@opfuse/core";
+
+/** Each family's section of the configuration. */
+export interface FamilyOptions {
+  cpu?: CpuOptions;
+}
+
+export type Family = keyof FamilyOptions;
+
+type FactoryMaker = (options?: object) => BackendFactory;
+
+export const FAMILIES: Readonly<Record<Family, () => Promise<FactoryMaker>>> = {
+  cpu: async () => cpu,
+};
+
+/** A family, a family with the engine that it must use, or the reference. */
+export const BACKEND_NAMES = ["cpu", "cpu:native", "cpu:wasm", "reference"] as const;
+
+export type BackendName = (typeof BACKEND_NAMES)[number];
+
+export async function factoryNamed(name: BackendName, options: FamilyOptions): Promise<BackendFactory> {
+  if (name === "reference") return reference();
+  const [family, engine] = name.split(":") as [Family, string?];
+  return (await FAMILIES[family]())({ ...options[family], ...(engine && { engine }) });
+}

@@ -1,0 +1,71 @@
+import type { Tensor } from "@opfuse/core";
+import { OpfuseError } from "@opfuse/core";
+import { defineOp, definePrimitive } from "../define-op.js";
+import { type OpFunction, withOp } from "../definition.js";
+import type { Common, Operand } from "../operands.js";
+
+export const add = definePrimitive({
+  name: "add",
+  operands: ["a", "b"],
+  summary: "`a + b`. For bools, logical or.",
+});
+
+export const sub = definePrimitive({
+  name: "sub",
+  operands: ["a", "b"],
+  promotion: "numeric",
+  summary: "`a - b`.",
+});
+
+export const mul = definePrimitive({
+  name: "mul",
+  operands: ["a", "b"],
+  unrounded: [0, 1],
+  summary: "`a * b`. For bools, logical and.",
+});
+
+export const div = definePrimitive({
+  name: "div",
+  operands: ["a", "b"],
+  promotion: "float",
+  unrounded: [1],
+  summary: "`a / b`, as a float.",
+});
+
+export const neg = definePrimitive({ name: "neg", operands: ["x"], promotion: "numeric", summary: "`-x`." });
+
+export const abs = definePrimitive({
+  name: "abs",
+  operands: ["x"],
+  promotion: "numeric",
+  summary: "The absolute value.",
+});
+
+export const maximum = definePrimitive({
+  name: "maximum",
+  operands: ["a", "b"],
+  summary: "The larger operand. NaN wins, and +0 beats -0.",
+});
+
+export const minimum = definePrimitive({
+  name: "minimum",
+  operands: ["a", "b"],
+  summary: "The smaller operand. NaN wins, and -0 beats +0.",
+});
+
+const clampBetween = defineOp({
+  name: "clamp",
+  operands: ["x", "min", "max"],
+  summary: "Limits `x` to a range. Either bound may be `undefined`. If they cross, `max` wins.",
+  body: (x, min, max) => minimum(maximum(x, min), max),
+});
+
+type Bound = Operand | undefined | null;
+
+export const clamp: OpFunction<
+  <Args extends [x: Operand, min: Bound, max?: Bound]>(...args: Args) => Tensor<Common<Args>>
+> = withOp(clampBetween.op, ((x: Operand, min: Bound, max?: Bound): Tensor => {
+  if (min != null) return max != null ? clampBetween(x, min, max) : maximum(x, min);
+  if (max != null) return minimum(x, max);
+  throw new OpfuseError("CONFIG", "clamp: both bounds are missing. Give min, max or both.");
+}) as never);

@@ -1,0 +1,91 @@
+import { type DType, OpfuseError, type Tensor } from "@opfuse/core";
+import {
+  badIndexError,
+  checkDim,
+  checkShape,
+  checkTensor,
+  isBig,
+  isFloat,
+  type Promote,
+  promote,
+  show,
+  sizeOf,
+} from "@opfuse/core/internal";
+import { withOp } from "../definition.js";
+import { plainOp } from "../plain-op.js";
+import { applyOne, converted, reshaped, withAnAxis } from "../structural.js";
+
+const gatherOp = plainOp(
+  "gather",
+  "gather",
+  "(x, dim, index)",
+  "Picks elements along `dim`, in the shape of `index`. An index that is negative or too large is a `SHAPE` error.",
+);
+
+export const gather = withOp(
+  gatherOp,
+  <D extends DType>(x: Tensor<D>, dim: number, index: Tensor): Tensor<D> => {
+    const axis = checkDim("gather", dim, checkTensor("gather", x).shape);
+    const { dtype } = checkTensor("gather", index);
+    if (isFloat(dtype) || dtype === "bool") {
+      throw new OpfuseError("DTYPE", `gather: the index is ${dtype}. Cast it to int32 or int64.`);
+    }
+    // A uint32 that wraps in int32 is out of range either way.
+    const [source, positions] = [x, converted(index, isBig(dtype) ? "int64" : "int32")].map(withAnAxis);
+    const fits = positions.shape.every((size, other) => other === axis || size <= source.shape[other]);
+    if (positions.shape.length !== source.shape.length || !fits) {
+      throw new OpfuseError(
+        "SHAPE",
+        `gather: an index of shape ${show(index.shape)} does not fit shape ${show(x.shape)}. ` +
+          `It needs the same rank, and no larger size except along dim ${axis}.`,
+      );
+    }
+    if (source.shape[axis] === 0 && sizeOf(index.shape) > 0) throw badIndexError(0);
+    return reshaped(
+      applyOne(gatherOp, [source, positions], { dim: axis }, x.dtype, positions.shape),
+      index.shape,
+    ) as Tensor<D>;
+  },
+);
+
+const concatOp = plainOp(
+  "concat",
+  "concat",
+  "(tensors, dim)",
+  "Joins tensors along an axis, after promotion.",
+);
+
+export const concat = withOp(
+  concatOp,
+  <D extends DType>(tensors: readonly Tensor<D>[], dim: number): Tensor<Promote<D, D>> => {
+    if (!Array.isArray(tensors) || tensors.length === 0) {
+      throw new OpfuseError("SHAPE", `concat: got ${show(tensors)}. Give an array of at least one tensor.`);
+    }
+    const parts = Array.from(tensors, (part) => checkTensor("concat", part));
+    const first = parts[0].shape;
+    if (first.length === 0)
+      throw new OpfuseError("SHAPE", "concat: shape [] has no axis. Reshape it to [1] first.");
+    const axis = checkDim("concat", dim, first);
+    for (const { shape } of parts) {
+      if (
+        shape.length === first.length &&
+        shape.every((size, other) => other === axis || size === first[other])
+      )
+        continue;
+      throw new OpfuseError(
+        "SHAPE",
+        `concat: shapes ${show(first)} and ${show(shape)} do not join. They may differ only along dim ${axis}.`,
+      );
+    }
+    const dtype = parts.map((part) => part.dtype).reduce((a, b) => promote("concat", a, b));
+    const shape = checkShape(
+      "concat",
+      first.with(
+        axis,
+        parts.reduce((total, part) => total + part.shape[axis], 0),
+      ),
+    );
+    const inputs = parts.filter((part) => part.shape[axis] > 0).map((part) => converted(part, dtype));
+    return applyOne(concatOp, inputs, { dim: axis }, dtype, shape) as Tensor<Promote<D, D>>;
+  },
+);

@@ -1,0 +1,172 @@
+// Elementwise ops: primitives, and ops whose body is made of other ops.
+import {
+  DTYPES,
+  type DType,
+  isTensor,
+  OpfuseError,
+  type Primitive,
+  type Shape,
+  type Tensor,
+} from "@opfuse/core";
+import {
+  type Attrs,
+  broadcastShapes,
+  createOp,
+  isHalf,
+  type OpDefinition,
+  oneOf,
+  traceFormula,
+} from "@opfuse/core/internal";
+import {
+  aFunction,
+  anIdentifier,
+  asTensor,
+  type Choices,
+  type Chosen,
+  checkDefinition,
+  type Definition,
+  memoized,
+  type NoChoices,
+  type OpFunction,
+  optionReader,
+  signatureOf,
+  withOp,
+} from "./definition.js";
+import {
+  acceptedDTypes,
+  checkOperand,
+  type Operand,
+  operandDType,
+  type Promoted,
+  type Promotion,
+  valueOfWeak,
+} from "./operands.js";
+import { applyOne, broadcasted, converted, numberOperand } from "./structural.js";
+
+type Each<Names extends readonly string[], T> = { -readonly [Index in keyof Names]: T };
+
+interface Signature<Names extends readonly string[], P extends Promotion, R extends DType, C extends Choices>
+  extends Definition<P, C> {
+  /** The operands' names. Each may be a tensor or a number, and they broadcast. */
+  readonly operands: Names;
+  /** The result's dtype, if it is not the operands'. */
+  readonly returns?: R;
+}
+
+export interface ElementwiseDefinition<
+  Names extends readonly string[] = readonly string[],
+  P extends Promotion = Promotion,
+  R extends DType = DType,
+  C extends Choices = Choices,
+> extends Signature<Names, P, R, C> {
+  /** One element of the result, from elementwise ops. Half types arrive as float32 and are rounded once, after. */
+  body(...args: [...Each<Names, Tensor>, Chosen<C>]): Tensor;
+}
+
+export type ElementwiseOp<
+  Names extends readonly string[],
+  P extends Promotion,
+  R extends DType = never,
+  C extends Choices = NoChoices,
+> = OpFunction<
+  <Args extends [...Each<Names, Operand>, Partial<Chosen<C>>?]>(
+    ...args: Args
+  ) => Tensor<[R] extends [never] ? Promoted<P, Args> : R>
+>;
+
+/** Where a primitive departs from "every operand has the promoted dtype". Each lists operand positions. */
+interface Exceptions {
+  /** Takes no part in promotion, and must be bool. */
+  readonly conditions?: readonly number[];
+  /** A number here stays float32 beside a half type, as in PyTorch. */
+  readonly unrounded?: readonly number[];
+}
+
+type AnySignature = Signature<readonly string[], Promotion, DType, Choices>;
+
+function elementwise(
+  { name, summary = "", operands: names, promotion = "common", returns, options }: AnySignature,
+  implementation: Pick<OpDefinition, "primitive" | "body">,
+  { conditions = [], unrounded = [] }: Exceptions = {},
+): OpFunction {
+  const reader = optionReader(name, options);
+  const signature = signatureOf(names, reader);
+  const op = createOp({
+    name,
+    summary,
+    signature,
+    kind: "map",
+    dtypes: acceptedDTypes(promotion),
+    ...implementation,
+  });
+
+  return withOp(op, (...args: unknown[]): Tensor => {
+    const operands = names.map((_, position) => checkOperand(name, args[position]));
+    const attrs = reader.read(args[names.length]);
+    const dtype = operandDType(
+      name,
+      promotion,
+      operands.filter((_, position) => !conditions.includes(position)),
+    );
+    const shape = operands.filter(isTensor).reduce<Shape>((so, x) => broadcastShapes(name, so, x.shape), []);
+
+    const inputs = operands.map((operand, position) => {
+      const isCondition = conditions.includes(position);
+      if (isCondition) checkCondition(name, operand);
+      const wanted = isCondition ? "bool" : dtype;
+      if (isTensor(operand)) return broadcasted(converted(operand, wanted), shape);
+      const keptWide = isHalf(wanted) && unrounded.includes(position);
+      return numberOperand(name, valueOfWeak(operand), keptWide ? "float32" : wanted);
+    });
+    // Tracing now makes a faulty body throw where the op is used, and not when the graph is planned.
+    op.body?.(
+      inputs.map((input) => input.dtype),
+      attrs,
+    );
+    return applyOne(op, inputs, attrs, returns ?? dtype, shape);
+  });
+}
+
+function checkCondition(who: string, condition: Operand): void {
+  if (isTensor(condition) ? condition.dtype === "bool" : typeof condition === "boolean") return;
+  const found = isTensor(condition) ? condition.dtype : "a number";
+  throw new OpfuseError(
+    "DTYPE",
+    `${who}: the condition is ${found}, not bool. Compare it with something, as in ne(x, 0).`,
+  );
+}
+
+export function definePrimitive<
+  const Names extends readonly string[],
+  P extends Promotion = "common",
+  R extends DType = never,
+  const C extends Choices = NoChoices,
+>(definition: Signature<Names, P, R, C> & Exceptions & { name: Primitive }): ElementwiseOp<Names, P, R, C> {
+  return elementwise(definition, { primitive: definition.name }, definition) as ElementwiseOp<Names, P, R, C>;
+}
+
+/** Defines an elementwise op. It fuses like a built-in one, and runs on every backend that has its primitives. */
+export function defineOp<
+  const Names extends readonly string[],
+  P extends Promotion = "common",
+  R extends DType = never,
+  const C extends Choices = NoChoices,
+>(definition: ElementwiseDefinition<Names, P, R, C>): ElementwiseOp<Names, P, R, C> {
+  const operands = {
+    expected: 'a list of names, such as ["x", "y"]',
+    accepts: (names: unknown) =>
+      Array.isArray(names) && names.length > 0 && names.every(anIdentifier.accepts),
+  };
+  checkDefinition("defineOp", definition, { operands, body: aFunction }, { returns: oneOf(DTYPES) });
+  const { name, returns } = definition;
+  const compute = definition.body as (...args: unknown[]) => unknown;
+
+  const body = memoized((dtypes: readonly DType[], attrs: Attrs) =>
+    traceFormula(name, dtypes, (parameters) => {
+      const widened = parameters.map((x) => (isHalf(x.dtype) ? converted(x, "float32") : x));
+      const dtype = returns ?? dtypes[0];
+      return [converted(asTensor(name, compute(...widened, attrs), dtype), dtype)];
+    }),
+  );
+  return elementwise(definition, { body }) as ElementwiseOp<Names, P, R, C>;
+}

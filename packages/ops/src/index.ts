@@ -1,0 +1,13 @@
+export * from "./builtin/index.js";
+export {
+  defineReduction,
+  defineScan,
+  type ReductionDefinition,
+  type ReductionOp,
+  type ScanDefinition,
+  type ScanOp,
+} from "./define-fold.js";
+export { defineOp, type ElementwiseDefinition, type ElementwiseOp } from "./define-op.js";
+export type { OpFunction } from "./definition.js";
+export type { Operand as TensorOrNumber, Promotion } from "./operands.js";
+export { builtins, createRegistry, type Registry } from "./registry.js";

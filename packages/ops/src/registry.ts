@@ -1,0 +1,35 @@
+import { type Op, OpfuseError } from "@opfuse/core";
+import { show } from "@opfuse/core/internal";
+import * as builtinOps from "./builtin/index.js";
+import type { OpFunction } from "./definition.js";
+
+/** Ops by name. A registry never changes: `with` makes a larger one. */
+export interface Registry {
+  get(name: string): OpFunction | undefined;
+  /** Every op, in order of name, with its signature and dtypes. */
+  list(): Op[];
+  with(...ops: OpFunction[]): Registry;
+}
+
+export function createRegistry(ops: Iterable<OpFunction> = []): Registry {
+  const byName = new Map<string, OpFunction>();
+  for (const entry of ops) {
+    if (typeof entry !== "function" || !entry.op) {
+      throw new OpfuseError(
+        "CONFIG",
+        `registry: ${show(entry)} is not an op. Make one with defineOp or its like.`,
+      );
+    }
+    if (byName.has(entry.op.name)) {
+      throw new OpfuseError("CONFIG", `registry: two ops are named ${show(entry.op.name)}. Rename one.`);
+    }
+    byName.set(entry.op.name, entry);
+  }
+  return Object.freeze({
+    get: (name: string) => byName.get(name),
+    list: () => [...byName.values()].map(({ op }) => op).sort((a, b) => (a.name < b.name ? -1 : 1)),
+    with: (...more: OpFunction[]) => createRegistry([...byName.values(), ...more]),
+  });
+}
+
+export const builtins: Registry = createRegistry(Object.values(builtinOps));
