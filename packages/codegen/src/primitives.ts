@@ -1,0 +1,91 @@
+// Elementwise ops on dtypes, as expressions on lanes.
+import type { DType, Numeric, Primitive } from "@opfuse/core";
+import { type Algebra, type Application, interpretBody, isFloat, isHalf } from "@opfuse/core/internal";
+import { Builder } from "./builder.js";
+import { castLane, wrapInteger } from "./cast.js";
+import { type Expr, laneOf } from "./expr.js";
+import { decodeHalf, encodeHalf, roundToHalf } from "./half.js";
+import { exp, expHigh, log } from "./math.js";
+import type { Target } from "./sweep.js";
+
+type Rule = (b: Builder, args: readonly Expr[], application: Application, target: Target) => Expr;
+
+/** These give a value that is already in its dtype. */
+const EXACT: Partial<Record<Primitive, Rule>> = {
+  copy: (_, [x]) => x,
+  full: (_, [x]) => x,
+  where: (b, [condition, x, y]) => b.select(condition, x, y),
+  maximum: (b, [x, y]) => b.arithmetic(x.lane === "bool" ? "or" : "max", x, y),
+  minimum: (b, [x, y]) => b.arithmetic(x.lane === "bool" ? "and" : "min", x, y),
+  eq: (b, [x, y]) => (x.lane === "bool" ? b.not(b.arithmetic("xor", x, y)) : b.eq(x, y)),
+  lt: (b, [x, y]) => (x.lane === "bool" ? b.and(b.not(x), y) : b.lt(x, y)),
+  le: (b, [x, y]) => (x.lane === "bool" ? b.or(b.not(x), y) : b.le(x, y)),
+  logicalAnd: (b, [x, y]) => b.and(x, y),
+  logicalOr: (b, [x, y]) => b.or(x, y),
+  logicalNot: (b, [x]) => b.not(x),
+};
+
+/** These may leave a narrow dtype, and are rounded or wrapped back into it. */
+const INEXACT: Partial<Record<Primitive, Rule>> = {
+  add: (b, [x, y]) => (x.lane === "bool" ? b.or(x, y) : b.add(x, y)),
+  sub: (b, [x, y]) => b.sub(x, y),
+  mul: (b, [x, y]) => (x.lane === "bool" ? b.and(x, y) : b.mul(x, y)),
+  div: (b, [x, y]) => b.arithmetic("div", x, y),
+  neg: (b, [x]) => b.unary("neg", x),
+  abs: (b, [x]) => (x.lane.startsWith("u") ? x : b.unary("abs", x)),
+  sqrt: (b, [x]) => b.unary("sqrt", x),
+  exp: (b, [x], { attrs }, { float64 }) =>
+    (attrs.precision === "high" && x.lane === "f32" && float64 ? expHigh : exp)(b, x),
+  log: (b, [x]) => log(b, x),
+  cast: (b, [x], { operands, dtype }) => castLane(b, x, operands[0], dtype),
+};
+
+export class ElementLowering implements Algebra<Expr> {
+  readonly b: Builder;
+  /** Encoding a half rounds it anyway, so a store starts from the value before rounding. */
+  readonly #unrounded = new Map<Expr, { dtype: DType; before: Expr }>();
+
+  constructor(private readonly target: Target) {
+    this.b = new Builder(target.fma);
+  }
+
+  constant(value: Numeric, dtype: DType): Expr {
+    return this.b.constant(value, laneOf(dtype));
+  }
+
+  apply(application: Application, args: Expr[]): Expr {
+    const { b, target } = this;
+    const own = target.lower?.(b, application, args);
+    if (own) return this.#narrow(own, application.dtype);
+    const { primitive } = application.op;
+    const [exact, inexact] = primitive ? [EXACT[primitive], INEXACT[primitive]] : [];
+    if (exact) return exact(b, args, application, target);
+    if (inexact) return this.#narrow(inexact(b, args, application, target), application.dtype);
+    return interpretBody(application, args, this);
+  }
+
+  #narrow(x: Expr, dtype: DType): Expr {
+    if (!isHalf(dtype)) return isFloat(dtype) || dtype === "bool" ? x : wrapInteger(this.b, x, dtype);
+    const rounded =
+      (dtype === "float16" && this.target.roundToFloat16?.(this.b, x)) || roundToHalf(this.b, x, dtype);
+    this.#unrounded.set(rounded, { dtype, before: x });
+    return rounded;
+  }
+
+  #isEncoded(dtype: DType): dtype is "float16" | "bfloat16" {
+    return dtype === "bfloat16" || (dtype === "float16" && !this.target.roundToFloat16);
+  }
+
+  /** A value from the lane that `read` gives for its storage. */
+  fromStorage(dtype: DType, read: (lane: Expr["lane"]) => Expr): Expr {
+    if (dtype === "bool") return this.b.not(this.b.eq(read("i32"), 0));
+    return this.#isEncoded(dtype) ? decodeHalf(this.b, read("i32"), dtype) : read(laneOf(dtype));
+  }
+
+  toStorage(dtype: DType, value: Expr): Expr {
+    if (dtype === "bool") return castLane(this.b, value, "bool", "uint8");
+    const rounding = this.#unrounded.get(value);
+    const x = rounding?.dtype === dtype ? rounding.before : value;
+    return this.#isEncoded(dtype) ? encodeHalf(this.b, x, dtype) : x;
+  }
+}

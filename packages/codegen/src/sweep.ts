@@ -1,0 +1,58 @@
+// A sweep is a kernel as every code-generating backend sees it: what to do at each position of one shape.
+// It holds no sizes, strides or numbers, so one sweep serves every group of the same structure.
+import type { DType } from "@opfuse/core";
+import type { Application } from "@opfuse/core/internal";
+import type { Builder } from "./builder.js";
+import type { Expr } from "./expr.js";
+
+/** Anything that advances by a stride along each axis. */
+export type Stream = { readonly key: string } & (
+  | { readonly kind: "input" | "output"; readonly operand: number; readonly dtype: DType }
+  /** The start of the line that a gather node picks from. */
+  | { readonly kind: "line"; readonly operand: number; readonly dtype: DType; readonly node: number }
+  /** An i32 with no memory behind it: the row-major position among some axes, or with `count`, their size. */
+  | { readonly kind: "index"; readonly among: "scan" | "reduction" | "all"; readonly count: boolean }
+);
+
+/** A scan or reduction, with only those parts of its state that something needs. */
+export interface SweepFold {
+  /** The state of this position's element alone. */
+  readonly element: readonly Expr[];
+  /** Constants. For a scan they may only ever be the `earlier` side. */
+  readonly identity: readonly Expr[];
+  /** Variables, which the schedule binds each time it lays out `combined`. */
+  readonly earlier: readonly Expr[];
+  readonly later: readonly Expr[];
+  readonly combined: readonly Expr[];
+  /** Variables for the outcome: a scan's state up to and including this position, or a reduction's final state. */
+  readonly outcome: readonly Expr[];
+  readonly selects: boolean;
+  readonly settlesAt?: boolean;
+}
+
+/** `value` is ready for memory: a store only drops the high bits of a narrow type. */
+export interface Store {
+  readonly stream: Stream;
+  readonly value: Expr;
+}
+
+export interface Sweep {
+  readonly streams: readonly Stream[];
+  /** In dependency order: one's element may use an earlier one's outcome. */
+  readonly scans: readonly SweepFold[];
+  /** Made at every position. */
+  readonly stores: readonly Store[];
+  readonly reductions: readonly SweepFold[];
+  /** Made once the reductions are complete, from their outcomes and counts alone. */
+  readonly reducedStores: readonly Store[];
+}
+
+/** What lowering needs to know of a backend. */
+export interface Target {
+  readonly fma: boolean;
+  readonly float64: boolean;
+  /** Rounds an f32 to float16 in hardware. With it, float16 streams also read and store f32 lanes. */
+  roundToFloat16?(b: Builder, x: Expr): Expr;
+  /** The target's own version of an op, if it has one. Its result is then rounded or wrapped to the dtype. */
+  lower?(b: Builder, application: Application, args: readonly Expr[]): Expr | undefined;
+}
