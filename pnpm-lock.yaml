@@ -39,6 +39,21 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43))
 
+  apps/bench:
+    dependencies:
+      '@opfuse/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      koffi:
+        specifier: ^3.3.4
+        version: 3.3.6
+      markdown-table:
+        specifier: ^3.0.4
+        version: 3.1.0
+      opfuse:
+        specifier: workspace:^
+        version: link:../../packages/opfuse
+
   packages/backend-cpu:
     dependencies:
       '@opfuse/codegen':
@@ -1092,6 +1107,9 @@ packages:
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
+
+  markdown-table@3.1.0:
+    resolution: {integrity: sha512-xpeSCdM+B+6P3ncfgaB7FoDbtJ30xAe6Z18TGT7AgXJsHqCElCICZovQqdRMm7kHgpTyYv36EupqewoFFSB8vw==}
 
   merge2@1.4.1:
     resolution: {integrity: sha512-8q7VEgMJW4J8tcfVPy8g09NcQwZdbwFEqhe/WZkoIzjn/3TGDwtOCYtXGxA3O8tPzpczCCDgv+P2P5y00ZJOOg==}
@@ -2160,6 +2178,8 @@ snapshots:
   magic-string@0.30.21:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  markdown-table@3.1.0: {}
 
   merge2@1.4.1: {}
 

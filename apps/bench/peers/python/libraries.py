@@ -1,0 +1,142 @@
+"""The Python peers behind one interface. Each imports its own library, so one that is missing spoils no other."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+Array = TypeVar("Array")
+
+
+class Peer:
+    """NumPy's way of doing each thing, for a library `xp` that has NumPy's names."""
+
+    description: str
+    xlogy: Callable
+    running_max: Callable
+
+    def __init__(self, xp: object) -> None:
+        self.xp, self.exp, self.cumsum, self.amin = xp, xp.exp, xp.cumsum, xp.amin
+
+    def cummax(self, x: Array, axis: int, index_dtype: str) -> list[Array]:
+        values = self.running_max(x, axis)
+        positions = self.xp.expand_dims(self.xp.arange(x.shape[axis], dtype=index_dtype), 1 - axis)
+        return [values, self.running_max(self.xp.where(x == values, positions, 0), axis)]
+
+    def equal(self, a: Array, b: Array) -> Array:
+        return (a == b).all()
+
+    def load(self, file: str, dtype: str, shape: list[int]) -> Array:
+        return np.fromfile(file, dtype).reshape(shape)
+
+    def upload(self, array: Array) -> Array:
+        return array
+
+    def compile(self, graph: Callable) -> Callable:
+        """A function that returns only once the results exist."""
+        return graph
+
+    def pick(self, result: Array, positions: list[int]) -> list[float]:
+        return np.asarray(result).reshape(-1)[positions].astype(np.float64).tolist()
+
+    def reset(self) -> None:
+        """Forgets the last task."""
+
+    def verify_setup(self) -> None:
+        """Fails if the peer is not at its best."""
+
+
+class NumPy(Peer):
+    def __init__(self, threads: int) -> None:
+        import scipy.special
+
+        super().__init__(np)
+        self.xlogy, self.running_max = scipy.special.xlogy, np.maximum.accumulate
+        self.description = f"NumPy {np.__version__} with SciPy {scipy.__version__}; it has one thread"
+
+    def load(self, file: str, dtype: str, shape: list[int]) -> Array:
+        if dtype.endswith("float16"):
+            raise NotImplementedError("it has no bfloat16, and SciPy's xlogy has no float16")
+        return super().load(file, dtype, shape)
+
+
+class Jax(Peer):
+    def __init__(self, threads: int) -> None:
+        import jax
+        import jax.scipy.special
+
+        jax.config.update("jax_enable_x64", True)
+        # Every call is waited for, so handing it to another thread would only add latency.
+        jax.config.update("jax_cpu_enable_async_dispatch", False)
+        super().__init__(jax.numpy)
+        self.jax, self.xlogy, self.running_max = jax, jax.scipy.special.xlogy, jax.lax.cummax
+        self.description = f"JAX {jax.__version__}, jit, {threads} threads"
+
+    def upload(self, array: Array) -> Array:
+        return self.jax.device_put(array)
+
+    def compile(self, graph: Callable) -> Callable:
+        jitted = self.jax.jit(graph)
+
+        def run(*inputs: Array) -> list[Array]:
+            results = jitted(*inputs)
+            results[-1].block_until_ready()
+            return results
+
+        return run
+
+
+class Torch(Peer):
+    def __init__(self, threads: int) -> None:
+        import torch
+
+        torch.set_num_threads(threads)
+        torch.set_grad_enabled(False)
+        super().__init__(torch)
+        self.xlogy = torch.xlogy
+        self.description = f"PyTorch {torch.__version__}, eager, {threads} threads"
+
+    def running_max(self, x: Array, axis: int) -> Array:
+        return x.cummax(axis).values
+
+    def cummax(self, x: Array, axis: int, index_dtype: str) -> list[Array]:
+        return list(x.cummax(axis))
+
+    def equal(self, a: Array, b: Array) -> bool:
+        return a.equal(b)
+
+    def load(self, file: str, dtype: str, shape: list[int]) -> Array:
+        return self.xp.from_numpy(np.fromfile(file, np.uint8)).view(getattr(self.xp, dtype)).reshape(shape)
+
+    def upload(self, array: Array) -> Array:
+        # PyTorch's own allocations are aligned for its vectors.
+        return array.clone()
+
+    def pick(self, result: Array, positions: list[int]) -> list[float]:
+        return self.xp.as_tensor(result).reshape(-1)[positions].double().tolist()
+
+
+class TorchCompile(Torch):
+    # torch.equal returns a Python bool, which would break the graph.
+    equal = Peer.equal
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(threads)
+        # Imported now, so that a cold start does not count it.
+        from torch._inductor import compile_fx, cpu_vec_isa  # noqa: F401
+
+        self.pick_vec_isa = cpu_vec_isa.pick_vec_isa
+        self.description = self.description.replace("eager", "torch.compile with static shapes")
+
+    def compile(self, graph: Callable) -> Callable:
+        return self.xp.compile(graph, dynamic=False, fullgraph=True)
+
+    def reset(self) -> None:
+        # After a few shapes of one function, Dynamo would give up compiling it.
+        self.xp.compiler.reset()
+
+    def verify_setup(self) -> None:
+        assert self.pick_vec_isa(), "it emits scalar code. Put libsleef.so in LD_PRELOAD."
+
+
+PEERS = {"numpy": NumPy, "jax": Jax, "torch": Torch, "torch.compile": TorchCompile}

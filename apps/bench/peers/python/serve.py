@@ -1,0 +1,69 @@
+"""The process of a Python peer: serve.py PEER THREADS. The protocol is in src/protocol.ts."""
+
+import json
+import math
+import os
+import sys
+import time
+from collections.abc import Callable
+
+THREADS = int(sys.argv[2])
+# XLA sizes its pool by the cores that it may use, and has no setting for it.
+if hasattr(os, "sched_setaffinity"):
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])
+
+
+class Server:
+    def start(self) -> None:
+        from libraries import PEERS
+
+        self.peer = PEERS[sys.argv[1]](THREADS)
+
+    def prepare(self, request: dict) -> dict:
+        from workloads import four_ops, graph_for
+
+        peer, task = self.peer, request["task"]
+        self.inputs = self.run = None
+        peer.reset()
+        arrays = [peer.load(file, task["dtype"], task["shape"]) for file in request["files"]]
+        start = time.perf_counter()
+        inputs = [peer.upload(array) for array in arrays]
+        extra = []
+        if task["workload"] == "five-ops":
+            extra = peer.compile(lambda *args: [four_ops(peer, task["axis"], *args)])(*inputs)
+        self.inputs = [*inputs, *extra]
+        self.run = peer.compile(graph_for(task["workload"], peer, task["axis"]))
+        results = self.run(*self.inputs)
+        first_ms = (time.perf_counter() - start) * 1000
+        peer.verify_setup()
+        picked = [peer.pick(*pair) for pair in zip([*results, *extra], request["positions"])]
+        elements = [[x if math.isfinite(x) else None for x in values] for values in picked]
+        return {"firstMs": first_ms, "elements": elements}
+
+    def time(self, calls: int) -> float:
+        run, inputs = self.run, self.inputs
+        start = time.perf_counter()
+        for _ in range(calls):
+            run(*inputs)
+        return (time.perf_counter() - start) * 1000
+
+    def describe(self) -> str:
+        return self.peer.description
+
+
+def answer(work: Callable, *args: object) -> None:
+    try:
+        reply = {"value": work(*args)}
+    except NotImplementedError as error:
+        reply = {"lacks": str(error)}
+    except Exception as error:
+        reply = {"error": f"{type(error).__name__}: {error}"}
+    print(json.dumps(reply), file=replies, flush=True)
+
+
+replies = os.fdopen(3, "w")
+server = Server()
+answer(server.start)
+for line in sys.stdin:
+    name, *args = json.loads(line)
+    answer(getattr(server, name), *args)

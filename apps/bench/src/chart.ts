@@ -1,0 +1,70 @@
+// The headline as an SVG: a panel of bars for each workload, each panel on a linear scale of its own.
+import { bestOf, figureOf, formatNumber, type Report, type Row } from "./report.js";
+import { describeVariant, VARIANTS } from "./workloads.js";
+
+const [PANEL_WIDTH, LABEL_WIDTH, BAR_WIDTH, LINE, MARGIN, COLUMNS] = [400, 100, 240, 20, 16, 2];
+const COLOURS = { ours: "#1f6feb", peer: "#8c959f", floor: "#d0d7de" };
+
+function text(x: number, y: number, content: string, attributes = ""): string {
+  const escaped = content.replace(/[<&]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return `<text x="${x}" y="${y}"${attributes}>${escaped}</text>`;
+}
+
+/** Ours, and the best in each other role, fastest first. */
+function namesIn(report: Report, row: Row): string[] {
+  const best = (["Python peer", "JS library", "JS loop", "floor"] as const).map((role) =>
+    bestOf(report, row, role),
+  );
+  return Object.keys(row.cells)
+    .filter(
+      (name) => best.includes(name) || (report.contenders[name].role === "ours" && figureOf(row, name) > 0),
+    )
+    .sort((a, b) => figureOf(row, a) - figureOf(row, b));
+}
+
+function panel(report: Report, row: Row): string[] {
+  const names = namesIn(report, row);
+  const slowest = Math.max(...names.map((name) => figureOf(row, name)));
+  const bars = names.flatMap((name, index) => {
+    const [ms, { role }, y] = [figureOf(row, name), report.contenders[name], (index + 1) * LINE];
+    const width = Math.max(Math.round((BAR_WIDTH * ms) / slowest), 1);
+    const fill = role === "ours" || role === "floor" ? COLOURS[role] : COLOURS.peer;
+    return [
+      text(LABEL_WIDTH - 6, y, name, ' text-anchor="end"'),
+      `<rect x="${LABEL_WIDTH}" y="${y - 12}" width="${width}" height="15" fill="${fill}"/>`,
+      text(LABEL_WIDTH + width + 5, y, formatNumber(ms)),
+    ];
+  });
+  return [text(LABEL_WIDTH, 0, row.workload, ' font-weight="bold"'), ...bars];
+}
+
+export function renderChart(report: Report): string {
+  const rows = report.rows.filter(
+    ({ mode, variant, workload }) =>
+      mode === "resident" && variant === "headline" && workload !== "cummax-int64",
+  );
+  if (rows.length === 0)
+    throw new Error("The chart shows the resident headline, which this run does not have.");
+  const panelHeight = (Math.max(...rows.map((row) => namesIn(report, row).length)) + 2) * LINE;
+  const top = MARGIN + 2.5 * LINE;
+  const [width, height] = [
+    COLUMNS * PANEL_WIDTH + 2 * MARGIN,
+    top + Math.ceil(rows.length / COLUMNS) * panelHeight,
+  ];
+  const title = `Median ms at ${describeVariant(VARIANTS.headline)}, beside the best peer of each kind. Shorter is faster.`;
+  const panels = rows.flatMap((row, index) => {
+    const [x, y] = [
+      MARGIN + (index % COLUMNS) * PANEL_WIDTH,
+      top + Math.floor(index / COLUMNS) * panelHeight,
+    ];
+    return [`<g transform="translate(${x} ${y})">`, ...panel(report, row), "</g>"];
+  });
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="sans-serif" font-size="13" fill="#1f2328">`,
+    `<title>${title}</title>`,
+    '<rect width="100%" height="100%" fill="#fff"/>',
+    text(MARGIN, MARGIN + 12, title),
+    ...panels,
+    "</svg>\n",
+  ].join("\n");
+}

@@ -1,0 +1,100 @@
+// Who takes part, and how each one's process is started at its best.
+import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { CpuOptions } from "opfuse";
+import type { Command } from "./child.js";
+import { NPM_PEERS } from "./drivers/library.js";
+import type { OpfuseOptions } from "./drivers/opfuse.js";
+
+export type Role = "ours" | "Python peer" | "JS library" | "JS loop" | "floor";
+
+export interface Settings {
+  readonly threads: number;
+  readonly python: string;
+  readonly cpu: CpuOptions;
+  /** Emptied when the run ends. */
+  readonly folder: string;
+}
+
+export interface Contender {
+  readonly name: string;
+  readonly role: Role;
+  command(settings: Settings): Command;
+}
+
+const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+/** Serves one of the modules in drivers/. */
+export function nodeCommand(driver: string, options: object): Command {
+  const url = new URL(`drivers/${driver}.js`, import.meta.url).href;
+  return { program: process.execPath, args: [pathOf("serve.js"), url, JSON.stringify(options)] };
+}
+
+export const endToEndName = (backend: string): string => `${backend}/end-to-end`;
+
+/** A backend twice: with resident tensors, and from borrowed arrays to `out` arrays. */
+export function ours(backend: string & OpfuseOptions["config"]["backend"]): Contender[] {
+  return [false, true].map((endToEnd) => ({
+    name: endToEnd ? endToEndName(backend) : backend,
+    role: "ours",
+    command: ({ cpu, threads }) =>
+      nodeCommand("opfuse", {
+        config: { backend, cpu: { ...cpu, threads } },
+        endToEnd,
+      } satisfies OpfuseOptions),
+  }));
+}
+
+function pythonPeer(name: string): Contender {
+  return {
+    name,
+    role: "Python peer",
+    command({ python, threads }) {
+      const prefix = execFileSync(python, ["-c", "import sys; print(sys.prefix, end='')"], {
+        encoding: "utf8",
+      });
+      const sleef = join(prefix, "lib", "libsleef.so");
+      const env = {
+        // Freed results stay in the heap, which spares the next call its page faults.
+        MALLOC_MMAP_MAX_: "0",
+        MALLOC_ARENA_MAX: "1",
+        MALLOC_TRIM_THRESHOLD_: String(2 ** 40),
+        // Its pool of compiling processes would go on starting up during the others' turns.
+        TORCHINDUCTOR_COMPILE_THREADS: "1",
+        // Without it, conda-forge's torch.compile emits scalar code.
+        ...(name === "torch.compile" && existsSync(sleef) && { LD_PRELOAD: sleef }),
+      };
+      return { program: python, args: [pathOf("../peers/python/serve.py"), name, String(threads)], env };
+    },
+  };
+}
+
+function npmPeer(name: string): Contender {
+  return {
+    name,
+    role: "JS library",
+    command({ threads }) {
+      // npm writes this file last.
+      if (!existsSync(new URL("node_modules/.package-lock.json", NPM_PEERS))) {
+        console.error("Installing the npm peers (about 370 MB) in apps/bench/peers/npm");
+        execFileSync("npm", ["install", "--ignore-scripts", "--no-package-lock"], { cwd: NPM_PEERS });
+      }
+      return nodeCommand(name, { threads });
+    },
+  };
+}
+
+export const CONTENDERS: readonly Contender[] = [
+  ...ours("cpu:native"),
+  ...ours("cpu:wasm"),
+  ...["torch", "torch.compile", "jax", "numpy"].map(pythonPeer),
+  ...["onnxruntime", "jax-js", "tfjs"].map(npmPeer),
+  { name: "loop", role: "JS loop", command: () => nodeCommand("loop", {}) },
+  {
+    name: "floor",
+    role: "floor",
+    command: ({ threads, folder }) => nodeCommand("floor", { threads, folder }),
+  },
+];

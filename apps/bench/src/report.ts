@@ -1,0 +1,54 @@
+// Everything that a run measured, as plain data. Tables, targets and the chart are made from this alone.
+import type { Role } from "./contenders.js";
+import { median } from "./timing.js";
+import type { VariantName, WorkloadName } from "./workloads.js";
+
+export type Mode = "resident" | "end-to-end" | "overhead" | "cold" | "scaling" | "memory";
+
+/** Samples are milliseconds, except that the memory mode's are peak bytes over the bytes of inputs and outputs. */
+export type Cell = { samples: number[]; compilerRuns?: number } | { failure: string } | { lacks: string };
+
+export interface Row {
+  readonly mode: Mode;
+  readonly variant: VariantName;
+  readonly workload: WorkloadName;
+  readonly cells: Record<string, Cell>;
+}
+
+export interface Entrant {
+  readonly role: Role;
+  description?: string;
+  /** Why it could not start. */
+  missing?: string;
+}
+
+export interface Report {
+  readonly machine: string;
+  readonly command: string;
+  readonly contenders: Record<string, Entrant>;
+  readonly rows: Row[];
+}
+
+export const WARM_CACHE = "cpu:native/warm-cache";
+
+/** The median, or NaN if nothing was measured. */
+export function figureOf(row: Row | undefined, contender: string): number {
+  const cell = row?.cells[contender];
+  return cell && "samples" in cell ? median(cell.samples) : Number.NaN;
+}
+
+/** The fastest contender in a role, if one was measured. */
+export function bestOf({ contenders }: Report, row: Row, role: Role): string | undefined {
+  return Object.keys(row.cells)
+    .filter((name) => contenders[name].role === role && !Number.isNaN(figureOf(row, name)))
+    .sort((a, b) => figureOf(row, a) - figureOf(row, b))[0];
+}
+
+/** How many times faster `contender` is than the best in a role. */
+export function speedOver(report: Report, row: Row, contender: string, role: Role): number {
+  return figureOf(row, bestOf(report, row, role) ?? "") / figureOf(row, contender);
+}
+
+/** Three significant digits, and no exponent. */
+export const formatNumber = (value: number): string =>
+  value >= 1000 ? value.toFixed(0) : value.toPrecision(3).replace(/1\.00e\+3/, "1000");

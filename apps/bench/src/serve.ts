@@ -1,0 +1,54 @@
+// The process of a contender that runs in Node: serve.js DRIVER_URL OPTIONS_JSON
+import { createWriteStream, readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { messageOf, sizeOf, viewAs } from "@opfuse/core/internal";
+import { type Driver, type Job, Lacks, type Protocol, type Reply } from "./protocol.js";
+import { timeCalls } from "./timing.js";
+
+const [url, options] = process.argv.slice(2);
+let driver: Driver;
+let job: Job | undefined;
+let readyBytes: number;
+
+const handlers = {
+  async prepare({ task, files, positions }) {
+    await job?.dispose?.();
+    job = undefined;
+    const inputs = files.map((file) => {
+      const { buffer, byteOffset } = readFileSync(file);
+      return viewAs(task.dtype, buffer, byteOffset, sizeOf(task.shape));
+    });
+    const start = performance.now();
+    job = await driver.prepare(task, inputs);
+    await job.run();
+    return { firstMs: performance.now() - start, elements: await job.read(positions) };
+  },
+  time: (calls) => timeCalls((job as Job).run, calls),
+  describe: async () => driver.describe(),
+  async peakBytes() {
+    // getrusage would not do: its peak is inherited from the parent.
+    const [, kibibytes] = readFileSync("/proc/self/status", "utf8").match(/VmHWM:\s*(\d+)/) ?? [];
+    return Number(kibibytes) * 1024 - readyBytes;
+  },
+} satisfies {
+  [Name in keyof Protocol]: (...args: Parameters<Protocol[Name]>) => Promise<ReturnType<Protocol[Name]>>;
+};
+
+const replies = createWriteStream("", { fd: 3 });
+
+async function answer(work: () => Promise<unknown>): Promise<void> {
+  const reply: Reply = await work().then(
+    (value) => ({ value: value ?? null }),
+    (error) => (error instanceof Lacks ? { lacks: error.message } : { error: messageOf(error) }),
+  );
+  replies.write(`${JSON.stringify(reply)}\n`);
+}
+
+await answer(async () => {
+  driver = await (await import(url)).default(JSON.parse(options));
+  readyBytes = process.memoryUsage.rss();
+});
+for await (const line of createInterface(process.stdin)) {
+  const [name, argument] = JSON.parse(line) as [keyof Protocol, never];
+  await answer(() => handlers[name](argument));
+}
