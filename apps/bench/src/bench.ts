@@ -58,6 +58,7 @@ export class Bench {
     const env = {
       BENCH_COMPILER: this.settings.cpu.compiler ?? process.env.CC ?? "cc",
       BENCH_COMPILER_LOG: log,
+      JAX_ENABLE_COMPILATION_CACHE: "false",
       TORCHINDUCTOR_CACHE_DIR: join(cache, "inductor"),
       // Inductor keeps its precompiled headers under the temporary folder, whatever its cache folder is.
       TMPDIR: cache,

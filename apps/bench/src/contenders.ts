@@ -47,6 +47,8 @@ export function ours(backend: string & OpfuseOptions["config"]["backend"]): Cont
   }));
 }
 
+export const PYTHON_PEERS = ["torch", "torch.compile", "jax", "jax.scan", "numpy"];
+
 function pythonPeer(name: string): Contender {
   return {
     name,
@@ -63,6 +65,8 @@ function pythonPeer(name: string): Contender {
         MALLOC_TRIM_THRESHOLD_: String(2 ** 40),
         // Its pool of compiling processes would go on starting up during the others' turns.
         TORCHINDUCTOR_COMPILE_THREADS: "1",
+        JAX_COMPILATION_CACHE_DIR: pathOf("../.cache/jax"),
+        JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS: "0",
         // Without it, conda-forge's torch.compile emits scalar code.
         ...(name === "torch.compile" && existsSync(sleef) && { LD_PRELOAD: sleef }),
       };
@@ -89,7 +93,7 @@ function npmPeer(name: string): Contender {
 export const CONTENDERS: readonly Contender[] = [
   ...ours("cpu:native"),
   ...ours("cpu:wasm"),
-  ...["torch", "torch.compile", "jax", "numpy"].map(pythonPeer),
+  ...PYTHON_PEERS.map(pythonPeer),
   ...["onnxruntime", "jax-js", "tfjs"].map(npmPeer),
   { name: "loop", role: "JS loop", command: () => nodeCommand("loop", {}) },
   {

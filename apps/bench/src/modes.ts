@@ -1,6 +1,6 @@
 // The modes: what each one measures when no flag says otherwise.
 import type { Bench } from "./bench.js";
-import { endToEndName } from "./contenders.js";
+import { endToEndName, PYTHON_PEERS } from "./contenders.js";
 import type { Mode } from "./report.js";
 import type { VariantName, WorkloadName } from "./workloads.js";
 
@@ -22,7 +22,6 @@ export const MEASURES: Readonly<Record<Mode, keyof Pick<Bench, "time" | "timeCol
 
 export const SIX: readonly WorkloadName[] = ["exp-mul", "xlogy", "cummax", "five-ops", "drawdown", "kl"];
 const ENGINES = ["cpu:native", "cpu:wasm"];
-const PYTHON = ["torch", "torch.compile", "jax", "numpy"];
 
 export const OTHER_VARIANTS: readonly VariantName[] = [
   "in-cache",
@@ -41,13 +40,13 @@ export const SECTIONS: readonly Section[] = [
     mode: "resident",
     variants: ["headline"],
     workloads: SIX.toSpliced(3, 0, "cummax-int64"),
-    contenders: [...ENGINES, ...PYTHON, "onnxruntime", "jax-js", "tfjs", "loop", "floor"],
+    contenders: [...ENGINES, ...PYTHON_PEERS, "onnxruntime", "jax-js", "tfjs", "loop", "floor"],
   },
   {
     mode: "resident",
     variants: OTHER_VARIANTS,
     workloads: SIX,
-    contenders: [...ENGINES, ...PYTHON, "floor"],
+    contenders: [...ENGINES, ...PYTHON_PEERS, "floor"],
   },
   {
     mode: "end-to-end",
@@ -59,7 +58,7 @@ export const SECTIONS: readonly Section[] = [
     mode: "overhead",
     variants: ["tiny"],
     workloads: SIX,
-    contenders: ["cpu:native", endToEndName("cpu:native"), "cpu:wasm", ...PYTHON, "loop"],
+    contenders: ["cpu:native", endToEndName("cpu:native"), "cpu:wasm", ...PYTHON_PEERS, "loop"],
   },
   {
     mode: "cold",

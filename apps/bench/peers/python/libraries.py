@@ -39,8 +39,8 @@ class Peer:
     def pick(self, result: Array, positions: list[int]) -> list[float]:
         return np.asarray(result).reshape(-1)[positions].astype(np.float64).tolist()
 
-    def reset(self) -> None:
-        """Forgets the last task."""
+    def begin(self, task: dict) -> None:
+        """Raises NotImplementedError for a task that the peer has no way to run."""
 
     def verify_setup(self) -> None:
         """Fails if the peer is not at its best."""
@@ -54,10 +54,9 @@ class NumPy(Peer):
         self.xlogy, self.running_max = scipy.special.xlogy, np.maximum.accumulate
         self.description = f"NumPy {np.__version__} with SciPy {scipy.__version__}; it has one thread"
 
-    def load(self, file: str, dtype: str, shape: list[int]) -> Array:
-        if dtype.endswith("float16"):
+    def begin(self, task: dict) -> None:
+        if task["dtype"].endswith("float16"):
             raise NotImplementedError("it has no bfloat16, and SciPy's xlogy has no float16")
-        return super().load(file, dtype, shape)
 
 
 class Jax(Peer):
@@ -84,6 +83,21 @@ class Jax(Peer):
             return results
 
         return run
+
+
+class JaxScan(Jax):
+    """Up to four times faster than lax.cummax and cumsum on some shapes, slower on others, and slow to compile."""
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(threads)
+        scan = self.jax.lax.associative_scan
+        self.running_max = lambda x, axis: scan(self.xp.maximum, x, axis=axis)
+        self.cumsum = lambda x, axis: scan(self.xp.add, x, axis=axis)
+        self.description += ", with scans written as lax.associative_scan"
+
+    def begin(self, task: dict) -> None:
+        if task["workload"] in ("exp-mul", "xlogy", "kl"):
+            raise NotImplementedError("without a scan it is the same as jax")
 
 
 class Torch(Peer):
@@ -131,7 +145,7 @@ class TorchCompile(Torch):
     def compile(self, graph: Callable) -> Callable:
         return self.xp.compile(graph, dynamic=False, fullgraph=True)
 
-    def reset(self) -> None:
+    def begin(self, task: dict) -> None:
         # After a few shapes of one function, Dynamo would give up compiling it.
         self.xp.compiler.reset()
 
@@ -139,4 +153,4 @@ class TorchCompile(Torch):
         assert self.pick_vec_isa(), "it emits scalar code. Put libsleef.so in LD_PRELOAD."
 
 
-PEERS = {"numpy": NumPy, "jax": Jax, "torch": Torch, "torch.compile": TorchCompile}
+PEERS = {"numpy": NumPy, "jax": Jax, "jax.scan": JaxScan, "torch": Torch, "torch.compile": TorchCompile}

@@ -24,7 +24,7 @@ class Server:
 
         peer, task = self.peer, request["task"]
         self.inputs = self.run = None
-        peer.reset()
+        peer.begin(task)
         arrays = [peer.load(file, task["dtype"], task["shape"]) for file in request["files"]]
         start = time.perf_counter()
         inputs = [peer.upload(array) for array in arrays]
