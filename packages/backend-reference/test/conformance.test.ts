@@ -1,0 +1,11 @@
+import { expect, test } from "vitest";
+import { runConformance } from "../../conformance/src/index.ts";
+import { createExecutor } from "../../executor/src/index.ts";
+import { reference } from "../src/index.ts";
+
+test("the reference passes every conformance case, and skips none", async () => {
+  const executor = await createExecutor({ backend: reference() });
+  const report = await runConformance(executor);
+  expect(String(report)).toMatch(/^reference: \d{4} passed, 0 failed, 0 skipped$/);
+  expect(executor.memory().liveBytes).toBe(0);
+});

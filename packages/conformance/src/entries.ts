@@ -1,0 +1,19 @@
+import { type Call, spell } from "./expression.js";
+import entries from "./fixtures/entries.json" with { type: "json" };
+import type { Tolerance } from "./tolerance.js";
+
+/** One form of an elementwise op, scan or reduction. The table is written by scripts/entries.py. */
+export interface Entry {
+  readonly op: string;
+  readonly arity: number;
+  readonly options?: Readonly<Record<string, string | undefined>>;
+  readonly tolerance: Tolerance;
+}
+
+export const ENTRIES: readonly Entry[] = entries;
+
+export function toleranceOf({ op, args }: Call): Tolerance {
+  const applies = ({ options, ...entry }: Entry): boolean =>
+    entry.op === op && (!options || spell(options) === spell(args.at(-1)));
+  return ENTRIES.findLast(applies)?.tolerance ?? {};
+}
