@@ -15,6 +15,8 @@ export interface OptionRule {
 
 export const anything: OptionRule = { expected: "anything", accepts: () => true };
 export const aBoolean: OptionRule = { expected: "true or false", accepts: (v) => typeof v === "boolean" };
+export const aFunction: OptionRule = { expected: "a function", accepts: (v) => typeof v === "function" };
+export const aSignal: OptionRule = { expected: "an AbortSignal", accepts: (v) => v instanceof AbortSignal };
 export const aText: OptionRule = {
   expected: "a non-empty string",
   accepts: (value) => typeof value === "string" && value !== "",

@@ -1,13 +1,5 @@
 import { type Backend, type BackendInfo, OpfuseError, type ResidentTensor, type Tensor } from "@opfuse/core";
-import {
-  aBoolean,
-  anything,
-  checkOptions,
-  isFactory,
-  messageOf,
-  type OptionRule,
-  show,
-} from "@opfuse/core/internal";
+import { aBoolean, anything, aSignal, checkOptions, isFactory, messageOf, show } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
 import { type Explanation, explainPlan } from "./explain.js";
 import { openFirst } from "./open.js";
@@ -26,7 +18,6 @@ import type { EvaluateOptions, Executor, ExecutorOptions } from "./types.js";
 const MAX_PLANS = 256;
 const MAX_PLANNED_NODES = 250_000;
 
-const aSignal: OptionRule = { expected: "an AbortSignal", accepts: (value) => value instanceof AbortSignal };
 const EVALUATE_OPTIONS = { resident: aBoolean, out: anything, signal: aSignal };
 
 export async function createExecutor(options: ExecutorOptions): Promise<Executor> {

@@ -3,6 +3,7 @@ import { type DType, OpfuseError, type Shape, type Tensor } from "@opfuse/core";
 import {
   type Attrs,
   aBoolean,
+  aFunction,
   anything,
   checkDim,
   checkDistinctDims,
@@ -14,7 +15,6 @@ import {
   sizeOf,
 } from "@opfuse/core/internal";
 import {
-  aFunction,
   type Choices,
   type Chosen,
   checkDefinition,

@@ -10,6 +10,7 @@ import {
 } from "@opfuse/core";
 import {
   type Attrs,
+  aFunction,
   broadcastShapes,
   createOp,
   isHalf,
@@ -18,7 +19,6 @@ import {
   traceFormula,
 } from "@opfuse/core/internal";
 import {
-  aFunction,
   anIdentifier,
   asTensor,
   type Choices,

@@ -34,11 +34,6 @@ export function withOp<F extends object>(op: Op, build: F): OpFunction<F> {
   return Object.freeze(Object.assign(Object.defineProperty(build, "name", { value: op.name }), { op }));
 }
 
-export const aFunction: OptionRule = {
-  expected: "a function",
-  accepts: (value) => typeof value === "function",
-};
-
 export const anIdentifier: OptionRule = {
   expected: "letters, digits and underscores, with no digit first",
   accepts: (value) => typeof value === "string" && /^[A-Za-z_]\w*$/.test(value),
