@@ -48,7 +48,7 @@ export function lowerGroup(group: Group, target: Target): Sweep {
 
   function lowerFold(node: Node): Expr[] {
     const among = node.op.kind === "scan" ? "scan" : "reduction";
-    const { state, identity, lift, combine, finish, selects, settlesAt } = foldOf(node, target.float64);
+    const { state, identity, lift, combine, finish, settlesAt } = foldOf(node, target.float64);
     const [earlier, later, outcome] = [0, 1, 2].map(() => state.map((dtype) => b.variable(laneOf(dtype))));
     (among === "scan" ? scans : reductions).push({
       element: interpret(lift, [...node.inputs.map(exprOf), index(among)], lowering),
@@ -57,7 +57,6 @@ export function lowerGroup(group: Group, target: Target): Sweep {
       earlier,
       later,
       outcome,
-      selects,
       settlesAt,
     });
     if (among === "reduction") for (const output of node.outputs) reduced.add(output);

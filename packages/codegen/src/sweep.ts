@@ -26,7 +26,6 @@ export interface SweepFold {
   readonly combined: readonly Expr[];
   /** Variables for the outcome: a scan's state up to and including this position, or a reduction's final state. */
   readonly outcome: readonly Expr[];
-  readonly selects: boolean;
   readonly settlesAt?: boolean;
 }
 

@@ -64,8 +64,6 @@ export interface Fold {
   readonly combine: Formula;
   /** (...state, int32 count of the folded elements) → outputs */
   readonly finish: Formula;
-  /** `combine` returns one side unchanged, so most elements tend to leave the state alone. */
-  readonly selects: boolean;
   /** The value of a one-element bool state that nothing can change any more. */
   readonly settlesAt?: boolean;
 }

@@ -72,7 +72,7 @@ function checkFold(who: string, definition: object, more: Record<string, OptionR
       list.length > 0 &&
       list.every((item) => ["number", "bigint", "boolean"].includes(typeof item)),
   };
-  const optional = { lift: aFunction, finish: aFunction, rounds: aBoolean, selects: aBoolean, ...more };
+  const optional = { lift: aFunction, finish: aFunction, rounds: aBoolean, ...more };
   checkDefinition(who, definition, { identity, combine: aFunction }, optional);
 }
 

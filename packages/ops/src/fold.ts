@@ -38,8 +38,6 @@ export interface FoldDefinition<C extends Choices = Choices> extends Definition<
   combine(earlier: Tensor[], later: Tensor[], options: Chosen<C>): readonly Tensor[];
   /** `combine` rounds, so float elements arrive as float64 where the backend has it. Results are rounded back. */
   readonly rounds?: boolean;
-  /** A hint that `combine` returns one side unchanged, as a maximum does. It only affects speed. */
-  readonly selects?: boolean;
 }
 
 /** The general form: any number of inputs, and a count for every `finish`. */
@@ -130,7 +128,7 @@ export class FoldOp {
   }
 
   #trace(dtype: DType, attrs: Attrs, wide: boolean): NamedFold {
-    const { name, arity, identity, lift, combine, selects = false, settlesAt } = this.#parts;
+    const { name, arity, identity, lift, combine, settlesAt } = this.#parts;
     const options = attrs as Chosen<Choices>;
     const working = wide ? "float64" : isHalf(dtype) ? "float32" : dtype;
 
@@ -166,7 +164,6 @@ export class FoldOp {
       lift: lifted,
       combine: combined,
       finish: finished,
-      selects,
       settlesAt,
       names,
     };

@@ -51,7 +51,7 @@ export const logsumexp = defineReduction({
   commutative: true,
 }) as FloatReduction;
 
-const EXTREME = { commutative: true, needsElements: true, selects: true } as const;
+const EXTREME = { commutative: true, needsElements: true } as const;
 
 export const amax = defineReduction({
   ...EXTREME,

@@ -21,7 +21,6 @@ function runningExtreme(name: string, word: string, worst: number, reaches: type
     name,
     summary: `The running ${word} and its position, as \`{ values, indices }\`. The last tie wins, and NaN sticks.`,
     options: { indexDtype: ["int32", "int64"] },
-    selects: true,
     identity: [worst, 0],
     lift: (x, { position }) => [x, position],
     combine([best, bestAt], [next, nextAt]) {
