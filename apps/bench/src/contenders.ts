@@ -47,6 +47,14 @@ export function ours(backend: string & OpfuseOptions["config"]["backend"]): Cont
   }));
 }
 
+/** Has glibc keep freed results in a heap of huge pages, which spares a peer's next call its page faults. */
+const WARM_HEAP = {
+  MALLOC_MMAP_MAX_: "0",
+  MALLOC_ARENA_MAX: "1",
+  MALLOC_TRIM_THRESHOLD_: String(2 ** 40),
+  GLIBC_TUNABLES: "glibc.malloc.hugetlb=1",
+};
+
 export const PYTHON_PEERS = ["torch", "torch.compile", "jax", "jax.scan", "numpy"];
 
 function pythonPeer(name: string): Contender {
@@ -59,10 +67,7 @@ function pythonPeer(name: string): Contender {
       });
       const sleef = join(prefix, "lib", "libsleef.so");
       const env = {
-        // Freed results stay in the heap, which spares the next call its page faults.
-        MALLOC_MMAP_MAX_: "0",
-        MALLOC_ARENA_MAX: "1",
-        MALLOC_TRIM_THRESHOLD_: String(2 ** 40),
+        ...WARM_HEAP,
         // Its pool of compiling processes would go on starting up during the others' turns.
         TORCHINDUCTOR_COMPILE_THREADS: "1",
         JAX_COMPILATION_CACHE_DIR: pathOf("../.cache/jax"),
@@ -85,7 +90,7 @@ function npmPeer(name: string): Contender {
         console.error("Installing the npm peers (about 370 MB) in apps/bench/peers/npm");
         execFileSync("npm", ["install", "--ignore-scripts", "--no-package-lock"], { cwd: NPM_PEERS });
       }
-      return nodeCommand(name, { threads });
+      return { ...nodeCommand(name, { threads }), env: WARM_HEAP };
     },
   };
 }

@@ -46,7 +46,8 @@ export const SECTIONS: readonly Section[] = [
     mode: "resident",
     variants: OTHER_VARIANTS,
     workloads: SIX,
-    contenders: [...ENGINES, ...PYTHON_PEERS, "floor"],
+    // NumPy is far from the fastest on large inputs, and would add a minute.
+    contenders: [...ENGINES, ...PYTHON_PEERS.filter((name) => name !== "numpy"), "floor"],
   },
   {
     mode: "end-to-end",

@@ -3,14 +3,21 @@
 import json
 import math
 import os
+import resource
 import sys
 import time
 from collections.abc import Callable
 
+MOST_RETAKES = 8
+FEW_FAULTS = 24
 THREADS = int(sys.argv[2])
 # XLA sizes its pool by the cores that it may use, and has no setting for it.
 if hasattr(os, "sched_setaffinity"):
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])
+
+
+def page_faults() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
 
 
 class Server:
@@ -41,11 +48,16 @@ class Server:
         return {"firstMs": first_ms, "elements": elements}
 
     def time(self, calls: int) -> float:
+        """The heap grows for several calls before freed results are reused. A turn that pays for it is taken again."""
         run, inputs = self.run, self.inputs
-        start = time.perf_counter()
-        for _ in range(calls):
-            run(*inputs)
-        return (time.perf_counter() - start) * 1000
+        for _ in range(MOST_RETAKES):
+            faults_before, start = page_faults(), time.perf_counter()
+            for _ in range(calls):
+                run(*inputs)
+            ms = (time.perf_counter() - start) * 1000
+            if page_faults() - faults_before < FEW_FAULTS * calls:
+                break
+        return ms
 
     def describe(self) -> str:
         return self.peer.description
