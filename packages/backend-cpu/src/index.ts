@@ -1,12 +1,29 @@
-import { type BackendFactory, OpfuseError } from "@opfuse/core";
-import { type CpuOptions, checkCpuOptions } from "./options.js";
+import { type Backend, type BackendFactory, OpfuseError } from "@opfuse/core";
+import { messageOf } from "@opfuse/core/internal";
+import { host } from "#host";
+import { backendOver } from "./backend.js";
+import { type CpuOptions, checkCpuOptions, MAX_THREADS } from "./options.js";
+import { WasmEngine } from "./wasm/engine.js";
 
 export type { CpuOptions };
 
-export function cpu(options?: CpuOptions): BackendFactory {
+async function open(options: CpuOptions): Promise<Backend> {
+  const threads = options.threads ?? Math.min(host.cores(), MAX_THREADS);
+  const notes: string[] = [];
+  if (options.engine !== "wasm") {
+    try {
+      return backendOver(await host.openNative(options, threads), notes);
+    } catch (cause) {
+      if (options.engine) throw new OpfuseError("BACKEND_UNAVAILABLE", messageOf(cause), { cause });
+      notes.push(`cpu:native did not open: ${messageOf(cause)}`);
+    }
+  }
+  return backendOver(new WasmEngine(host, threads), notes);
+}
+
+/** Generated C where there is a compiler, and generated WebAssembly elsewhere. Both are vectorised and threaded. */
+export function cpu(options: CpuOptions = {}): BackendFactory {
   checkCpuOptions(options);
-  return {
-    name: "cpu",
-    open: () => Promise.reject(new OpfuseError("BACKEND_UNAVAILABLE", "It has no engine yet.")),
-  };
+  const settings = { ...options };
+  return { name: settings.engine ? `cpu:${settings.engine}` : "cpu", open: () => open(settings) };
 }

@@ -1,0 +1,122 @@
+// The CPU backend over either engine: lower, tile, schedule, and keep what can be shared.
+import { geometryOf, lowerGroup, type Sweep, type Target } from "@opfuse/codegen/internal";
+import type { Backend, Group, Kernel, Launch, OpKind } from "@opfuse/core";
+import { BACKEND_CONTRACT, CPU_ACCURACY, nextTurn, sizeOf, structureKey } from "@opfuse/core/internal";
+import { LRUCache } from "lru-cache";
+import type { Engine, Executable } from "./engine.js";
+import { Launcher } from "./launch.js";
+import { Slots } from "./schedule/block.js";
+import type { Machine } from "./schedule/code.js";
+import { type Scheduled, schedule } from "./schedule/tasks.js";
+import { tile } from "./schedule/tiling.js";
+
+const KINDS: readonly OpKind[] = ["map", "scan", "reduce", "gather", "arange"];
+const MAX_KERNELS = 512;
+/** A plan of many small kernels must let the event loop turn too. */
+const ELEMENTS_PER_TURN = 1 << 23;
+
+export function targetOf({ fma, float16 }: Machine): Target {
+  if (!float16) return { fma, float64: true };
+  return {
+    fma,
+    float64: true,
+    roundToFloat16: (b, x) => b.make({ op: "intrinsic", name: "roundToFloat16" }, "f32", [x]),
+  };
+}
+
+/** Machine code by the program that it came from. Plans outlive their entries here, and then load again. */
+class Executables {
+  readonly #loading = new Map<string, Promise<Executable>>();
+  /** Evicted code may still be running, so it is unloaded before the next kernel starts. */
+  readonly #retired: Executable[] = [];
+  readonly #loaded = new LRUCache<string, Executable>({
+    max: MAX_KERNELS,
+    dispose: (code) => this.#retired.push(code),
+  });
+
+  constructor(private readonly engine: Pick<Engine<unknown>, "load">) {}
+
+  ready(key: string): Executable | undefined {
+    while (this.#retired.length > 0) this.#retired.pop()?.unload();
+    return this.#loaded.get(key);
+  }
+
+  async load(key: string, scheduled: () => Scheduled): Promise<void> {
+    if (this.#loaded.has(key)) return;
+    const loading = this.#loading.get(key) ?? this.engine.load(scheduled().program);
+    this.#loading.set(key, loading);
+    try {
+      this.#loaded.set(key, await loading);
+    } finally {
+      this.#loading.delete(key);
+    }
+  }
+
+  async unloadAll(): Promise<void> {
+    await Promise.allSettled(this.#loading.values());
+    this.#loaded.clear();
+    for (const code of this.#retired.splice(0)) code.unload();
+  }
+}
+
+export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly string[]): Backend<Buffer> {
+  const { name, description, machine, memoryBytes } = engine;
+  const target = targetOf(machine);
+  const sweeps = new LRUCache<string, Sweep>({ max: MAX_KERNELS });
+  const schedules = new LRUCache<string, Scheduled>({ max: MAX_KERNELS / 8 });
+  const executables = new Executables(engine);
+  let elementsSinceTurn = 0;
+
+  function compile(group: Group): Kernel<Buffer> {
+    const structure = structureKey(group);
+    const sweep = sweeps.get(structure) ?? lowerGroup(group, target);
+    sweeps.set(structure, sweep);
+    const geometry = geometryOf(group, sweep);
+    const tiling = tile(sweep, geometry, machine);
+    const slots = new Slots(sweep, group.scalars.length);
+    const key = `${structure} ${tiling.variant.scan} ${tiling.variant.reduction}`;
+    const scheduled = (): Scheduled => {
+      const known = schedules.get(key) ?? schedule(sweep, tiling.variant, slots, machine);
+      schedules.set(key, known);
+      return known;
+    };
+    const elements = sizeOf(group.shape);
+    let launcher: Launcher<Buffer> | undefined;
+
+    const prepare = (): Promise<void> => executables.load(key, scheduled);
+    function run(launch: Launch<Buffer>): void | Promise<void> {
+      if (elementsSinceTurn > ELEMENTS_PER_TURN) {
+        elementsSinceTurn = 0;
+        return nextTurn().then(() => run(launch));
+      }
+      const executable = executables.ready(key);
+      if (!executable) return prepare().then(() => run(launch));
+      elementsSinceTurn += elements;
+      launcher ??= new Launcher(engine, group, sweep, geometry, tiling, slots, scheduled());
+      return launcher.run(executable, launch);
+    }
+    return {
+      get source() {
+        return engine.print(scheduled().program);
+      },
+      prepare,
+      run,
+    };
+  }
+
+  return {
+    contract: BACKEND_CONTRACT,
+    info: { name, description, notes: [...notes, ...engine.notes], accuracy: CPU_ACCURACY },
+    limits: { bufferBytes: memoryBytes, totalBytes: memoryBytes, operands: 24, cost: 192 },
+    supports: ({ op }) => KINDS.includes(op.kind),
+    compile,
+    allocate: (bytes) => engine.allocate(bytes),
+    free: (buffer) => engine.free(buffer),
+    write: (buffer, data) => engine.write(buffer, data),
+    read: (buffer, data) => engine.read(buffer, data),
+    borrow: engine.borrow?.bind(engine),
+    async dispose() {
+      await Promise.all([engine.dispose(), executables.unloadAll()]);
+    },
+  };
+}

@@ -1,0 +1,118 @@
+// The few operations that C's vector extensions cannot say, or that compilers do badly, for each instruction set.
+// They are inline assembly, which GCC and Clang read alike and which needs no slow-to-parse intrinsics header.
+import type { Machine, Narrow, VectorType } from "../schedule/code.js";
+
+export const ISA_NAMES = ["portable", "neon", "sse2", "avx2", "avx512"] as const;
+export type IsaName = (typeof ISA_NAMES)[number];
+
+/** A C expression for an index into `ISA_NAMES`, according to what the compiler's flags allow. */
+export const ISA_PROBE = `
+#if defined __x86_64__ && defined __AVX512F__ && defined __AVX512BW__ && defined __AVX512DQ__ && defined __AVX512VL__
+  4
+#elif defined __x86_64__ && defined __AVX2__ && defined __FMA__ && defined __F16C__
+  3
+#elif defined __x86_64__
+  2
+#elif defined __aarch64__
+  1
+#else
+  0
+#endif
+`;
+
+/** Each method gives a statement that sets `to`, or nothing to leave the job to portable C. */
+export interface Isa {
+  readonly name: IsaName;
+  readonly machine: Machine;
+  fma?(to: string, type: VectorType, a: string, b: string, c: string): string;
+  sqrt?(to: string, type: VectorType, x: string): string;
+  pmin?(to: string, type: VectorType, a: string, b: string): string;
+  any?(to: string, mask: string): string;
+  convert?(to: string, type: VectorType, x: string, from: VectorType): string | undefined;
+  roundToFloat16?(to: string, x: string): string;
+  /** `place` is an lvalue of the right size. */
+  loadNarrow?(to: string, narrow: Narrow, place: string): string;
+  storeNarrow?(place: string, narrow: Narrow, x: string): string | undefined;
+  stream?(place: string, sixteenBytes: string): string;
+  /** Ends a kernel, so that its streamed stores are seen by other threads. */
+  readonly fence?: string;
+}
+
+const asm = (text: string, output: string, ...inputs: string[]): string =>
+  `__asm__("${text}" : ${output} : ${inputs.join(", ")});`;
+const packed = (type: VectorType): string => (type === "f64" ? "pd" : "ps");
+const arrangement = (type: VectorType): string => (type === "f64" ? "2d" : "4s");
+
+const portable: Isa = {
+  name: "portable",
+  machine: { vectorBytes: 16, fma: false, float16: false, streams: false },
+};
+
+const neon: Isa = {
+  name: "neon",
+  machine: { ...portable.machine, fma: true },
+  fma: (to, type, a, b, c) =>
+    `${to} = ${c}; ${asm(`fmla ${[0, 1, 2].map((n) => `%${n}.${arrangement(type)}`).join(", ")}`, `"+w"(${to})`, `"w"(${a})`, `"w"(${b})`)}`,
+  sqrt: (to, type, x) =>
+    asm(`fsqrt %0.${arrangement(type)}, %1.${arrangement(type)}`, `"=w"(${to})`, `"w"(${x})`),
+};
+
+const sse2: Isa = {
+  name: "sse2",
+  machine: portable.machine,
+  sqrt: (to, type, x) => `${to} = __builtin_ia32_sqrt${packed(type)}(${x});`,
+  pmin: (to, type, a, b) => `${to} = __builtin_ia32_min${packed(type)}(${a}, ${b});`,
+  any: (to, mask) => `${to} = __builtin_ia32_movmskps((f32)${mask});`,
+};
+
+/** `half` is the operand modifier that names the low half of a register. */
+function avx(name: IsaName, vectorBytes: number, half: string): Isa {
+  const [out, read] = [(x: string): string => `"=v"(${x})`, (x: string): string => `"v"(${x})`];
+  const widening: Partial<Record<string, string>> = {
+    "f32 f64": "vcvtps2pd",
+    "i32 f64": "vcvtdq2pd",
+    "i32 i64": "vpmovsxdq",
+    "i32 u64": "vpmovsxdq",
+    "u32 i64": "vpmovzxdq",
+    "u32 u64": "vpmovzxdq",
+  };
+  const loads = {
+    int8: "vpmovsxbd",
+    uint8: "vpmovzxbd",
+    int16: "vpmovsxwd",
+    uint16: "vpmovzxwd",
+    float16: "vcvtph2ps",
+  };
+  return {
+    name,
+    machine: { vectorBytes, fma: true, float16: true, streams: true },
+    fma: (to, type, a, b, c) =>
+      `${to} = ${c}; ${asm(`vfmadd231${packed(type)} %2, %1, %0`, `"+v"(${to})`, read(a), read(b))}`,
+    sqrt: (to, type, x) => asm(`vsqrt${packed(type)} %1, %0`, out(to), read(x)),
+    pmin: (to, type, a, b) => asm(`vmin${packed(type)} %2, %1, %0`, out(to), read(a), read(b)),
+    convert(to, type, x, from) {
+      if (from === "f64" && type === "f32") return asm(`vcvtpd2ps %1, %${half}0`, out(to), read(x));
+      const instruction = widening[`${from} ${type}`];
+      return instruction && asm(`${instruction} %${half}1, %0`, out(to), read(x));
+    },
+    roundToFloat16: (to, x) => asm(`vcvtps2ph $0, %1, %${half}0; vcvtph2ps %${half}0, %0`, out(to), read(x)),
+    loadNarrow: (to, narrow, place) => asm(`${loads[narrow]} %1, %0`, out(to), `"m"(${place})`),
+    storeNarrow: (place, narrow, x) =>
+      narrow === "float16" ? asm("vcvtps2ph $0, %1, %0", `"=m"(${place})`, read(x)) : undefined,
+    stream: (place, piece) => asm("vmovntps %1, %0", `"=m"(${place})`, read(piece)),
+    fence: '__asm__ volatile("sfence" ::: "memory");',
+  };
+}
+
+const avx2: Isa = {
+  ...avx("avx2", 32, "x"),
+  any: (to, mask) => `${to} = __builtin_ia32_movmskps256((f32)${mask});`,
+};
+
+const avx512: Isa = {
+  ...avx("avx512", 64, "t"),
+  any: (to, mask) =>
+    `{ unsigned short k; ${asm("vptestmd %1, %1, %0", '"=k"(k)', `"v"(${mask})`)} ${to} = k; }`,
+};
+
+export const ISAS: Readonly<Record<IsaName, Isa>> = { portable, neon, sse2, avx2, avx512 };

@@ -1,0 +1,193 @@
+// Prints a program as WebAssembly instructions. Every register is a local.
+import { isFloatLane } from "@opfuse/codegen/internal";
+import {
+  type Block,
+  elementBytes,
+  type Instruction,
+  type Narrow,
+  type Register,
+  type VectorType,
+  type Word,
+} from "../schedule/code.js";
+import { laneBytes } from "../schedule/lane-bytes.js";
+import { signedLeb, unsignedLeb } from "./opcodes.js";
+
+/** One instruction, with its immediates in both the text and the binary format. */
+export interface Wasm {
+  readonly name: string;
+  readonly text?: string;
+  readonly bytes?: readonly number[];
+}
+
+const SHAPES: Readonly<Record<VectorType, string>> = {
+  i32: "i32x4",
+  u32: "i32x4",
+  i64: "i64x2",
+  u64: "i64x2",
+  f32: "f32x4",
+  f64: "f64x2",
+};
+const sign = (type: string): string => (type.startsWith("u") ? "u" : "s");
+
+const plain = (name: string): Wasm => ({ name });
+const indexed = (name: string, index: number): Wasm => ({
+  name,
+  text: String(index),
+  bytes: unsignedLeb(index),
+});
+const structured = (name: string): Wasm => ({ name, bytes: [0x40] });
+const push = (word: Word): Wasm =>
+  typeof word === "number"
+    ? { name: "i32.const", text: String(word), bytes: signedLeb(word) }
+    : indexed("local.get", word.id);
+const shuffle = (bytes: readonly number[]): Wasm => ({ name: "i8x16.shuffle", text: bytes.join(" "), bytes });
+const sixteen = (source: (byte: number) => number): number[] =>
+  Array.from({ length: 16 }, (_, byte) => source(byte));
+
+function access(name: string, size: number, offset = 0, lane?: number): Wasm {
+  const tail = lane === undefined ? [] : [lane];
+  return {
+    name,
+    text: [`offset=${offset}`, ...tail].join(" "),
+    bytes: [Math.log2(size), ...unsignedLeb(offset), ...tail],
+  };
+}
+
+function load(offset: number, narrow?: Narrow): Wasm[] {
+  if (!narrow) return [access("v128.load", 16, offset)];
+  const s = sign(narrow);
+  if (narrow.endsWith("16")) return [access(`v128.load16x4_${s}`, 8, offset)];
+  return [
+    access("v128.load32_zero", 4, offset),
+    plain(`i16x8.extend_low_i8x16_${s}`),
+    plain(`i32x4.extend_low_i16x8_${s}`),
+  ];
+}
+
+function store(vector: Word, offset: number, narrow?: Narrow): Wasm[] {
+  if (!narrow) return [access("v128.store", 16, offset)];
+  const size = narrow.endsWith("16") ? 2 : 1;
+  const lowBytes = shuffle(sixteen((byte) => (4 * Math.floor(byte / size) + (byte % size)) % 16));
+  return [push(vector), lowBytes, access(`v128.store${32 * size}_lane`, 4 * size, offset, 0)];
+}
+
+function convert(x: Register, to: VectorType): Wasm[] {
+  const from = x.type as VectorType;
+  const [source, target] = [SHAPES[from], SHAPES[to]];
+  const s = sign(isFloatLane(from) ? to : from);
+  const whole = (name: string): Wasm[] => [push(x), plain(`${target}.${name}`)];
+  if (isFloatLane(from) && isFloatLane(to))
+    return whole(to === "f64" ? "promote_low_f32x4" : "demote_f64x2_zero");
+  if (source === "i32x4")
+    return whole(`${{ f32x4: "convert", f64x2: "convert_low" }[target] ?? "extend_low"}_i32x4_${s}`);
+  if (target === "i32x4") return whole(`trunc_sat_${source}_${s}${from === "f64" ? "_zero" : ""}`);
+  // There is no vector conversion between floats and 64-bit integers.
+  const scalar = plain(isFloatLane(to) ? `${to}.convert_i64_${s}` : `i64.trunc_sat_${from}_${s}`);
+  const lane = (index: number): Wasm[] => [push(x), indexed(`${source}.extract_lane`, index), scalar];
+  return [...lane(0), plain(`${target}.splat`), ...lane(1), indexed(`${target}.replace_lane`, 1)];
+}
+
+function copy(bytes: number): Wasm[] {
+  const [type, width] = bytes === 8 ? ["i64", ""] : ["i32", bytes < 4 ? String(8 * bytes) : ""];
+  return [access(`${type}.load${width && `${width}_u`}`, bytes), access(`${type}.store${width}`, bytes)];
+}
+
+/** What follows the operands on the stack. */
+function operator(instruction: Instruction): Wasm[] {
+  const { op, args, result } = instruction;
+  const type = (result?.type ?? "word") as VectorType;
+  switch (instruction.op) {
+    case "move":
+    case "bitcast":
+    case "pause":
+      return [];
+    case "constant": {
+      const bytes = laneBytes(type, instruction.lanes);
+      return [{ name: "v128.const", text: `i8x16 ${bytes.join(" ")}`, bytes }];
+    }
+    case "shuffle": {
+      const size = elementBytes(type);
+      return [shuffle(sixteen((byte) => instruction.lanes[Math.floor(byte / size)] * size + (byte % size)))];
+    }
+    case "shl":
+    case "shr":
+      return [push(instruction.by), plain(`${SHAPES[type]}.${op === "shl" ? op : `shr_${sign(type)}`}`)];
+    case "splat":
+      return [plain("i32x4.splat")];
+    case "any":
+      return [plain("i32x4.bitmask")];
+    case "load":
+      return load(instruction.offset, instruction.narrow);
+    case "loadSplat":
+      return [access(`v128.load${8 * elementBytes(type)}_splat`, elementBytes(type), instruction.offset)];
+    case "loadParameter":
+      return [access("f64.load", 8, instruction.offset), plain("i64.trunc_f64_s"), plain("i32.wrap_i64")];
+    case "store":
+    case "stream":
+      return store(args[1], instruction.offset, instruction.narrow);
+    case "copy":
+      return copy(instruction.bytes);
+    case "load32":
+      return [access("i32.load", 4)];
+    case "atomicLoad":
+      return [access("i32.atomic.load", 4)];
+    case "atomicStore":
+      return [access("i32.atomic.store", 4)];
+    case "atomicIncrement":
+      return [push(1), access("i32.atomic.rmw.add", 4)];
+    case "if":
+      return [
+        structured("if"),
+        ...selectBlock(instruction.body),
+        plain("else"),
+        ...selectBlock(instruction.otherwise),
+        plain("end"),
+      ];
+    default:
+      return [plain(arithmetic(instruction))];
+  }
+}
+
+function arithmetic({ op, args: [first], result }: Instruction): string {
+  if (result?.type === "word") return `i32.${op}${["div", "rem", "lt"].includes(op) ? "_u" : ""}`;
+  if (["and", "or", "xor", "not"].includes(op)) return `v128.${op}`;
+  const type = (first as Register).type as VectorType;
+  const ordersIntegers = (op === "lt" || op === "le") && !isFloatLane(type);
+  return `${SHAPES[type]}.${op === "fma" ? "relaxed_madd" : op}${ordersIntegers ? `_${sign(type)}` : ""}`;
+}
+
+function expression(instruction: Instruction): Wasm[] {
+  const { args, result } = instruction;
+  switch (instruction.op) {
+    case "while": {
+      const exit = [push(args[0]), plain("i32.eqz"), indexed("br_if", 1)];
+      const round = [
+        ...selectBlock(instruction.head),
+        ...exit,
+        ...selectBlock(instruction.body),
+        indexed("br", 0),
+      ];
+      return [structured("block"), structured("loop"), ...round, plain("end"), plain("end")];
+    }
+    case "select":
+      return [
+        ...[args[1], args[2], args[0]].map(push),
+        plain(result?.type === "word" ? "select" : "v128.bitselect"),
+      ];
+    case "convert":
+      return convert(args[0] as Register, result?.type as VectorType);
+    // WebAssembly's pmin gives its first operand on a tie.
+    case "pmin":
+      return [...args.toReversed().map(push), ...operator(instruction)];
+    default:
+      return [...args.map(push), ...operator(instruction)];
+  }
+}
+
+export function selectBlock(block: Block): Wasm[] {
+  return block.flatMap((instruction) =>
+    instruction.result
+      ? [...expression(instruction), indexed("local.set", instruction.result.id)]
+      : expression(instruction),
+  );
+}

@@ -1,0 +1,101 @@
+// Workers that call kernels on the shared memory. Tasks are taken inside the kernel, so a worker only starts it.
+import { OpfuseError } from "@opfuse/core";
+import { messageOf } from "@opfuse/core/internal";
+import type { Host, Thread } from "../host.js";
+
+// Kept as text, because a bundler may rewrite a function to call helpers that a worker does not have.
+const WORKER = `(port) => {
+  const kernels = new Map();
+  port.onmessage = ({ data: { id, module, memory, args } }) => {
+    if (!args) return void kernels.delete(id);
+    if (module) kernels.set(id, new WebAssembly.Instance(module, { env: { memory } }).exports.kernel);
+    kernels.get(id)(...args);
+    port.postMessage("done");
+  };
+  port.postMessage("ready");
+}`;
+
+/** After so many deaths the pool stops replacing workers, and kernels run on the calling thread. */
+const MAX_DEATHS_PER_WORKER = 4;
+
+interface Member {
+  readonly thread: Thread;
+  readonly kernels: Set<number>;
+  ready: boolean;
+  settle?: (failure?: unknown) => void;
+}
+
+export interface Job {
+  readonly id: number;
+  readonly module: WebAssembly.Module;
+  readonly memory: WebAssembly.Memory;
+  argsFor(seat: number): readonly number[];
+  /** Tells the others not to wait for a worker that has died. */
+  stop(): void;
+}
+
+export class Workers {
+  readonly #members = new Set<Member>();
+  #deaths = 0;
+
+  constructor(private readonly host: Host) {}
+
+  /** Undefined while fewer than two workers are up, so that a first result never waits for them to start. */
+  run(job: Job, threads: number): Promise<void> | undefined {
+    while (this.#members.size < threads && this.#deaths < MAX_DEATHS_PER_WORKER * threads) this.#spawn();
+    const crew = [...this.#members].filter(({ ready }) => ready).slice(0, threads);
+    if (crew.length < 2) return undefined;
+    return Promise.all(crew.map((member, seat) => this.#assign(member, job, seat))).then((failures) => {
+      const failure = failures.find((reason) => reason !== undefined);
+      if (failure === undefined) return;
+      throw new OpfuseError(
+        "DEVICE",
+        `cpu:wasm lost a worker: ${messageOf(failure)}. Evaluate again; it will be replaced.`,
+      );
+    });
+  }
+
+  #assign(member: Member, { id, module, memory, argsFor, stop }: Job, seat: number): Promise<unknown> {
+    return new Promise((resolve) => {
+      member.settle = (failure) => {
+        member.settle = undefined;
+        member.thread.setAwaited(false);
+        if (failure !== undefined) stop();
+        resolve(failure);
+      };
+      member.thread.setAwaited(true);
+      member.thread.post({ id, args: argsFor(seat), ...(!member.kernels.has(id) && { module, memory }) });
+      member.kernels.add(id);
+    });
+  }
+
+  #spawn(): void {
+    try {
+      const thread = this.host.spawn(WORKER, {
+        message: () => {
+          member.ready = true;
+          member.settle?.();
+        },
+        died: (reason) => {
+          if (this.#members.delete(member)) this.#deaths++;
+          thread.terminate();
+          member.settle?.(reason ?? "no reason given");
+        },
+      });
+      const member: Member = { thread, kernels: new Set(), ready: false };
+      this.#members.add(member);
+    } catch {
+      // A content security policy or Node's permission model may forbid workers. One thread gives the same results.
+      this.#deaths++;
+    }
+  }
+
+  forget(id: number): void {
+    for (const { thread, kernels } of this.#members) if (kernels.delete(id)) thread.post({ id });
+  }
+
+  terminate(): void {
+    for (const { thread } of this.#members) thread.terminate();
+    this.#members.clear();
+  }
+}
