@@ -123,7 +123,7 @@ export function expHigh(b: Builder, x: Expr): Expr {
 }
 
 /** log(x * 2^-prescale), for a positive normal x. */
-function logNormal(b: Builder, x: Expr, prescale: number): Expr {
+export function logNormal(b: Builder, x: Expr, prescale: number): Expr {
   const { bits, fractionBits, bias, ln2 } = formatOf(x);
   // Measuring the exponent from √½ rather than from 1 leaves a mantissa between √½ and √2.
   const rootHalf =
