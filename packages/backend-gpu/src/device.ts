@@ -1,0 +1,76 @@
+// Finding a WebGPU device, and hearing of its failures, which WebGPU reports only to those who ask.
+import { OpfuseError } from "@opfuse/core";
+import { messageOf } from "@opfuse/core/internal";
+import { NO_ADAPTER_REMEDY, webGpu } from "#host";
+import type { GpuOptions } from "./options.js";
+
+/** A device gets only WebGPU's defaults unless it asks for more. */
+const RAISED_LIMITS = [
+  "maxBufferSize",
+  "maxStorageBufferBindingSize",
+  "maxStorageBuffersPerShaderStage",
+] as const;
+
+const SOFTWARE = /swiftshader|llvmpipe|lavapipe|software|basic render/i;
+
+export const isSoftware = (name: string): boolean => SOFTWARE.test(name);
+
+export function deviceLost(reason: string): OpfuseError {
+  return new OpfuseError(
+    "DEVICE",
+    `The GPU was lost (${reason}), and its resident tensors with it. Create a new executor.`,
+  );
+}
+
+export function outOfDeviceMemory(reason: string): OpfuseError {
+  return new OpfuseError(
+    "OUT_OF_MEMORY",
+    `The GPU is out of memory (${reason}). Dispose of resident tensors, or split the work into smaller parts.`,
+  );
+}
+
+export class Device {
+  readonly name: string;
+  readonly software: boolean;
+  #lost: string | undefined;
+
+  private constructor(
+    readonly gpu: GPUDevice,
+    private readonly owned: boolean,
+  ) {
+    const { vendor, architecture, device, description, isFallbackAdapter } = gpu.adapterInfo;
+    this.name = [vendor, device || architecture, description].filter(Boolean).join(", ");
+    this.software = isFallbackAdapter || isSoftware(`${architecture} ${this.name}`);
+    void gpu.lost.then(({ message, reason }) => {
+      this.#lost = message || reason;
+    });
+  }
+
+  static async open({ device, powerPreference = "high-performance" }: GpuOptions): Promise<Device> {
+    if (device) return new Device(device as GPUDevice, false);
+    const adapter = await (await webGpu())?.requestAdapter({ powerPreference });
+    if (!adapter) throw new OpfuseError("BACKEND_UNAVAILABLE", `WebGPU has no adapter. ${NO_ADAPTER_REMEDY}`);
+    const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((limit) => [limit, adapter.limits[limit]]));
+    return new Device(await adapter.requestDevice({ requiredLimits }), true);
+  }
+
+  /** Rejects if any call that `work` makes before its first pause fails, or if the device is lost. */
+  async checked<T>(work: () => T | Promise<T>): Promise<T> {
+    const filters = ["out-of-memory", "validation", "internal"] as const;
+    for (const filter of filters.toReversed()) this.gpu.pushErrorScope(filter);
+    const running = Promise.allSettled([(async () => work())()]);
+    const [memory, ...others] = await Promise.all(filters.map(() => this.gpu.popErrorScope()));
+    const [outcome] = await running;
+
+    if (this.#lost) throw deviceLost(this.#lost);
+    if (memory) throw outOfDeviceMemory(memory.message.split("\n")[0]);
+    const cause: unknown = others.find(Boolean) ?? (outcome as PromiseRejectedResult).reason;
+    if (!cause && outcome.status === "fulfilled") return outcome.value;
+    const message = (cause as GPUError | undefined)?.message ?? messageOf(cause);
+    throw new OpfuseError("DEVICE", `The GPU failed: ${message}`, { cause });
+  }
+
+  close(): void {
+    if (this.owned) this.gpu.destroy();
+  }
+}

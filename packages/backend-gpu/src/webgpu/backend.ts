@@ -1,0 +1,60 @@
+import type { Backend, Node } from "@opfuse/core";
+import { BACKEND_CONTRACT, bytesPerElement, sizeOf } from "@opfuse/core/internal";
+import { Device } from "../device.js";
+import type { GpuOptions } from "../options.js";
+import { Compiler } from "./compiler.js";
+import { ALIGNMENT } from "./dispatches.js";
+import { DeviceBuffer, Queue } from "./queue.js";
+import { ACCURACY, canCompute } from "./target.js";
+
+/** A scratch buffer, and the one in which a gather reports a bad index. */
+const OWN_BINDINGS = 2;
+/** WebGPU does not say how much memory a device has, so it is left to refuse an allocation itself. */
+const TOTAL_BYTES = 2 ** 37;
+/** Drivers take ever longer over each further statement, and run out of registers. */
+const MAX_COST = 256;
+
+/** Byte offsets are computed in 32 bits, and windows are aligned. */
+const usable = (bytes: number): number => Math.floor(Math.min(bytes, 2 ** 32) / ALIGNMENT) * ALIGNMENT;
+
+export async function openWebGpu(options: GpuOptions): Promise<Backend<DeviceBuffer>> {
+  const device = await Device.open(options);
+  const { limits } = device.gpu;
+  const bindingBytes = usable(limits.maxStorageBufferBindingSize);
+  const operands = limits.maxStorageBuffersPerShaderStage - OWN_BINDINGS;
+  const queue = new Queue(device);
+  const compiler = new Compiler(device, queue, {
+    bindingBytes,
+    workgroupBytes: limits.maxComputeWorkgroupStorageSize,
+  });
+
+  const gathersInPages = ({ op, inputs: [source] }: Node): boolean =>
+    op.kind === "gather" && sizeOf(source.shape) * bytesPerElement(source.dtype) > bindingBytes;
+
+  return {
+    contract: BACKEND_CONTRACT,
+    info: {
+      name: "gpu:webgpu",
+      description: `WGSL on ${device.name}`,
+      software: device.software,
+      notes: device.software ? ["the GPU is emulated in software, so cpu is likely to be faster"] : [],
+      accuracy: ACCURACY,
+    },
+    limits: { bufferBytes: usable(limits.maxBufferSize), totalBytes: TOTAL_BYTES, operands, cost: MAX_COST },
+    supports: (node) =>
+      canCompute(node) &&
+      node.inputs.filter(({ scalar }) => !scalar).length + node.outputs.length <= operands,
+    standsAlone: (node) => (gathersInPages(node) ? "a gather's source is larger than a binding" : undefined),
+    compile: (group) => compiler.compile(group),
+    allocate: (bytes) => new DeviceBuffer(bytes),
+    free: (buffer) => queue.free(buffer),
+    write: (buffer, data) => queue.write(buffer, data),
+    read: (buffer, data) => queue.read(buffer, data),
+    flush: () => queue.flush(),
+    synchronize: () => queue.synchronize(),
+    dispose() {
+      queue.dispose();
+      device.close();
+    },
+  };
+}

@@ -1,0 +1,230 @@
+// Buffers, and the commands that wait to be submitted together.
+import type { TypedArray } from "@opfuse/core";
+import { badIndexError, copyBytes } from "@opfuse/core/internal";
+import type { Device } from "../device.js";
+import { ALIGNMENT, type Window } from "./dispatches.js";
+import { FAULT_BINDING, FIRST_BINDING, PARAMETERS_BINDING } from "./wgsl/memory.js";
+
+// GPUBufferUsage's flags, which Node does not have as globals.
+const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [0x1, 0x4, 0x8, 0x40, 0x80];
+
+/** Transfers go in pieces, which bounds the memory that stages them. */
+const PIECE_BYTES = 2 ** 25;
+/** Working buffers larger than this are not kept for the next plan. */
+const KEPT_BYTES = 2 ** 25;
+
+const roundUp = (bytes: number, to: number): number => Math.ceil(bytes / to) * to;
+
+/** Its memory is claimed at its first use, where a failure can be waited for, and again after one. */
+export class DeviceBuffer {
+  claimed: GPUBuffer | undefined;
+
+  constructor(
+    readonly bytes: number,
+    readonly usage = STORAGE | COPY_SRC | COPY_DST,
+  ) {}
+
+  release(): void {
+    this.claimed?.destroy();
+    this.claimed = undefined;
+  }
+}
+
+export interface Compute {
+  readonly pipeline: GPUComputePipeline;
+  readonly workgroups: number;
+  readonly parameters: Uint32Array;
+  readonly buffers: readonly DeviceBuffer[];
+  readonly windows: readonly Window[];
+  readonly gathers: boolean;
+}
+
+interface Copy {
+  readonly from: DeviceBuffer;
+  readonly to: DeviceBuffer;
+}
+
+export class Queue {
+  #waiting: (Compute | Copy)[] = [];
+  /** What the waiting commands use, and which of those are to be released once they are submitted. */
+  readonly #used = new Set<DeviceBuffer>();
+  readonly #retired = new Set<DeviceBuffer>();
+  readonly #working = new Map<string, DeviceBuffer>();
+  /** A flag, an axis's size and a 64-bit index, set by the first gather that goes out of range. */
+  readonly #fault = new DeviceBuffer(16);
+  #mayHaveFaulted = false;
+  #newlyClaimed: DeviceBuffer[] = [];
+
+  constructor(private readonly device: Device) {}
+
+  /** A buffer of the backend's own, shared by all who ask for that purpose. */
+  working(purpose: string, bytes: number, usage?: number): DeviceBuffer {
+    const known = this.#working.get(purpose);
+    if (known && known.bytes >= bytes) return known;
+    if (known) this.free(known);
+    const grown = new DeviceBuffer(
+      bytes > KEPT_BYTES ? bytes : 2 ** Math.ceil(Math.log2(Math.max(bytes, ALIGNMENT))),
+      usage,
+    );
+    this.#working.set(purpose, grown);
+    return grown;
+  }
+
+  free(buffer: DeviceBuffer): void {
+    if (this.#used.has(buffer)) this.#retired.add(buffer);
+    else buffer.release();
+  }
+
+  compute(command: Compute): void {
+    this.#add(command, command.buffers);
+    this.#mayHaveFaulted ||= command.gathers;
+  }
+
+  async write(buffer: DeviceBuffer, data: TypedArray): Promise<void> {
+    // A write overtakes the waiting commands, so if they use this buffer, it goes by way of another.
+    const target = this.#used.has(buffer) ? new DeviceBuffer(buffer.bytes) : buffer;
+    await this.#checked(() => {
+      for (let at = 0; at < data.byteLength; at += PIECE_BYTES) {
+        const bytes = Math.min(PIECE_BYTES, data.byteLength - at);
+        let piece = new Uint8Array(data.buffer, data.byteOffset + at, bytes);
+        // WebGPU writes whole words, and Dawn crashes on shared memory.
+        if (bytes % 4 !== 0 || !(data.buffer instanceof ArrayBuffer)) {
+          const padded = new Uint8Array(roundUp(bytes, 4));
+          padded.set(piece);
+          piece = padded;
+        }
+        this.device.gpu.queue.writeBuffer(this.#claim(target), at, piece as Uint8Array<ArrayBuffer>);
+      }
+    });
+    if (target === buffer) return;
+    this.#add({ from: target, to: buffer }, [target, buffer]);
+    this.free(target);
+  }
+
+  async read(buffer: DeviceBuffer, data: TypedArray): Promise<void> {
+    await this.#submit();
+    const { gpu } = this.device;
+    for (let at = 0; at < data.byteLength; at += PIECE_BYTES) {
+      const bytes = Math.min(PIECE_BYTES, data.byteLength - at);
+      const padded = roundUp(bytes, 4);
+      const staging = this.working("readback", padded, MAP_READ | COPY_DST);
+      await this.#checked(async () => {
+        const [encoder, mapped] = [gpu.createCommandEncoder(), this.#claim(staging)];
+        encoder.copyBufferToBuffer(this.#claim(buffer), at, mapped, 0, padded);
+        gpu.queue.submit([encoder.finish()]);
+        await mapped.mapAsync(MAP_READ, 0, padded);
+        try {
+          copyBytes(data.buffer, data.byteOffset + at, mapped.getMappedRange(0, padded), 0, bytes);
+        } finally {
+          mapped.unmap();
+        }
+      });
+    }
+  }
+
+  /** Submits the waiting commands. It waits for their results only if a gather among them must be checked. */
+  async flush(): Promise<void> {
+    try {
+      await this.#submit();
+      if (!this.#mayHaveFaulted) return;
+      const words = new Uint32Array(4);
+      await this.read(this.#fault, words);
+      if (words[0]) throw badIndexError(words[1], new BigInt64Array(words.buffer)[1]);
+    } finally {
+      // A new buffer is all zeros.
+      this.#fault.release();
+      this.#mayHaveFaulted = false;
+      for (const buffer of this.#working.values()) if (buffer.bytes > KEPT_BYTES) buffer.release();
+    }
+  }
+
+  async synchronize(): Promise<void> {
+    await this.device.checked(() => this.device.gpu.queue.onSubmittedWorkDone());
+  }
+
+  dispose(): void {
+    for (const buffer of this.#working.values()) buffer.release();
+  }
+
+  #add(command: Compute | Copy, buffers: readonly DeviceBuffer[]): void {
+    this.#waiting.push(command);
+    for (const buffer of buffers) this.#used.add(buffer);
+  }
+
+  #claim(buffer: DeviceBuffer): GPUBuffer {
+    if (!buffer.claimed) this.#newlyClaimed.push(buffer);
+    buffer.claimed ??= this.device.gpu.createBuffer({ size: buffer.bytes, usage: buffer.usage });
+    return buffer.claimed;
+  }
+
+  /** A failed allocation gives an invalid buffer, which must not stay in the executor's pool. */
+  async #checked(work: () => void | Promise<void>): Promise<void> {
+    this.#newlyClaimed = [];
+    try {
+      await this.device.checked(work);
+    } catch (error) {
+      for (const buffer of this.#newlyClaimed) buffer.release();
+      throw error;
+    }
+  }
+
+  async #submit(): Promise<void> {
+    const commands = this.#waiting;
+    if (commands.length === 0) return;
+    this.#waiting = [];
+    const submitting = this.#checked(() => this.device.gpu.queue.submit([this.#encode(commands)]));
+    for (const buffer of this.#retired) buffer.release();
+    this.#retired.clear();
+    this.#used.clear();
+    await submitting;
+  }
+
+  #encode(commands: readonly (Compute | Copy)[]): GPUCommandBuffer {
+    const { gpu } = this.device;
+    const roomFor = (command: Compute | Copy): number =>
+      "parameters" in command ? roundUp(command.parameters.byteLength, ALIGNMENT) : 0;
+    const parameters = new Uint32Array(commands.reduce((bytes, command) => bytes + roomFor(command), 0) / 4);
+    const uniforms = this.#claim(this.working("parameters", parameters.byteLength, UNIFORM | COPY_DST));
+    const encoder = gpu.createCommandEncoder();
+    let pass: GPUComputePassEncoder | undefined;
+    let offset = 0;
+    for (const command of commands) {
+      if ("parameters" in command) {
+        parameters.set(command.parameters, offset / 4);
+        pass ??= encoder.beginComputePass();
+        this.#dispatch(pass, command, { buffer: uniforms, offset, size: roomFor(command) });
+        offset += roomFor(command);
+      } else {
+        pass?.end();
+        pass = undefined;
+        encoder.copyBufferToBuffer(
+          this.#claim(command.from),
+          0,
+          this.#claim(command.to),
+          0,
+          command.to.bytes,
+        );
+      }
+    }
+    pass?.end();
+    gpu.queue.writeBuffer(uniforms, 0, parameters);
+    return encoder.finish();
+  }
+
+  #dispatch(pass: GPUComputePassEncoder, command: Compute, parameters: GPUBufferBinding): void {
+    const { pipeline, workgroups, buffers, windows, gathers } = command;
+    const { gpu } = this.device;
+    const entries: GPUBindGroupEntry[] = [
+      { binding: PARAMETERS_BINDING, resource: parameters },
+      ...(gathers ? [{ binding: FAULT_BINDING, resource: { buffer: this.#claim(this.#fault) } }] : []),
+      ...buffers.map((buffer, n) => ({
+        binding: FIRST_BINDING + n,
+        resource: { buffer: this.#claim(buffer), ...windows[n] },
+      })),
+    ];
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    const rows = Math.ceil(workgroups / gpu.limits.maxComputeWorkgroupsPerDimension);
+    pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
+  }
+}

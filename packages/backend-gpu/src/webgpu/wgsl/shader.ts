@@ -1,0 +1,247 @@
+// One pass as a compute shader. Sizes, strides and numbers all arrive in the uniform `p`.
+import { type Expr, reachable, type Store, type Stream } from "@opfuse/codegen/internal";
+import type { Program } from "../passes.js";
+import type { MemoryStream } from "../space.js";
+import { RUN, WORKGROUP } from "../tiling.js";
+import { NamedFold } from "./folds.js";
+import { libraryFor } from "./library.js";
+import { isPacked, Memory, PARAMETERS_BINDING, scalarWords } from "./memory.js";
+import { block, Scope, type Surroundings, TYPES } from "./scope.js";
+
+/** The keys of two streams that say where a team is: along its line, and along the axis of its turns. */
+export const POSITION = "position";
+export const ROW = "row";
+
+export interface Variant {
+  /** How many axes a team's number is taken apart into. */
+  readonly rank: number;
+  /** Whether teams have several members that must join their states. */
+  readonly shares: boolean;
+  readonly scalars: number;
+}
+
+export interface Shader {
+  readonly source: string;
+  readonly rank: number;
+  /** The fields of `p`, each a u32. Two for each scalar come first. */
+  readonly parameters: readonly string[];
+  readonly streams: ReadonlyMap<string, Stream>;
+  readonly bindings: readonly (readonly MemoryStream[])[];
+  readonly gathers: boolean;
+  /** The key of a gather whose source can be covered a page at a time, each dispatch storing what it finds. */
+  readonly pagedGather: string | undefined;
+}
+
+export const writeShader = (program: Program, variant: Variant): Shader =>
+  new ShaderWriter(program, variant).write();
+
+function loneGather({ scans, reductions, stores, finalStores }: Program): string | undefined {
+  if (scans.length + reductions.length + finalStores.length > 0) return undefined;
+  const gathers = [...reachable(stores.map(({ value }) => value))].flatMap((expr) =>
+    expr.op === "gather" ? [expr.stream.key] : [],
+  );
+  return gathers.length === 1 ? gathers[0] : undefined;
+}
+
+class ShaderWriter {
+  readonly #scans: NamedFold[];
+  readonly #reductions: NamedFold[];
+  readonly #pagedGather: string | undefined;
+  readonly #memory: Memory;
+  #names = 0;
+
+  constructor(
+    private readonly program: Program,
+    private readonly variant: Variant,
+  ) {
+    this.#scans = program.scans.map((fold, n) => new NamedFold(`scan${n}`, fold));
+    this.#reductions = program.reductions.map((fold, n) => new NamedFold(`reduction${n}`, fold));
+    this.#pagedGather = loneGather(program);
+    this.#memory = new Memory(this.#pagedGather);
+  }
+
+  write(): Shader {
+    const [memory, { rank, shares, scalars }] = [this.#memory, this.variant];
+    const main = this.#main();
+    const folds = [...this.#scans, ...this.#reductions].flatMap((fold) => [
+      ...fold.declarations(() => this.#scope("0")),
+      ...(shares ? [fold.sharing()] : []),
+    ]);
+    const code = [...memory.declarations(), ...folds, ...main].join("\n");
+    const numbers = Array.from({ length: scalars }, (_, index) => scalarWords(index)).flat();
+    const parameters = [...new Set([...numbers, ...(code.match(/(?<=\bp\.)\w+/g) ?? [])])];
+    const source = [
+      `struct Parameters { ${parameters.map((name) => `${name}: u32`).join(", ")} }`,
+      `@group(0) @binding(${PARAMETERS_BINDING}) var<uniform> parameters: Parameters;`,
+      "var<private> zero: u32;",
+      "var<private> minus: u32;",
+      ...libraryFor(code),
+      code,
+    ].join("\n");
+    const { streams, gathers } = memory;
+    return {
+      source,
+      rank,
+      parameters,
+      streams,
+      bindings: memory.bindings(),
+      gathers,
+      pagedGather: this.#pagedGather,
+    };
+  }
+
+  #scope(position: string, recall?: Surroundings["recall"]): Scope {
+    return new Scope({
+      fresh: () => `v${this.#names++}`,
+      load: (expr, args) => this.#memory.load(expr, args, position),
+      recall,
+    });
+  }
+
+  #store(scope: Scope, stores: readonly Store[], position: string): void {
+    for (const { stream, value } of stores)
+      scope.lines.push(this.#memory.store(stream, scope.valueOf(value), position));
+  }
+
+  #main(): string[] {
+    const takesTurns = this.#reductions.length > 0 || this.program.finalStores.length > 0;
+    for (const key of takesTurns ? [POSITION, ROW] : [POSITION])
+      this.#memory.nameOf({ key, kind: "index", among: "all", count: false });
+    const line = [
+      `let inside = team < p.teams${takesTurns ? " && at_row < p.rows" : ""};`,
+      "let end = select(0u, min(p.span, p.length - at_position), inside);",
+      ...this.#scans.flatMap((scan) => this.#resume(scan)),
+      ...(this.variant.shares && this.#scans.length > 0 ? this.#walkInTiles() : this.#walk()),
+    ];
+    const finish = this.#finish();
+    const streams = [...this.#memory.streams.keys()];
+    const leaps = streams.map((name) => `at_${name} += p.${name}_leap;`);
+    const builtins =
+      "@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32";
+    return block(`@compute @workgroup_size(${WORKGROUP})\nfn main(${builtins})`, [
+      "let p = parameters;",
+      "zero = p.zero;",
+      "minus = p.sign;",
+      ...this.#locate(streams),
+      ...[...this.#scans, ...this.#reductions].map(({ name, identity }) => `var ${name} = ${identity};`),
+      ...(takesTurns ? block("for (var turn = 0u; turn < p.turns; turn++)", [...line, ...leaps]) : line),
+      ...finish,
+      ...this.#memory.flushes(),
+    ]);
+  }
+
+  /** Finds the thread's team, and where that team starts in each stream. */
+  #locate(streams: readonly string[]): string[] {
+    const axes = Array.from({ length: this.variant.rank }, (_, axis) => axis);
+    return [
+      "let member = thread & (p.members - 1u);",
+      "let members_log2 = firstTrailingBit(p.members);",
+      `let team = (group.y * groups.x + group.x) * (${WORKGROUP}u >> members_log2) + (thread >> members_log2);`,
+      "let rest0 = team;",
+      ...axes
+        .slice(0, -1)
+        .flatMap((axis) => [
+          `let rest${axis + 1} = rest${axis} / p.count_${axis};`,
+          `let x${axis} = rest${axis} - rest${axis + 1} * p.count_${axis};`,
+        ]),
+      `let x${axes.length - 1} = rest${axes.length - 1};`,
+      ...streams.map(
+        (name) =>
+          `var at_${name} = p.${name}_base${axes.map((axis) => ` + x${axis} * p.${name}_${axis}`).join("")};`,
+      ),
+    ];
+  }
+
+  #resume(scan: NamedFold): string[] {
+    const start = `${scan.name} = ${scan.identity};`;
+    const carry = this.program.carries.get(scan.fold);
+    if (!carry) return [start];
+    const scope = this.#scope("0");
+    const state = scan.state(scope, carry);
+    return [start, ...block("if (inside && at_position > 0u)", [...scope.lines, `${scan.name} = ${state};`])];
+  }
+
+  /** What happens at each position once every scan's outcome there is known. */
+  #consume(scope: Scope): void {
+    this.#store(scope, this.program.stores, "i");
+    for (const reduction of this.#reductions) reduction.absorb(scope);
+  }
+
+  /** Members take elements in turn, or words of a narrow output. A team that scans this way has one member. */
+  #walk(): string[] {
+    const scope = this.#scope("i");
+    for (const scan of this.#scans) {
+      scan.absorb(scope);
+      scope.bind(scan.fold.outcome, scan.name);
+    }
+    this.#consume(scope);
+    const steps = this.program.stores.some(({ stream }) => isPacked(stream))
+      ? "var i = member * 4u; i < end; i += select(1u, p.members * 4u - 3u, (i & 3u) == 3u)"
+      : "var i = member; i < end; i += p.members";
+    return block(`for (${steps})`, scope.lines);
+  }
+
+  /**
+   * Each member scans a run of the tile by itself, the team shares the totals, and each goes over its run again,
+   * which also begins the next scan. What a later round needs waits in registers, so nothing is read twice.
+   */
+  #walkInTiles(): string[] {
+    const rounds: Scope[] = [];
+    const arrays = new Map<string, string>();
+    const recall = (expr: Expr): string | undefined => {
+      const round = expr.uniform ? undefined : rounds.find((earlier) => earlier.computed(expr));
+      if (!round) return undefined;
+      const array = `kept_${round.computed(expr)}`;
+      if (!arrays.has(array)) round.lines.push(`${array}[k] = ${round.computed(expr)};`);
+      arrays.set(array, TYPES[expr.lane]);
+      return `${array}[k]`;
+    };
+
+    let scope = this.#scope("i", recall);
+    for (const scan of this.#scans) {
+      const { name, type, fold } = scan;
+      scan.absorb(scope, `own_${name}`);
+      scope.lines.push(`run_${name}[k] = own_${name};`);
+      arrays.set(`run_${name}`, type);
+      rounds.push(scope);
+      scope = this.#scope("i", recall);
+      scope.lines.push(`let outcome = ${scan.combine(`before_${name}`, `run_${name}[k]`)};`);
+      scope.bind(fold.outcome, "outcome");
+    }
+    this.#consume(scope);
+
+    const overRun = ({ lines }: Scope): string[] =>
+      block(`for (var k = 0u; k < ${RUN}u; k++)`, [
+        `let i = tile + member * ${RUN}u + k;`,
+        ...block("if (i < end)", lines),
+      ]);
+    const consumes = this.program.stores.length + this.#reductions.length > 0;
+    return [
+      ...[...arrays].map(([name, type]) => `var ${name}: array<${type}, ${RUN}>;`),
+      ...block(`for (var tile = 0u; tile < p.span; tile += p.members * ${RUN}u)`, [
+        ...this.#scans.flatMap((scan, n) => [
+          `var own_${scan.name} = ${scan.identity};`,
+          ...overRun(rounds[n]),
+          `let before_${scan.name} = ${scan.share(`own_${scan.name}`, scan.name)};`,
+        ]),
+        ...(consumes ? overRun(scope) : []),
+      ]),
+    ];
+  }
+
+  #finish(): string[] {
+    if (this.program.finalStores.length === 0) return [];
+    const joins = (this.variant.shares ? this.#reductions : []).flatMap((reduction) => {
+      const { name, identity } = reduction;
+      return [
+        `let own_${name} = ${name};`,
+        `${name} = ${identity};`,
+        `_ = ${reduction.share(`own_${name}`, name)};`,
+      ];
+    });
+    const scope = this.#scope("0");
+    for (const { fold, name } of [...this.#scans, ...this.#reductions]) scope.bind(fold.outcome, name);
+    this.#store(scope, this.program.finalStores, "0");
+    return [...joins, ...block("if (team < p.teams && member == 0u)", scope.lines)];
+  }
+}
