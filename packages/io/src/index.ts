@@ -1,1 +1,3 @@
-export {};
+export type { FormatName, ReadOptions } from "./format.js";
+export { readTensor, readTensors, type TensorFile } from "./read.js";
+export { encodeTensors, type Tensors, writeTensors } from "./write.js";

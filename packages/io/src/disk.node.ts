@@ -1,0 +1,50 @@
+import { randomUUID } from "node:crypto";
+import { open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { OpfuseError } from "@opfuse/core";
+import type { Chunks } from "./format.js";
+import { bytesSource, damaged, type Source } from "./source.js";
+
+export async function openFile(path: string): Promise<Source> {
+  const handle = await open(path);
+  const stats = await handle.stat();
+  // A pipe has no size and no positions.
+  if (!stats.isFile()) return bytesSource(await handle.readFile().finally(() => handle.close()));
+  return {
+    size: stats.size,
+    async fill(target, offset) {
+      for (let at = 0; at < target.length; ) {
+        const { bytesRead } = await handle.read(
+          target,
+          at,
+          Math.min(target.length - at, 2 ** 30),
+          offset + at,
+        );
+        if (bytesRead === 0) throw damaged("it shrank while it was being read");
+        at += bytesRead;
+      }
+    },
+    close: () => handle.close(),
+  };
+}
+
+/** Writes beside the target and renames. Through a link it replaces the file linked to, keeping its mode. */
+export async function replaceFile(path: string, chunks: Chunks, signal?: AbortSignal): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const existing = await stat(target).catch(() => undefined);
+  if (existing && !existing.isFile())
+    throw new OpfuseError("CONFIG", "it is not a regular file. Give the path of one.");
+  const temporary = join(dirname(target), `.opfuse-${randomUUID()}.tmp`);
+  const handle = await open(temporary, "wx", existing?.mode);
+  try {
+    await writeFile(handle, chunks, { signal });
+    await handle.sync();
+    await handle.close();
+    signal?.throwIfAborted();
+    await rename(temporary, target);
+  } catch (error) {
+    await handle.close();
+    await rm(temporary, { force: true });
+    throw error;
+  }
+}

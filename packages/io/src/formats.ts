@@ -1,0 +1,51 @@
+import { OpfuseError } from "@opfuse/core";
+import { messageOf, oneOf } from "@opfuse/core/internal";
+import { bin } from "./bin.js";
+import { csv } from "./csv/index.js";
+import { type Format, type FormatName, setting } from "./format.js";
+import { npy } from "./npy.js";
+import { npz } from "./npz.js";
+import { safetensors } from "./safetensors.js";
+
+export const FORMATS: Readonly<Record<FormatName, Format>> = { npy, npz, safetensors, bin, csv };
+
+const NAMES = Object.keys(FORMATS) as FormatName[];
+const OTHER_EXTENSIONS = new Map<string, FormatName>([
+  ["raw", "bin"],
+  ["tsv", "csv"],
+  ["txt", "csv"],
+]);
+
+export const aFormat = oneOf(NAMES);
+
+export function formatByExtension(file: string): FormatName | undefined {
+  const extension = /\.(\w+)$/.exec(file)?.[1].toLowerCase() ?? "";
+  return NAMES.find((name) => name === extension) ?? OTHER_EXTENSIONS.get(extension);
+}
+
+export function chooseFormat(file: string, given: unknown): FormatName {
+  const format = given ?? formatByExtension(file);
+  if (aFormat.accepts(format)) return format as FormatName;
+  throw new OpfuseError(
+    "CONFIG",
+    `the format is unknown. End the file's name in one of .${NAMES.join(", .")}, or set one, as in ${setting("format", "npy")}.`,
+  );
+}
+
+/** Puts the file's name before any error, and gives a code to those of the file system. */
+export async function about<T>(file: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (cause instanceof OpfuseError)
+      throw new OpfuseError(cause.code, `${file}: ${cause.message}`, { cause });
+    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
+    const reason = messageOf(cause).split(",")[0];
+    throw new OpfuseError(
+      "CONFIG",
+      `${file}: ${reason}. Check the path, its permissions and the free space.`,
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,2 @@
+// Shared between opfuse's own packages. Nothing here is stable.
+export { chooseFormat, FORMATS, formatByExtension } from "./formats.js";

@@ -1,0 +1,108 @@
+// NumPy's format: a magic string, a version, a header that is a Python dict, then the elements.
+import { DTYPES, type DType, OpfuseError, type Shape } from "@opfuse/core";
+import { allocateArray, contiguousStrides, HostTensor, show } from "@opfuse/core/internal";
+import { type Format, type ReadOptions, UNNAMED } from "./format.js";
+import { chunksOf, damaged, readBytes, readExtent, type Source } from "./source.js";
+
+const MAGIC = Uint8Array.from("\x93NUMPY", (character) => character.charCodeAt(0));
+/** NumPy's own default limit. */
+const MAX_HEADER_BYTES = 10_000;
+const ALIGNMENT = 64;
+
+const CODES: Readonly<Record<DType, string | undefined>> = {
+  bool: "b1",
+  int8: "i1",
+  uint8: "u1",
+  int16: "i2",
+  uint16: "u2",
+  int32: "i4",
+  uint32: "u4",
+  int64: "i8",
+  uint64: "u8",
+  float16: "f2",
+  bfloat16: undefined,
+  float32: "f4",
+  float64: "f8",
+};
+
+const OTHER_KINDS: Readonly<Record<string, string>> = {
+  O: "pickled Python objects",
+  c: "complex numbers",
+  U: "text",
+  S: "text",
+  M: "dates",
+  m: "durations",
+};
+
+// A plain array's header has three flat fields, so patterns read it and nothing in it can nest.
+const DESCR = /['"]descr['"]\s*:\s*(?:['"]([<>|=]?)([^'"]*)['"]|\[)/;
+const FORTRAN_ORDER = /['"]fortran_order['"]\s*:\s*(True|False)\b/;
+// Python 2 wrote an L after long integers.
+const SHAPE = /['"]shape['"]\s*:\s*\(\s*((?:\d+L?\s*,\s*)*(?:\d+L?\s*)?)\)/;
+
+function parseHeader(text: string): { dtype: DType; shape: Shape; bigEndian: boolean; fortran: boolean } {
+  const [descr, order, sizes] = [DESCR, FORTRAN_ORDER, SHAPE].map((field) => field.exec(text));
+  if (!descr || !order || !sizes)
+    throw damaged(`the header ${show(text.trim())} lacks a valid descr, fortran_order or shape`);
+  const [, byteOrder, code = ""] = descr;
+  const dtype = DTYPES.find((each) => CODES[each] === code);
+  if (!dtype) {
+    const held = code ? `${OTHER_KINDS[code[0]] ?? "elements"} of type ${show(code)}` : "structured records";
+    throw new OpfuseError(
+      "FORMAT",
+      `it holds ${held}. Save real numbers or bools, as with array.astype("float64").`,
+    );
+  }
+  const shape = (sizes[1].match(/\d+/g) ?? []).map(Number);
+  return { dtype, shape, bigEndian: byteOrder === ">", fortran: order[1] === "True" };
+}
+
+/** Reads in order from the first byte to the last, which is all that a compressed source allows. */
+export async function readNpy(source: Source, { onProgress }: ReadOptions): Promise<HostTensor> {
+  const lead = await readBytes(source, 0, MAGIC.length + 2);
+  if (!MAGIC.every((byte, index) => lead[index] === byte)) throw damaged("it does not begin as .npy does");
+  const [major, minor] = lead.subarray(MAGIC.length);
+  if (major < 1 || major > 3 || minor !== 0)
+    throw damaged(`.npy version ${major}.${minor} is not 1.0, 2.0 or 3.0`);
+
+  const field = await readBytes(source, lead.length, major === 1 ? 2 : 4);
+  const length = field.reduceRight((high, byte) => high * 256 + byte, 0);
+  if (length > MAX_HEADER_BYTES)
+    throw damaged(`its header claims ${length} bytes, past the limit of ${MAX_HEADER_BYTES}`);
+  const offset = lead.length + field.length;
+  const { fortran, ...type } = parseHeader(new TextDecoder().decode(await readBytes(source, offset, length)));
+  const stored = await readExtent(source, { ...type, start: offset + length, end: source.size }, onProgress);
+  return fortran ? fromColumnMajor(stored) : stored;
+}
+
+function fromColumnMajor({ data, dtype, shape }: HostTensor): HostTensor {
+  const strides = contiguousStrides(shape.toReversed()).reverse();
+  const result = allocateArray(dtype, data.length);
+  let next = 0;
+  const copy = (dim: number, from: number): void => {
+    if (dim === shape.length) result[next++] = data[from];
+    else for (let index = 0; index < shape[dim]; index++) copy(dim + 1, from + index * strides[dim]);
+  };
+  if (data.length > 0) copy(0, 0);
+  return new HostTensor(dtype, shape, result);
+}
+
+export function encodeNpy({ data, dtype, shape }: HostTensor): Uint8Array[] {
+  if (!CODES[dtype]) {
+    throw new OpfuseError("DTYPE", `NumPy has no ${dtype}. Write .safetensors or .bin, or cast to float32.`);
+  }
+  const descr = `${data.BYTES_PER_ELEMENT === 1 ? "|" : "<"}${CODES[dtype]}`;
+  const sizes = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
+  const dict = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${sizes}), }`;
+  const offset = MAGIC.length + 4;
+  const length = Math.ceil((offset + dict.length + 1) / ALIGNMENT) * ALIGNMENT - offset;
+  const header = new TextEncoder().encode(`${dict.padEnd(length - 1)}\n`);
+  return [Uint8Array.of(...MAGIC, 1, 0, length & 0xff, length >> 8, ...header), ...chunksOf(data)];
+}
+
+export const npy: Format = {
+  options: {},
+  holdsSeveral: false,
+  open: (source, options) => new Map([[UNNAMED, () => readNpy(source, options)]]),
+  encode: ([[, tensor]]) => encodeNpy(tensor),
+};

@@ -1,0 +1,69 @@
+import { type HostTensor, OpfuseError } from "@opfuse/core";
+import { aFunction, anything, aText, checkOptions, type OptionRule, show } from "@opfuse/core/internal";
+import { openFile } from "#disk";
+import type { Contents, ReadOptions } from "./format.js";
+import { about, chooseFormat, FORMATS } from "./formats.js";
+import { blobSource, bytesSource, type Source } from "./source.js";
+
+/** A path (in Node), bytes, or a `Blob` such as a `File` from a page. */
+export type TensorFile = string | ArrayBuffer | ArrayBufferView | Blob;
+
+const nameOf = (file: TensorFile): string =>
+  typeof file === "string" ? file : ((file as File)?.name ?? "the data");
+
+async function openSource(file: TensorFile): Promise<Source> {
+  if (typeof file === "string") return openFile(file);
+  if (file instanceof Blob) return blobSource(file);
+  if (ArrayBuffer.isView(file))
+    return bytesSource(new Uint8Array(file.buffer, file.byteOffset, file.byteLength));
+  if (file instanceof ArrayBuffer) return bytesSource(new Uint8Array(file));
+  throw new OpfuseError("CONFIG", `got ${show(file)}. Pass a path, bytes or a Blob.`);
+}
+
+function withContents<T>(
+  file: TensorFile,
+  options: ReadOptions | undefined,
+  extraRules: Record<string, OptionRule>,
+  use: (contents: Contents) => Promise<T>,
+): Promise<T> {
+  return about(nameOf(file), async () => {
+    const name = chooseFormat(nameOf(file), options?.format);
+    const format = FORMATS[name];
+    checkOptions(name, options, {
+      format: anything,
+      onProgress: aFunction,
+      ...extraRules,
+      ...format.options,
+    });
+    const source = await openSource(file);
+    try {
+      return await use(await format.open(source, options ?? {}));
+    } finally {
+      await source.close?.();
+    }
+  });
+}
+
+/** Reads one tensor. `name` picks it from a file of several, or picks a column of a CSV. */
+export function readTensor(file: TensorFile, options?: ReadOptions & { name?: string }): Promise<HostTensor> {
+  return withContents(file, options, { name: aText }, (contents) => {
+    const names = [...contents.keys()];
+    const wanted = options?.name ?? (names.length === 1 ? names[0] : undefined);
+    const read = wanted === undefined ? undefined : contents.get(wanted);
+    if (read) return read();
+    if (names.length === 0)
+      throw new OpfuseError("FORMAT", "it holds no tensors. Check that it is the right file.");
+    const problem =
+      wanted === undefined ? `it holds ${names.length} tensors` : `no tensor is named ${show(wanted)}`;
+    throw new OpfuseError("CONFIG", `${problem}. Pick one of ${show(names)} with name (FILE:NAME).`);
+  });
+}
+
+/** Reads every tensor. A format that has no names calls its one tensor `arr_0`. */
+export function readTensors(file: TensorFile, options?: ReadOptions): Promise<Record<string, HostTensor>> {
+  return withContents(file, options, {}, async (contents) => {
+    const tensors: [string, HostTensor][] = [];
+    for (const [name, read] of contents) tensors.push([name, await read()]);
+    return Object.fromEntries(tensors);
+  });
+}

@@ -1,0 +1,89 @@
+import {
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { tensor } from "@opfuse/core";
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { replaceFile } from "../src/disk.node.js";
+import { readTensor, writeTensors } from "../src/index.js";
+import { failure, safetensorsFile } from "./support.js";
+
+let folder: string;
+beforeEach(() => {
+  folder = mkdtempSync(join(tmpdir(), "opfuse-io-"));
+});
+afterEach(() => rmSync(folder, { recursive: true }));
+
+test.each(["npy", "npz", "safetensors"])(
+  "a .%s of several chunks comes back, with progress",
+  async (extension) => {
+    const data = Int32Array.from({ length: 2 ** 22 + 3 }, (_, index) => index);
+    const path = join(folder, `x.${extension}`);
+    await writeTensors(path, tensor(data));
+    const fractions = [];
+    const back = await readTensor(path, { onProgress: (fraction) => fractions.push(fraction) });
+    expect(Buffer.from(back.data.buffer).equals(Buffer.from(data.buffer))).toBe(true);
+    expect(fractions).toEqual([2 ** 22 / data.length, 1]);
+    expect(readdirSync(folder)).toEqual([`x.${extension}`]);
+  },
+);
+
+test("one tensor is read from past 4 GiB in a sparse file", async () => {
+  const size = 2 ** 33;
+  const head = safetensorsFile(
+    {
+      large: { dtype: "F64", shape: [size / 8], data_offsets: [0, size] },
+      small: { dtype: "U8", shape: [2], data_offsets: [size, size + 2] },
+    },
+    [],
+  );
+  const path = join(folder, "model.safetensors");
+  writeFileSync(path, head);
+  truncateSync(path, head.length + size);
+  writeFileSync(path, Uint8Array.of(4, 2), { flag: "a" });
+  expect((await readTensor(path, { name: "small" })).toArray()).toEqual([4, 2]);
+  await expect(readTensor(path, { format: "csv" })).rejects.toMatchObject(failure("LIMIT", /Split it/));
+});
+
+test("a write that fails or is aborted leaves the old file, and nothing else", async () => {
+  const path = join(folder, "x.npy");
+  writeFileSync(path, "old");
+  function* failing() {
+    yield Uint8Array.of(1);
+    throw new Error("halfway");
+  }
+  await expect(replaceFile(path, failing())).rejects.toThrow("halfway");
+  await expect(writeTensors(path, tensor([1]), { signal: AbortSignal.abort("stop") })).rejects.toBe("stop");
+  await expect(writeTensors(path, tensor([1], { dtype: "bfloat16" }))).rejects.toMatchObject(
+    failure("DTYPE", /NumPy has no bfloat16/),
+  );
+  await expect(writeTensors(path, { a: tensor(1), b: tensor(2) })).rejects.toMatchObject(
+    failure("CONFIG", /holds one tensor/),
+  );
+  expect([readdirSync(folder), readFileSync(path, "utf8")]).toEqual([["x.npy"], "old"]);
+});
+
+test("writing through a link replaces its target, which stays private", async () => {
+  const [target, link] = [join(folder, "target.csv"), join(folder, "link.csv")];
+  writeFileSync(target, "old", { mode: 0o600 });
+  symlinkSync(target, link);
+  await writeTensors(link, tensor(1));
+  expect([readFileSync(target, "utf8"), statSync(target).mode & 0o777]).toEqual(["1\n", 0o600]);
+});
+
+test("a bad path or option is a coded error that names the file", async () => {
+  const missing = join(folder, "absent", "x.npy");
+  await expect(readTensor(missing)).rejects.toMatchObject(failure("CONFIG", /x\.npy: ENOENT/));
+  await expect(writeTensors(missing, tensor(1))).rejects.toMatchObject(failure("CONFIG", /x\.npy: ENOENT/));
+  await expect(readTensor(folder, { format: "npy" })).rejects.toMatchObject(failure("CONFIG", /EISDIR/));
+  await expect(readTensor("x.xlsx")).rejects.toMatchObject(failure("CONFIG", /format is unknown/));
+  await expect(readTensor(missing, { skipRows: 1 })).rejects.toMatchObject(failure("CONFIG", /"skipRows"/));
+});

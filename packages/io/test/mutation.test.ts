@@ -1,0 +1,62 @@
+import { OpfuseError, tensor } from "@opfuse/core";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { mutationsOf } from "../../../test/support/mutations.js";
+import { encodeTensors, readTensors } from "../src/index.js";
+import { failure, fixture } from "./support.js";
+
+const pair = { a: tensor([[1, 2, 3]]), b: tensor([5n]) };
+const FILES = [
+  ["npy", "version 1", fixture("version1.npy"), 1500],
+  ["npy", "version 3", fixture("version3.npy"), 1500],
+  ["npz", "stored", fixture("shapes.npz"), 300],
+  ["npz", "compressed", fixture("foreign.npz"), 300],
+  ["safetensors", "two tensors", await encodeTensors(pair, { format: "safetensors" }), 3000],
+  ["csv", "labelled", Buffer.from('day;"a";b\r\nMon;1,5;\r\n\r\nTue;-2;3e4\r\n'), 3000],
+];
+const WORDS = [
+  ..."()[]{}'\",;:-.09\n\0\xff",
+  "99999999999",
+  "\xff\xff\xff\xff",
+  "True",
+  "null",
+  ">",
+  "1e400",
+];
+
+test.each(FILES)(
+  "a mutated .%s (%s) reads whole or gives a coded error",
+  async (format, _, file, numRuns) => {
+    const outcomes = new Set();
+    const property = fc.asyncProperty(
+      mutationsOf(Buffer.from(file).toString("latin1"), WORDS),
+      async (text) => {
+        try {
+          for (const { data, shape } of Object.values(
+            await readTensors(Buffer.from(text, "latin1"), { format }),
+          )) {
+            expect(data.length).toBe(shape.reduce((a, b) => a * b, 1));
+            expect(data.length).toBeLessThan(text.length);
+          }
+        } catch (error) {
+          if (!(error instanceof OpfuseError)) throw error;
+          expect(["FORMAT", "LIMIT"]).toContain(error.code);
+          outcomes.add(error.message.replace(/".*"|\d+/g, ""));
+        }
+      },
+    );
+    await fc.assert(property, { seed: 8, numRuns });
+    // The mutations must reach past the first check.
+    expect(outcomes.size).toBeGreaterThan(3);
+  },
+);
+
+test.each(FILES.filter(([format]) => format !== "csv"))(
+  "every truncation of a .%s (%s) is refused",
+  async (format, _, file) => {
+    for (let length = 0; length < file.length; length += format === "npz" ? 7 : 1)
+      await expect(readTensors(file.subarray(0, length), { format })).rejects.toMatchObject(
+        failure("FORMAT", /./),
+      );
+  },
+);
