@@ -100,7 +100,7 @@ class GraphExecutor {
   }
 
   explain(tree: unknown): Explanation {
-    return explainPlan(this.#program("explain", tree).plan, this.#backends, this.backend.notes);
+    return explainPlan(this.#program("explain", tree), this.#backends, this.backend.notes);
   }
 
   async synchronize(): Promise<void> {

@@ -1,6 +1,7 @@
 import type { Backend, Operand, Shape } from "@opfuse/core";
 import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
-import type { Plan, Step } from "./plan.js";
+import type { Step } from "./plan.js";
+import type { Program } from "./program.js";
 
 export interface KernelReport {
   /** The names of its ops, in order. */
@@ -43,16 +44,22 @@ function report({ group, kernel, cuts }: Step, backend: Backend): KernelReport {
   };
 }
 
-function formatBytes(bytes: number): string {
+export function formatBytes(bytes: number): string {
   const scale = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 3);
   return `${Number((bytes / 1024 ** scale).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][scale]}`;
 }
 
+const programs = new WeakMap<Explanation, Program>();
+
+/** What an explanation describes, for tools that draw the graph. */
+export const programOf = (explanation: Explanation): Program => programs.get(explanation) as Program;
+
 export function explainPlan(
-  { steps, workspaceBytes }: Plan,
+  program: Program,
   backends: readonly Backend[],
   notes: readonly string[],
 ): Explanation {
+  const { steps, workspaceBytes } = program.plan;
   const kernels = steps.map((step) => report(step, backends[step.device]));
   const lines = (): string[] => [
     `${kernels.length} ${kernels.length === 1 ? "kernel" : "kernels"}, ${formatBytes(workspaceBytes)} of temporaries`,
@@ -63,5 +70,7 @@ export function explainPlan(
     ]),
     ...notes.map((note) => `note: ${note}`),
   ];
-  return { kernels, workspaceBytes, toString: () => lines().join("\n") };
+  const explanation = { kernels, workspaceBytes, toString: () => lines().join("\n") };
+  programs.set(explanation, program);
+  return explanation;
 }
