@@ -1,0 +1,48 @@
+import {
+  add,
+  div,
+  eq,
+  ge,
+  gt,
+  le,
+  logicalAnd,
+  logicalNot,
+  logicalOr,
+  lt,
+  mul,
+  ne,
+  neg,
+  type OpFunction,
+  sub,
+} from "@opfuse/ops";
+
+export interface Operator {
+  readonly op: OpFunction;
+  /** Between plain numbers the result is a plain number, so `x * (1 / 3)` keeps the precision of `x`. */
+  readonly onNumbers?: (...operands: number[]) => number;
+  readonly compares?: boolean;
+}
+
+const comparison = (op: OpFunction): Operator => ({ op, compares: true });
+
+export const UNARY: ReadonlyMap<string, Operator> = new Map<string, Operator>([
+  ["-", { op: neg, onNumbers: (x) => -x }],
+  ["!", { op: logicalNot }],
+]);
+
+export const BINARY: ReadonlyMap<string, Operator> = new Map<string, Operator>([
+  ["+", { op: add, onNumbers: (a, b) => a + b }],
+  ["-", { op: sub, onNumbers: (a, b) => a - b }],
+  ["*", { op: mul, onNumbers: (a, b) => a * b }],
+  ["/", { op: div, onNumbers: (a, b) => a / b }],
+  ["==", comparison(eq)],
+  ["===", comparison(eq)],
+  ["!=", comparison(ne)],
+  ["!==", comparison(ne)],
+  ["<", comparison(lt)],
+  ["<=", comparison(le)],
+  [">", comparison(gt)],
+  [">=", comparison(ge)],
+  ["&&", { op: logicalAnd }],
+  ["||", { op: logicalOr }],
+]);
