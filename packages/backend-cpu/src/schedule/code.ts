@@ -62,7 +62,7 @@ export type Operation =
   | { readonly op: "copy"; readonly bytes: number }
   /** On 32-bit counters. `increment` gives the old value. */
   | { readonly op: "load32" | "atomicLoad" | "atomicStore" | "atomicIncrement" }
-  /** Lets another thread run, in a spin loop. */
+  /** Lets another thread run for a moment. (the address of a word that is usually zero) */
   | { readonly op: "pause" }
   | { readonly op: "if"; readonly body: Block; readonly otherwise: Block; readonly unlikely: boolean }
   /** Runs `head`, and goes on with `body` and round again for as long as its argument is then nonzero. */

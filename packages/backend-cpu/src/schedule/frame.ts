@@ -21,6 +21,9 @@ export interface Variant {
 /** The most elements in a run. Pipelined runs are longer, as each ends in a hand-over between threads. */
 export const maxStrip = ({ scan }: Variant): number => (scan === "pipelined" ? 8192 : 2048);
 
+/** After this many spins the awaited thread has probably lost its core, and should be offered this one. */
+const PATIENCE = 10_000;
+
 export const alignUp = (bytes: number, to = CACHE_LINE): number => Math.ceil(bytes / to) * to;
 
 export function rootsOf({ scans, stores, reductions, reducedStores }: Sweep): Expr[] {
@@ -106,6 +109,7 @@ export class Frame {
   /** Tasks are taken in order and wait only for earlier ones, so this always ends. */
   awaitTurn(counter: Word, turn: Word): void {
     const { code } = this;
+    const spins = code.variable(0);
     code.while(
       () =>
         code.word(
@@ -113,7 +117,10 @@ export class Frame {
           code.word("ne", this.atomicLoad(counter), turn),
           code.eq(this.atomicLoad(this.control("stop")), 0),
         ),
-      () => code.effect({ op: "pause" }),
+      () => {
+        code.advance(spins, 1);
+        code.when(code.lt(PATIENCE, spins), () => code.effect({ op: "pause" }, this.control("stop")));
+      },
     );
   }
 }

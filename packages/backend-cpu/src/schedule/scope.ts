@@ -43,7 +43,7 @@ export class Scope {
   }
 
   #find(expr: Expr): Pack | undefined {
-    return this.#values.get(expr) ?? (this.parent && this.parent.#find(expr));
+    return this.#values.get(expr) ?? (this.parent ? this.parent.#find(expr) : undefined);
   }
 
   #compute(expr: Expr): Pack {

@@ -10,12 +10,13 @@ export function signedLeb(value: number): number[] {
 }
 
 const BY_PREFIX: Readonly<Record<string, string>> = {
-  "": `block 02, loop 03, if 04, else 05, end 0b, br 0c, br_if 0d, select 1b, local.get 20, local.set 21,
+  "": `block 02, loop 03, if 04, else 05, end 0b, br 0c, br_if 0d, drop 1a, select 1b, local.get 20, local.set 21,
     i32.load 28, i64.load 29, f64.load 2b, i32.load8_u 2d, i32.load16_u 2f,
     i32.store 36, i64.store 37, i32.store8 3a, i32.store16 3b, i32.const 41,
     i32.eqz 45, i32.eq 46, i32.ne 47, i32.lt_u 49,
     i32.add 6a, i32.sub 6b, i32.mul 6c, i32.div_u 6e, i32.rem_u 70, i32.and 71, i32.or 72, i32.wrap_i64 a7,
-    i64.trunc_f64_s b0, f32.convert_i64_s b4, f32.convert_i64_u b5, f64.convert_i64_s b9, f64.convert_i64_u ba`,
+    i64.extend_i32_u ad, i64.trunc_f64_s b0,
+    f32.convert_i64_s b4, f32.convert_i64_u b5, f64.convert_i64_s b9, f64.convert_i64_u ba`,
   fc: "i64.trunc_sat_f32_s 04, i64.trunc_sat_f32_u 05, i64.trunc_sat_f64_s 06, i64.trunc_sat_f64_u 07",
   fd: `v128.load 00, v128.load16x4_s 03, v128.load16x4_u 04, v128.load32_splat 09, v128.load64_splat 0a,
     v128.store 0b, v128.store32_lane 5a, v128.store64_lane 5b, v128.load32_zero 5c, v128.const 0c, i8x16.shuffle 0d,
@@ -34,7 +35,7 @@ const BY_PREFIX: Readonly<Record<string, string>> = {
     i32x4.trunc_sat_f32x4_s f8, i32x4.trunc_sat_f32x4_u f9, f32x4.convert_i32x4_s fa, f32x4.convert_i32x4_u fb,
     i32x4.trunc_sat_f64x2_s_zero fc, i32x4.trunc_sat_f64x2_u_zero fd,
     f64x2.convert_low_i32x4_s fe, f64x2.convert_low_i32x4_u ff`,
-  fe: "i32.atomic.load 10, i32.atomic.store 17, i32.atomic.rmw.add 1e",
+  fe: "memory.atomic.wait32 01, i32.atomic.load 10, i32.atomic.store 17, i32.atomic.rmw.add 1e",
 };
 
 export const OPCODES: ReadonlyMap<string, readonly number[]> = new Map(

@@ -27,6 +27,8 @@ const SHAPES: Readonly<Record<VectorType, string>> = {
   f32: "f32x4",
   f64: "f64x2",
 };
+const PAUSE_NS = 20_000;
+
 const sign = (type: string): string => (type.startsWith("u") ? "u" : "s");
 
 const plain = (name: string): Wasm => ({ name });
@@ -99,8 +101,16 @@ function operator(instruction: Instruction): Wasm[] {
   switch (instruction.op) {
     case "move":
     case "bitcast":
-    case "pause":
       return [];
+    // Only workers get here, since a lone thread finds every earlier task done. Nobody notifies, so it is a sleep.
+    case "pause":
+      return [
+        push(0),
+        push(PAUSE_NS),
+        plain("i64.extend_i32_u"),
+        access("memory.atomic.wait32", 4),
+        plain("drop"),
+      ];
     case "constant": {
       const bytes = laneBytes(type, instruction.lanes);
       return [{ name: "v128.const", text: `i8x16 ${bytes.join(" ")}`, bytes }];
