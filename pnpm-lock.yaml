@@ -54,6 +54,31 @@ importers:
         specifier: workspace:^
         version: link:../../packages/opfuse
 
+  apps/cli:
+    dependencies:
+      '@opfuse/conformance':
+        specifier: workspace:^
+        version: link:../../packages/conformance
+      '@opfuse/executor':
+        specifier: workspace:^
+        version: link:../../packages/executor
+      '@opfuse/formula':
+        specifier: workspace:^
+        version: link:../../packages/formula
+      '@opfuse/io':
+        specifier: workspace:^
+        version: link:../../packages/io
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+    devDependencies:
+      '@opfuse/core':
+        specifier: workspace:^
+        version: link:../../packages/core
+      '@opfuse/ops':
+        specifier: workspace:^
+        version: link:../../packages/ops
+
   packages/backend-cpu:
     dependencies:
       '@opfuse/codegen':
@@ -113,6 +138,31 @@ importers:
         specifier: ^0.6.2
         version: 0.6.2
 
+  packages/backend-npu:
+    dependencies:
+      koffi:
+        specifier: ^3.3.4
+        version: 3.3.6
+      lru-cache:
+        specifier: ^11.2.0
+        version: 11.6.6
+    devDependencies:
+      '@opfuse/backend-reference':
+        specifier: workspace:^
+        version: link:../backend-reference
+      '@opfuse/conformance':
+        specifier: workspace:^
+        version: link:../conformance
+      '@opfuse/core':
+        specifier: workspace:^
+        version: link:../core
+      '@opfuse/executor':
+        specifier: workspace:^
+        version: link:../executor
+      '@opfuse/ops':
+        specifier: workspace:^
+        version: link:../ops
+
   packages/backend-reference:
     devDependencies:
       '@opfuse/core':
@@ -146,6 +196,9 @@ importers:
       '@opfuse/ops':
         specifier: workspace:^
         version: link:../ops
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
 
   packages/core: {}
 
@@ -208,12 +261,21 @@ importers:
       '@opfuse/backend-reference':
         specifier: workspace:^
         version: link:../backend-reference
+      '@opfuse/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
       '@opfuse/core':
         specifier: workspace:^
         version: link:../core
       '@opfuse/executor':
         specifier: workspace:^
         version: link:../executor
+      '@opfuse/formula':
+        specifier: workspace:^
+        version: link:../formula
+      '@opfuse/io':
+        specifier: workspace:^
+        version: link:../io
       '@opfuse/ops':
         specifier: workspace:^
         version: link:../ops
@@ -853,6 +915,10 @@ packages:
 
   chardet@2.2.0:
     resolution: {integrity: sha512-rddelWYNPRrXq6PtNEN2S3f6t9ILzvqaN5pVgi4kqt9jHQaXIial9PznB5iSPVlQSLNaaH22ItWz3EJtQ10+OA==}
+
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
 
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
@@ -1950,6 +2016,8 @@ snapshots:
   chai@6.3.0: {}
 
   chardet@2.2.0: {}
+
+  commander@14.0.3: {}
 
   convert-source-map@2.0.0: {}
 

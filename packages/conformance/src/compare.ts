@@ -1,4 +1,4 @@
-import type { Accuracy, DType, HostTensor, Numeric, Shape } from "@opfuse/core";
+import { type Accuracy, type DType, type HostTensor, type Numeric, type Shape, tensor } from "@opfuse/core";
 import { elementReader, isFloat, sameShape, show, sizeOf } from "@opfuse/core/internal";
 import { spell } from "./expression.js";
 import { judge, type Tolerance } from "./tolerance.js";
@@ -25,6 +25,13 @@ export const expectationOf = (x: HostTensor): Expectation => ({
   shape: x.shape,
   at: readerOf(x),
 });
+
+export function tensorOf({ dtype, shape, at }: Expectation): HostTensor {
+  return tensor(
+    Array.from({ length: sizeOf(shape) }, (_, index) => at(index)),
+    { dtype, shape },
+  );
+}
 
 function positionOf(index: number, shape: Shape): number[] {
   return shape.map((size, dim) => Math.floor(index / sizeOf(shape.slice(dim + 1))) % size);

@@ -12,6 +12,9 @@ export interface Entry {
 
 export const ENTRIES: readonly Entry[] = entries;
 
+/** The ops whose error is relative to the size of their terms, which may cancel. */
+export const SUMS: readonly string[] = ["sum", "mean", "cumsum"];
+
 export function toleranceOf({ op, args }: Call): Tolerance {
   const applies = ({ options, ...entry }: Entry): boolean =>
     entry.op === op && (!options || spell(options) === spell(args.at(-1)));

@@ -1,4 +1,4 @@
-import { checkOptions, messageOf } from "@opfuse/core/internal";
+import { aFunction, checkOptions, messageOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import { type ConformanceCase, hasCode } from "./case.js";
 import { longFoldCases } from "./long-folds.js";
@@ -51,7 +51,6 @@ export async function runConformance(
   executor: Executor,
   options?: ConformanceOptions,
 ): Promise<ConformanceReport> {
-  const aFunction = { expected: "a function", accepts: (value: unknown) => typeof value === "function" };
   checkOptions("runConformance", options, { filter: aFunction, onResult: aFunction });
   const results: CaseResult[] = [];
   for (const each of conformanceCases) {

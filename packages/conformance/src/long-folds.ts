@@ -3,10 +3,10 @@ import type { DType, HostTensor, Shape } from "@opfuse/core";
 import { show, sizeOf } from "@opfuse/core/internal";
 import { batchCases } from "./batch.js";
 import type { ConformanceCase } from "./case.js";
+import { tensorOf } from "./compare.js";
 import type { Call, Parts } from "./expression.js";
 import { noise } from "./noise.js";
 import { referenceResults } from "./oracle.js";
-import { tensorOf } from "./recorded.js";
 
 interface Sweep {
   readonly shape: Shape;

@@ -5,11 +5,9 @@ import { isFloat } from "@opfuse/core/internal";
 import { createExecutor } from "@opfuse/executor";
 import { abs, cast } from "@opfuse/ops";
 import { type Expectation, expectationOf, readerOf } from "./compare.js";
-import { toleranceOf } from "./entries.js";
+import { SUMS, toleranceOf } from "./entries.js";
 import { build, type Call, mapParts, type Parts } from "./expression.js";
 import { isExact } from "./tolerance.js";
-
-const SUMS = ["sum", "mean", "cumsum"];
 
 /** Inexact ops are computed in float64, so a call's numbers must be exact in its own dtype. */
 export async function referenceResults(call: Call, inputs: Parts<HostTensor>): Promise<Parts<Expectation>> {

@@ -1,9 +1,9 @@
 // The cases whose expected values were recorded from PyTorch, by scripts/write_fixtures.py.
-import { type DType, type HostTensor, type Shape, tensor } from "@opfuse/core";
-import { isBig, sizeOf } from "@opfuse/core/internal";
+import type { DType, Shape } from "@opfuse/core";
+import { isBig } from "@opfuse/core/internal";
 import { batchCases, type Trial } from "./batch.js";
 import type { ConformanceCase } from "./case.js";
-import type { Expectation } from "./compare.js";
+import { type Expectation, tensorOf } from "./compare.js";
 import { type Call, mapParts, type Parts, partsOf } from "./expression.js";
 import folds from "./fixtures/folds.json" with { type: "json" };
 import layouts from "./fixtures/layouts.json" with { type: "json" };
@@ -29,13 +29,6 @@ function parse(text: string, reshaped?: Shape): Expectation {
   const values = words.map((word) => (isBig(dtype) ? BigInt(word) : Number(word)));
   const shape = reshaped ?? JSON.parse(type.slice(dtype.length));
   return { dtype, shape, at: (index) => values[index % values.length] };
-}
-
-export function tensorOf({ dtype, shape, at }: Expectation): HostTensor {
-  return tensor(
-    Array.from({ length: sizeOf(shape) }, (_, index) => at(index)),
-    { dtype, shape },
-  );
 }
 
 function trial(inputs: Parts<string>, shape?: Shape): Trial<RecordedCall> {

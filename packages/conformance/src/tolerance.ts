@@ -1,6 +1,6 @@
 // How far a result may be from the true value, given the bounds that its backend declares.
-import type { Accuracy, FloatDType } from "@opfuse/core";
-import { isHalf, rounderTo } from "@opfuse/core/internal";
+import type { Accuracy, DType, FloatDType, Numeric } from "@opfuse/core";
+import { isFloat, isHalf, rounderTo } from "@opfuse/core/internal";
 
 type Bound = "exp" | "expHigh" | "log" | "xlogy" | "divide" | "sum";
 
@@ -25,6 +25,12 @@ function ulpAt(magnitude: number, dtype: FloatDType): number {
   const { epsilon, smallestNormal } = FORMATS[dtype];
   const binade = 2 ** Math.min(Math.floor(Math.log2(magnitude)), 1023);
   return epsilon * Math.max(binade > magnitude ? binade / 2 : binade, smallestNormal);
+}
+
+/** An operand as a backend that flushes subnormals reads it. Those of float16 are normal in float32. */
+export function flushed(value: Numeric, dtype: DType): Numeric {
+  const smallest = FORMATS[dtype === "float64" ? dtype : "float32"].smallestNormal;
+  return isFloat(dtype) && Math.abs(value as number) < smallest ? (value as number) * 0 : value;
 }
 
 export const isExact = ({ eitherZero: _, ...errors }: Tolerance): boolean => Object.keys(errors).length === 0;

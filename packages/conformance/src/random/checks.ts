@@ -1,0 +1,147 @@
+import { DTYPES, type HostTensor, tensor } from "@opfuse/core";
+import { messageOf, sizeOf } from "@opfuse/core/internal";
+import type { Executor } from "@opfuse/executor";
+import { maximum } from "@opfuse/ops";
+import fc from "fast-check";
+import { isSupported } from "../case.js";
+import { checkClose, checkIdentical, expectationOf, Mismatch, readerOf, tensorOf } from "../compare.js";
+import { toleranceOf } from "../entries.js";
+import { type Call, mapParts, type Parts } from "../expression.js";
+import { referenceResults } from "../oracle.js";
+import { flushed, isExact, type Tolerance } from "../tolerance.js";
+import { operandsOf, RandomGraph } from "./graph.js";
+import { recipes } from "./recipe.js";
+
+export interface RandomGraphOptions {
+  /** How many graphs to draw. Each is tried at two shapes. */
+  runs: number;
+  /** Checks with the same seed draw the same graphs, and so share many kernels. */
+  seed: number;
+  /** The share of graphs that are tried at 40,000 to 300,000 elements. The default is 0.15. */
+  largeShare?: number;
+  /** Looks for a smaller failing graph before reporting, which may compile many kernels. */
+  shrink?: boolean;
+}
+
+/** How often each op was part of a graph that passed. */
+export type Coverage = Map<string, number>;
+
+async function forRandomGraphs(
+  executor: Executor,
+  { runs, seed, largeShare = 0.15, shrink = false }: RandomGraphOptions,
+  check: (graph: RandomGraph) => Promise<void>,
+): Promise<Coverage> {
+  const dtypes = DTYPES.filter((dtype) =>
+    isSupported(executor, [{ probe: maximum(tensor([0], { dtype }), true) }]),
+  );
+  const coverage: Coverage = new Map();
+  const property = fc.asyncProperty(recipes(dtypes, largeShare), async (recipe) => {
+    for (const shape of recipe.shapes) {
+      const graph = new RandomGraph(recipe, shape, executor, dtypes);
+      await check(graph).catch((cause: unknown) => {
+        throw new Mismatch(`${messageOf(cause)}\n${graph}`, { cause });
+      });
+      for (const { call } of graph.steps) coverage.set(call.op, (coverage.get(call.op) ?? 0) + 1);
+    }
+  });
+  const { failed, numRuns, errorInstance } = await fc.check(property, {
+    numRuns: runs,
+    seed,
+    unbiased: true,
+    endOnFailure: !shrink,
+  });
+  if (!failed) return coverage;
+  throw new Mismatch(
+    `${executor.backend.name}, graph ${numRuns} of seed ${seed}: ${messageOf(errorInstance)}`,
+    { cause: errorInstance },
+  );
+}
+
+function evaluateNamed(
+  executor: Executor,
+  graph: RandomGraph,
+  names: readonly string[],
+): Promise<Parts<HostTensor>> {
+  return executor.evaluate(Object.fromEntries(names.map((name) => [name, graph.values[name]])));
+}
+
+/** The fixtures' tolerance, widened by what the reference's own rounding and a long product may add. */
+function toleranceAgainstReference(call: Call, operands: readonly HostTensor[]): Tolerance {
+  const tolerance = toleranceOf(call);
+  if (isExact(tolerance)) return tolerance;
+  const isWide = operands.some(({ dtype }) => dtype === "float64");
+  const accumulates = tolerance.sum && (isWide || call.op === "cumprod");
+  const extra = accumulates ? sizeOf(operands[0].shape) : isWide ? 2 : 0;
+  return { ...tolerance, rounding: (tolerance.rounding ?? 0) + extra };
+}
+
+function withoutSubnormals(x: HostTensor): HostTensor {
+  const read = readerOf(x);
+  return tensorOf({ ...expectationOf(x), at: (index) => flushed(read(index), x.dtype) });
+}
+
+/**
+ * Checks each node against the reference, applied to the inputs that the executor itself computed for that node.
+ * Whole graphs cannot be compared, since comparisons, indices and casts magnify an error of one ULP.
+ */
+export function checkAgainstReference(executor: Executor, options: RandomGraphOptions): Promise<Coverage> {
+  const { accuracy } = executor.backend;
+  return forRandomGraphs(executor, options, async (graph) => {
+    const values = { ...graph.inputs, ...(await evaluateNamed(executor, graph, graph.results)) };
+    for (const { call, names } of graph.steps) {
+      const operands = Object.fromEntries(operandsOf(call).map((name) => [name, values[name]]));
+      const expected = await referenceResults(call, operands);
+      const ifFlushed = accuracy.flushesSubnormals
+        ? await referenceResults(call, mapParts(operands, withoutSubnormals))
+        : {};
+      const tolerance = toleranceAgainstReference(call, Object.values(operands));
+      for (const [part, name] of Object.entries(names))
+        checkClose(
+          name,
+          values[name],
+          { ...expected[part], flushedAt: ifFlushed[part]?.at },
+          tolerance,
+          accuracy,
+        );
+    }
+  });
+}
+
+async function compareBits(
+  executor: Executor,
+  graph: RandomGraph,
+  expected: Parts<HostTensor>,
+  names: readonly string[],
+): Promise<void> {
+  const actual = await evaluateNamed(executor, graph, graph.outputs);
+  for (const name of names) checkIdentical(name, actual[name], expectationOf(expected[name]));
+}
+
+/** Fused and unfused results have the same bits, except after a scan or reduction that rounds. */
+export function checkFusion(
+  fused: Executor,
+  unfused: Executor,
+  options: RandomGraphOptions,
+): Promise<Coverage> {
+  return forRandomGraphs(fused, options, async (graph) => {
+    // Asking for every value also keeps views from being moved, so that rewrite is checked too.
+    const expected = await evaluateNamed(unfused, graph, graph.results);
+    await compareBits(
+      fused,
+      graph,
+      expected,
+      graph.outputs.filter((name) => !graph.orderDependent.has(name)),
+    );
+  });
+}
+
+/** Executors that differ only in their thread count give the same bits, sums included. */
+export function checkSameBits(
+  [first, ...others]: readonly Executor[],
+  options: RandomGraphOptions,
+): Promise<Coverage> {
+  return forRandomGraphs(first, options, async (graph) => {
+    const expected = await evaluateNamed(first, graph, graph.outputs);
+    for (const executor of others) await compareBits(executor, graph, expected, graph.outputs);
+  });
+}
