@@ -1,8 +1,8 @@
 import { OpfuseError } from "@opfuse/core";
-import { messageOf, oneOf } from "@opfuse/core/internal";
+import { messageOf, show } from "@opfuse/core/internal";
 import { bin } from "./bin.js";
 import { csv } from "./csv/index.js";
-import { type Format, type FormatName, setting } from "./format.js";
+import type { Format, FormatName } from "./format.js";
 import { npy } from "./npy.js";
 import { npz } from "./npz.js";
 import { safetensors } from "./safetensors.js";
@@ -16,19 +16,18 @@ const OTHER_EXTENSIONS = new Map<string, FormatName>([
   ["txt", "csv"],
 ]);
 
-export const aFormat = oneOf(NAMES);
-
-export function formatByExtension(file: string): FormatName | undefined {
+function formatByExtension(file: string): FormatName | undefined {
   const extension = /\.(\w+)$/.exec(file)?.[1].toLowerCase() ?? "";
   return NAMES.find((name) => name === extension) ?? OTHER_EXTENSIONS.get(extension);
 }
 
 export function chooseFormat(file: string, given: unknown): FormatName {
   const format = given ?? formatByExtension(file);
-  if (aFormat.accepts(format)) return format as FormatName;
+  if (NAMES.includes(format as FormatName)) return format as FormatName;
+  const problem = given === undefined ? "its extension names no format" : `${show(given)} is no format`;
   throw new OpfuseError(
     "CONFIG",
-    `the format is unknown. End the file's name in one of .${NAMES.join(", .")}, or set one, as in ${setting("format", "npy")}.`,
+    `${file}: ${problem}. The formats are ${NAMES.join(", ")}. Use such an extension, or set format (--format, for inputs).`,
   );
 }
 

@@ -1,2 +1,2 @@
 // Shared between opfuse's own packages. Nothing here is stable.
-export { chooseFormat, FORMATS, formatByExtension } from "./formats.js";
+export { chooseFormat, FORMATS } from "./formats.js";

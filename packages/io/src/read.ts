@@ -20,15 +20,15 @@ async function openSource(file: TensorFile): Promise<Source> {
   throw new OpfuseError("CONFIG", `got ${show(file)}. Pass a path, bytes or a Blob.`);
 }
 
-function withContents<T>(
+async function withContents<T>(
   file: TensorFile,
   options: ReadOptions | undefined,
   extraRules: Record<string, OptionRule>,
   use: (contents: Contents) => Promise<T>,
 ): Promise<T> {
+  const name = chooseFormat(nameOf(file), options?.format);
+  const format = FORMATS[name];
   return about(nameOf(file), async () => {
-    const name = chooseFormat(nameOf(file), options?.format);
-    const format = FORMATS[name];
     checkOptions(name, options, {
       format: anything,
       onProgress: aFunction,

@@ -40,37 +40,34 @@ function encode(tensors: Tensors, name: FormatName): Chunks {
 }
 
 /** The bytes of a file. */
-export function encodeTensors(
-  tensors: Tensors,
-  options: { format: FormatName },
-): Promise<Uint8Array<ArrayBuffer>> {
-  return about("encodeTensors", async () => {
-    checkOptions("options", options, { format: anything });
-    const chunks: Uint8Array[] = [];
-    for await (const chunk of encode(tensors, chooseFormat("", options?.format))) chunks.push(chunk);
-    const bytes = allocateArray(
-      "uint8",
-      chunks.reduce((total, { length }) => total + length, 0),
-    );
-    let at = 0;
-    for (const chunk of chunks) {
-      bytes.set(chunk, at);
-      at += chunk.length;
-    }
-    return bytes as Uint8Array<ArrayBuffer>;
+export async function encodeTensors(tensors: Tensors, options: { format: FormatName }): Promise<Uint8Array> {
+  checkOptions("encodeTensors", options, { format: anything });
+  const format = chooseFormat("encodeTensors", options?.format);
+  const chunks: Uint8Array[] = [];
+  await about("encodeTensors", async () => {
+    for await (const chunk of encode(tensors, format)) chunks.push(chunk);
   });
+  const bytes = allocateArray(
+    "uint8",
+    chunks.reduce((total, { length }) => total + length, 0),
+  );
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
 }
 
 /** Writes a file, in Node. It appears whole or not at all, and a failure leaves any earlier file as it was. */
-export function writeTensors(
+export async function writeTensors(
   path: string,
   tensors: Tensors,
   options?: { format?: FormatName; signal?: AbortSignal },
 ): Promise<void> {
-  const write = async (): Promise<void> => {
-    checkOptions("options", options, { format: anything, signal: aSignal });
-    if (!aText.accepts(path)) throw new OpfuseError("CONFIG", `got ${show(path)}. Pass the path first.`);
-    await replaceFile(path, encode(tensors, chooseFormat(path, options?.format)), options?.signal);
-  };
-  return about(typeof path === "string" ? path : "writeTensors", write, options?.signal);
+  checkOptions("writeTensors", options, { format: anything, signal: aSignal });
+  if (!aText.accepts(path))
+    throw new OpfuseError("CONFIG", `writeTensors: got ${show(path)}. Pass the path first.`);
+  const format = chooseFormat(path, options?.format);
+  await about(path, () => replaceFile(path, encode(tensors, format), options?.signal), options?.signal);
 }

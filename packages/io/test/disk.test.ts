@@ -84,6 +84,6 @@ test("a bad path or option is a coded error that names the file", async () => {
   await expect(readTensor(missing)).rejects.toMatchObject(failure("CONFIG", /x\.npy: ENOENT/));
   await expect(writeTensors(missing, tensor(1))).rejects.toMatchObject(failure("CONFIG", /x\.npy: ENOENT/));
   await expect(readTensor(folder, { format: "npy" })).rejects.toMatchObject(failure("CONFIG", /EISDIR/));
-  await expect(readTensor("x.xlsx")).rejects.toMatchObject(failure("CONFIG", /format is unknown/));
+  await expect(readTensor("x.xlsx")).rejects.toMatchObject(failure("CONFIG", /x\.xlsx: .*names no format/));
   await expect(readTensor(missing, { skipRows: 1 })).rejects.toMatchObject(failure("CONFIG", /"skipRows"/));
 });

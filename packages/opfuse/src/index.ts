@@ -11,6 +11,7 @@ export type {
   MemoryUse,
   Tree,
 } from "@opfuse/executor";
+export * from "@opfuse/formula";
 export * from "@opfuse/ops";
 export type { BackendName } from "./backends.js";
 export type { Config } from "./config.js";

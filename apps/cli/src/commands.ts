@@ -1,0 +1,93 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { compare } from "./compare.js";
+import { doctor } from "./doctor.js";
+import { explain } from "./explain.js";
+import type { Context, Host, Report } from "./host.js";
+import { addReadFlags } from "./inputs.js";
+import { run } from "./run.js";
+
+export type Job = (context: Context) => Promise<Report>;
+
+const EXAMPLES = `
+Examples:
+  opfuse run "cummax(x, 0).values" x=prices.npy --out peaks.npy
+  opfuse run "amax(1 - x / cummax(x, 0).values)" x=prices.csv:close
+  opfuse explain "exp(w) * k" w=model.safetensors:bias k=0.5 --source
+  opfuse compare got.bin want.npy --rtol 1e-3
+  opfuse doctor --backend cpu:wasm --conformance
+
+Exit status: 0 success; 1 a mismatch, or the backend failed; 2 bad arguments or files.`;
+
+function tolerance(text: string): number {
+  const value = Number(text);
+  if (text.trim() !== "" && value >= 0 && value < Infinity) return value;
+  throw new InvalidArgumentError("Give a finite number that is not negative.");
+}
+
+/** The command line's grammar. Parsing runs nothing: it hands the work to `choose`. */
+export function createProgram(host: Host, choose: (job: Job) => void): Command {
+  const program = new Command("opfuse")
+    .description("Runs tensor formulas on your files, fused into few kernels.")
+    .version(host.version)
+    .option("--backend <names>", `${host.backendNames.join(", ")}; a comma-separated list is tried in order`)
+    .option("--json", "print one JSON object")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({
+      writeOut: (text) => host.stdout.write(text),
+      writeErr: (text) => host.stderr.write(text),
+    })
+    .showHelpAfterError("(See --help. A formula that starts with - goes after --.)")
+    .addHelpText("afterAll", EXAMPLES)
+    .exitOverride();
+
+  const formulaCommand = (name: string, description: string): Command =>
+    program
+      .command(name)
+      .description(description)
+      .argument("<formula>", 'such as "cummax(exp(x) * 2, -1).values"')
+      .argument("[inputs...]", "NAME=FILE, NAME=FILE:KEY for one tensor or column of several, or NAME=NUMBER")
+      .option("--fuse", "fuse ops into few kernels (the default)")
+      .option("--no-fuse", "run one op per kernel")
+      .option("--fallback", "run the ops that the backend lacks on the CPU");
+
+  addReadFlags(
+    formulaCommand("run", "evaluate a formula, and print a summary or write a file").option(
+      "-o, --out <file>",
+      "write to a .npy, .npz, .safetensors, .bin or .csv file",
+    ),
+  ).action((text, inputs, _, command) =>
+    choose((context) => run(context, text, inputs, command.optsWithGlobals())),
+  );
+
+  addReadFlags(
+    formulaCommand("explain", "show a formula's kernels and the bytes that they move, without running it")
+      .option("--source", "print each kernel's generated code")
+      .addOption(new Option("-o, --out <file>", "ignored, so that run's arguments work here").hideHelp()),
+  ).action((text, inputs, _, command) =>
+    choose((context) => explain(context, text, inputs, command.optsWithGlobals())),
+  );
+
+  addReadFlags(
+    program
+      .command("compare")
+      .description("check one file against another, exactly or within tolerances")
+      .argument("<got>", "FILE or FILE:KEY; a .bin takes the other file's dtype and shape")
+      .argument("<want>", "the expected values")
+      .option("--atol <number>", "allow |got - want| up to atol + rtol * |want|", tolerance)
+      .option("--rtol <number>", "see --atol", tolerance)
+      .option("--ulp <number>", "or allow this many units in the last place", tolerance),
+  ).action((got, want, flags) => choose((context) => compare(context, got, want, flags)));
+
+  program
+    .command("doctor")
+    .description("show which backends open here and why the others do not")
+    .option("--conformance", "run the conformance suite on the chosen backend")
+    .addOption(
+      new Option("--filter <text>", "run only the cases with this in their name").implies({
+        conformance: true,
+      }),
+    )
+    .action((_, command) => choose((context) => doctor(context, command.optsWithGlobals())));
+
+  return program;
+}

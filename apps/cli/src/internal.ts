@@ -1,0 +1,41 @@
+// For the opfuse package, which carries the command. Nothing here is stable.
+import { type ErrorCode, OpfuseError } from "@opfuse/core";
+import { CommanderError } from "commander";
+import { createProgram, type Job } from "./commands.js";
+import type { Host } from "./host.js";
+import { Progress } from "./progress.js";
+
+const EXIT = { success: 0, failure: 1, usage: 2 } as const;
+const CALLERS_MISTAKES: readonly ErrorCode[] = ["CONFIG", "FORMAT", "SHAPE", "DTYPE", "LIMIT"];
+
+/** What a JSON number cannot hold becomes a string: NaN, the infinities, and integers past 2^53. */
+function losslessly(_key: string, value: unknown): unknown {
+  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+}
+
+/** Runs the command on its arguments, and gives the exit status. */
+export async function main(args: readonly string[], host: Host): Promise<number> {
+  let job: Job | undefined;
+  const program = createProgram(host, (chosen) => {
+    job = chosen;
+  });
+  const printJson = (json: object): unknown => host.stdout.write(`${JSON.stringify(json, losslessly)}\n`);
+
+  try {
+    program.parse(args, { from: "user" });
+    const progress = new Progress(host.stderr);
+    const { text, json, failed } = await (job as Job)({ host, progress }).finally(() => progress.end());
+    if (program.opts().json) printJson(json);
+    else host.stdout.write(`${text}\n`);
+    return failed ? EXIT.failure : EXIT.success;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return EXIT.success;
+    if (!(error instanceof OpfuseError || error instanceof CommanderError)) throw error;
+    // Commander has printed its own errors already.
+    if (error instanceof OpfuseError) host.stderr.write(`error (${error.code}): ${error.message}\n`);
+    const code = error instanceof OpfuseError ? error.code : "CONFIG";
+    if (program.opts().json) printJson({ error: { code, message: error.message } });
+    return CALLERS_MISTAKES.includes(code) ? EXIT.usage : EXIT.failure;
+  }
+}

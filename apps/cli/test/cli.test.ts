@@ -1,0 +1,236 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { tensor } from "@opfuse/core";
+import { readTensor, readTensors, writeTensors } from "@opfuse/io";
+import { afterAll, describe, expect, test } from "vitest";
+import { createExecutor, reference } from "../../../packages/opfuse/src/index.js";
+import { main } from "../src/internal.js";
+
+const home = process.cwd();
+const folder = mkdtempSync(join(tmpdir(), "opfuse-cli-"));
+process.chdir(folder);
+afterAll(() => {
+  process.chdir(home);
+  rmSync(folder, { recursive: true });
+});
+
+await writeTensors("prices.npy", tensor([3, 1, 4, 1, 5]));
+await writeTensors("model.safetensors", { "a:w": tensor([1, 2]), bias: tensor([10, 20]) });
+writeFileSync("prices.csv", "day;open;close\r\nMon;1,5;2\r\nTue;;8\r\n");
+writeFileSync("titled.csv", "Prices\nopen,close\n1,2\n3,4\n");
+writeFileSync("data.bin", Int16Array.of(1, 2, 3, 4));
+
+const STAND_INS = {
+  absent: { name: "absent", open: () => Promise.reject(new Error("no device is plugged in")) },
+  idle: {
+    name: "idle",
+    async open() {
+      const backend = await reference().open();
+      return Object.assign(backend, { compile: () => ({ source: "", run() {} }) });
+    },
+  },
+};
+
+/** Runs the command in this process, on the reference unless it names a backend. */
+async function opfuse(args, { isTTY = false } = {}) {
+  const output = { stdout: "", stderr: "" };
+  const stream = (name) => ({
+    isTTY,
+    write(text) {
+      output[name] += text;
+    },
+  });
+  const status = await main(typeof args === "string" ? args.split(" ") : args, {
+    version: "1.2.3",
+    backendNames: ["reference", "absent"],
+    createExecutor: ({ backend = ["reference"], ...config }) =>
+      createExecutor({ ...config, backend: backend.map((name) => STAND_INS[name] ?? name) }),
+    stdout: stream("stdout"),
+    stderr: stream("stderr"),
+  });
+  return { status, ...output };
+}
+
+async function json(args) {
+  const { status, stdout } = await opfuse(`--json ${args}`);
+  return { status, ...JSON.parse(stdout) };
+}
+
+describe("run", () => {
+  test("writes a file", async () => {
+    const ran = await opfuse(["run", "cummax(x, 0).values", "x=prices.npy", "--out", "peaks.npy"]);
+    expect(ran).toMatchObject({ status: 0, stderr: "", stdout: expect.stringContaining("Wrote peaks.npy") });
+    expect((await readTensor("peaks.npy")).toArray()).toEqual([3, 3, 4, 4, 5]);
+  });
+
+  test("writes several results under their names", async () => {
+    await opfuse("run cummax(x,0) prices.npy -o both.csv");
+    expect(readFileSync("both.csv", "utf8")).toBe("values,indices\n3,0\n3,0\n4,2\n4,2\n5,4\n");
+    await opfuse("run {peak:cummax(x,0),rest:[-x]} prices.npy -o all.npz");
+    expect(Object.keys(await readTensors("all.npz"))).toEqual(["peak.values", "peak.indices", "rest.arr_0"]);
+  });
+
+  test("prints a summary", async () => {
+    const { stdout } = await opfuse("run {all:x/3,big:reshape(arange(24),[12,2]),one:any(x>7)} x=prices.csv");
+    expect(stdout.split("\n").slice(0, -2)).toEqual([
+      "x: float64 [2, 2]",
+      "all: float64 [2, 2]  min 0.5  max 2.666667  mean 1.277778  NaN 1",
+      "  [0]  0.5  0.6666667",
+      "  [1]  NaN   2.666667",
+      "big: int32 [12, 2]  min 0  max 23  mean 11.5",
+      "   [0]   0   1",
+      "   [1]   2   3",
+      "   [2]   4   5",
+      "   [3]   6   7",
+      "         …   …",
+      "   [8]  16  17",
+      "   [9]  18  19",
+      "  [10]  20  21",
+      "  [11]  22  23",
+      "one: bool [] = true",
+    ]);
+  });
+
+  test.each([
+    ["w*k+b w=model.safetensors:a:w b=model.safetensors:bias k=0.5", [10.5, 21]],
+    ["x x=prices.csv:open", [1.5, "NaN"]],
+    ["x x=prices.csv --columns close", [2, 8]],
+    ["sum(x,0)+y x=titled.csv y=prices.csv:close --skip-rows x=1", [6, 14]],
+    ["sum(x,1) x=data.bin --dtype int16 --shape 2x2", [3, 7]],
+    ["sum(x)+sum(y) x=data.bin y=data.bin --dtype y=int32 --dtype int8", 10 + 4 + 6 * 65536],
+    ["tensor([9007199254740993n])", ["9007199254740993"]],
+    ["-- -x x=2", -2],
+  ])("--json run %s", async (args, values) => {
+    expect(await json(`run ${args}`)).toMatchObject({
+      status: 0,
+      backend: "reference",
+      results: [{ values }],
+    });
+  });
+
+  test("shows progress on a terminal, and clears it", async () => {
+    const { stderr } = await opfuse("run x prices.npy -o copy.npy", { isTTY: true });
+    expect(stderr).toMatch(/Reading prices\.npy.*Running on reference.*Writing copy\.npy/s);
+    expect(stderr.endsWith("\r\x1b[K")).toBe(true);
+  });
+});
+
+test("explain gives kernels and bytes moved, and the source on request", async () => {
+  const args = "explain exp(x)*2 prices.npy --backend cpu:wasm";
+  const fused = await json(args);
+  expect(fused).toMatchObject({ bytesMoved: 40, kernels: [{ ops: ["exp", "mul"] }] });
+  expect(fused.kernels[0].source).toBeUndefined();
+  expect(await json(`${args} --no-fuse`)).toMatchObject({ bytesMoved: 80, kernels: [{}, {}] });
+
+  const { source } = (await json(`${args} --source`)).kernels[0];
+  expect((await opfuse(`${args} --source`)).stdout).toContain(
+    `40 B moved in all\n\n--- kernel 1 ---\n${source.trimEnd()}`,
+  );
+});
+
+describe("compare", () => {
+  const want = Float32Array.of(1, 100, Number.NaN, -Infinity, 0, 2);
+  const got = want.slice();
+  new Int32Array(got.buffer)[0] -= 3;
+  new Int32Array(got.buffer)[1] += 2;
+  got[4] = -0;
+  writeFileSync("got.bin", got);
+  writeFileSync("want.bin", want);
+  const ready = writeTensors("want.npy", tensor(want, { shape: [3, 2] }));
+
+  test("reports the count, the worst mismatch and the ULP error", async () => {
+    await ready;
+    expect(await json("compare got.bin want.npy")).toMatchObject({
+      status: 1,
+      match: false,
+      mismatches: 2,
+      first: { position: [0, 0], ulp: 3 },
+      worst: { position: [0, 1], got: 100 + 2 ** -16, want: 100, error: 2 ** -16, ulp: 2 },
+      maxUlp: 3,
+      maxRelativeError: 3 * 2 ** -24,
+    });
+    expect((await opfuse("compare got.bin want.npy")).stdout).toMatch(
+      /MISMATCH: 2 of 6 elements differ \(exact\)\nworst at \[0, 1\]: got 100.0000152\d+, want 100, .*\(2 ULP\)/,
+    );
+  });
+
+  test.each([
+    ["want.npy want.bin", 0],
+    ["got.bin want.npy --ulp 3", 0],
+    ["got.bin want.npy --ulp 2", 1],
+    ["got.bin want.npy --atol 1e-6", 1],
+    ["got.bin want.bin --dtype got=float32 --rtol 2e-7", 0],
+    ["got.bin want.npy --rtol 1e-7", 2],
+  ])("%s finds %i", async (args, mismatches) => {
+    await ready;
+    expect(await json(`compare ${args}`)).toMatchObject({ status: Math.sign(mismatches), mismatches });
+  });
+
+  test.each([
+    [tensor([2n ** 62n + 1n]), tensor([2n ** 62n]), 1],
+    [tensor([1 + 2 ** -52], { dtype: "float64" }), tensor([1 - 2 ** -53], { dtype: "float64" }), 2],
+    [tensor([-(2 ** -149)]), tensor([2 ** -148]), 3],
+    [tensor([1], { dtype: "float16" }), tensor([1 + 2 ** -12]), 0.25],
+    [tensor([2], { dtype: "bfloat16" }), tensor([1n]), 128],
+    [tensor([Number.NaN]), tensor([1]), "Infinity"],
+    [tensor([1]), tensor([Infinity]), "Infinity"],
+  ])("counts ULP in case %#", async (a, b, maxUlp) => {
+    await writeTensors("pair.safetensors", { a, b });
+    const pair = "compare pair.safetensors:a pair.safetensors:b";
+    expect(await json(pair)).toMatchObject({ status: 1, maxUlp });
+    expect((await opfuse(`${pair} --rtol 9`)).status).toBe(maxUlp === "Infinity" ? 1 : 0);
+  });
+
+  test("different shapes do not match", async () => {
+    expect(await json("compare prices.npy prices.csv")).toMatchObject({ status: 1, match: false });
+  });
+});
+
+describe("doctor", () => {
+  test("says what opens, and why the rest does not", async () => {
+    const { status, stdout } = await opfuse("doctor");
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/ok {2}reference .*\nno {2}absent +no device is plugged in\n.*run on reference/s);
+    expect(await json("doctor --backend absent")).toMatchObject({ status: 1, chosen: null });
+  });
+
+  test("passes a sound backend, and fails one that computes nothing", async () => {
+    const sound = await json("doctor --conformance --filter xlogy");
+    expect(sound).toMatchObject({ status: 0, failed: [] });
+    expect(sound.passed).toBeGreaterThan(0);
+    expect((await opfuse("doctor --filter xlogy --backend idle")).status).toBe(1);
+  });
+});
+
+test.each(["--help", "run --help", "compare -h", "--version"])("%s succeeds", async (args) => {
+  expect(await opfuse(args)).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Usage: opfuse|^1.2.3\n$/),
+  });
+});
+
+test.each([
+  ["rnu", 2, "CONFIG", /Did you mean run/],
+  ["run", 2, "CONFIG", /missing required argument/],
+  ["run x+y prices.npy", 2, "FORMAT", /column 3.*\n {2}x\+y\n {4}\^/],
+  ["run x missing.npy", 2, "CONFIG", /missing.npy: ENOENT/],
+  ["run x model.safetensors", 2, "CONFIG", /FILE:NAME/],
+  ["run x titled.csv", 2, "FORMAT", /titled.csv: line 1: .*--skip-rows 1/],
+  ["run x titled.csv --skip-rows one", 2, "CONFIG", /whole number/],
+  ["run x prices.npy prices.csv", 2, "CONFIG", /x needs exactly one value/],
+  ["run x prices.npy --dtype int8", 2, "CONFIG", /applies to none/],
+  ["run {} -o bad.npz", 2, "FORMAT", /no result/],
+  ["run x prices.npy -o bad.txt.gz", 2, "CONFIG", /names no format/],
+  ["run cummax(x,0) prices.npy -o bad.npy", 2, "CONFIG", /holds one tensor/],
+  ["run gather(x,0,arange(9)) prices.npy -o bad.npy", 2, "SHAPE", /out of range/],
+  ["run x prices.npy --backend tpu", 2, "CONFIG", /unknown backend "tpu"/],
+  ["run x prices.npy --backend absent", 1, "BACKEND_UNAVAILABLE", /no device/],
+  ["compare data.bin prices.npy", 2, "FORMAT", /2 float32 elements, not the 5/],
+  ["compare prices.npy prices.npy --rtol lots", 2, "CONFIG", /finite number/],
+  ["doctor --filter nothing-at-all", 2, "CONFIG", /no case/],
+])("%s exits with %i", async (args, status, code, message) => {
+  expect(await opfuse(args)).toEqual({ status, stdout: "", stderr: expect.stringMatching(message) });
+  expect(await json(args)).toEqual({ status, error: { code, message: expect.stringMatching(message) } });
+  expect(readdirSync(".").filter((name) => /^bad|tmp$/.test(name))).toEqual([]);
+});
