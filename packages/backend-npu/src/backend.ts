@@ -1,0 +1,102 @@
+import type { Accuracy, Backend } from "@opfuse/core";
+import { BACKEND_CONTRACT } from "@opfuse/core/internal";
+import { ATTRIBUTE_MEMORY_BYTES, ATTRIBUTE_VECTOR_CORES, phasesOf } from "./cann/abi.js";
+import { Binaries } from "./cann/binaries.js";
+import type { Block, Device } from "./cann/device.js";
+import { Compiler, type Fusion } from "./compiler.js";
+import { QUEUE_EVENTS } from "./fusion/print.js";
+import { type Card, probeFusion } from "./fusion/probe.js";
+import { accepts, type Product, productOf } from "./products.js";
+import { describe } from "./program.js";
+import { run } from "./run.js";
+
+/** Declared, not measured: CANN documents exp and log at 1 ULP on the 950, and gives no bounds for the others. */
+const ACCURACY: Accuracy = Object.freeze({
+  exp: 2,
+  expPerUnit: 0,
+  expHigh: 2,
+  log: 2,
+  xlogy: 4,
+  divide: 1,
+  float64: 2,
+  sum: 1e-5,
+  flushesSubnormals: true,
+});
+
+const MAX_FUSED_COST = 128;
+
+const SATURATION =
+  "the card is in saturation mode: a result that should be Inf is a large finite number, and NaN is 0";
+
+async function fusionOn(card: Card, { name, vector }: Product): Promise<Fusion> {
+  const { device } = card;
+  const off = (reason: string): Fusion => ({
+    dtypes: [],
+    setback: `the NPU runs op by op, because ${reason}`,
+  });
+  if (!vector) return off(`aclrtc does not compile for ${name}`);
+  if (!device.cann.has("aclrtcCompileProg")) return off(device.cann.whyMissing("aclrtcCompileProg"));
+  return probeFusion(card, { ...vector, cores: device.attribute(ATTRIBUTE_VECTOR_CORES) ?? vector.cores });
+}
+
+export async function openBackend(device: Device, tile: number | undefined): Promise<Backend<Block>> {
+  const { cann, stream, socName, saturates } = device;
+  const product = productOf(socName);
+  const memoryBytes = device.attribute(ATTRIBUTE_MEMORY_BYTES) ?? Number.MAX_SAFE_INTEGER;
+  const binaries = new Binaries(device);
+  const card: Card = {
+    device,
+    catalog: (operator, dtype) =>
+      accepts(product, operator, dtype) && phasesOf(operator).every((name) => cann.has(name)),
+    run: (program, launch) => run(device, binaries, program, launch),
+  };
+  // Plans are made without a pause and depend on the answer, so the probe cannot wait for the first graph.
+  const fusion = await fusionOn(card, product).finally(() => binaries.unloadAll());
+  const compiler = new Compiler(card.catalog, fusion, tile);
+
+  return {
+    contract: BACKEND_CONTRACT,
+    info: {
+      name: "npu",
+      description: `${socName}, an ${product.name}, as device ${device.id} of the CANN in ${cann.directory}`,
+      notes: [
+        ...(saturates || product.saturates ? [SATURATION] : []),
+        ...(fusion.setback ? [fusion.setback] : []),
+      ],
+      accuracy: ACCURACY,
+    },
+    limits: {
+      bufferBytes: memoryBytes,
+      totalBytes: memoryBytes,
+      operands: QUEUE_EVENTS,
+      cost: MAX_FUSED_COST,
+    },
+
+    supports: (node) => compiler.supports(node),
+    standsAlone: (node) => compiler.standsAlone(node),
+    compile(group) {
+      const program = compiler.compile(group);
+      return {
+        get source() {
+          return describe(program);
+        },
+        run(launch) {
+          card.run(program, launch);
+          return stream.isBacklogged ? stream.drain() : undefined;
+        },
+      };
+    },
+
+    allocate: (bytes) => device.allocate(bytes),
+    free: (block) => stream.release(block),
+    write: (block, data) => device.write(block, data),
+    read: (block, data) => device.read(block, data),
+    flush: () => stream.drain(),
+    synchronize: () => stream.drain(),
+    dispose() {
+      binaries.unloadAll();
+      const [failure] = device.close();
+      if (failure) throw failure;
+    },
+  };
+}

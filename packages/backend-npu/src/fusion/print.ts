@@ -1,0 +1,173 @@
+// Lays vector code out in a core's on-chip buffer, and prints it as an Ascend C kernel. The cores take tiles in turn.
+import { ENTRY } from "../cann/binaries.js";
+import type { VectorUnit } from "../products.js";
+import type { Instruction, Register, VectorCode } from "./vector.js";
+
+/** Its parameters are the inputs' and outputs' addresses, the scalars' float32 bits, and the element count. */
+export interface VectorKernel {
+  readonly source: string;
+  /** In elements. */
+  readonly tile: number;
+  readonly unit: VectorUnit;
+}
+
+/** Each buffer of the input queues takes one of this many hardware events, and likewise for the outputs. */
+export const QUEUE_EVENTS = 8;
+const MAX_BUFFERS = 64;
+const ALIGNMENT = 32;
+/** Compare works on whole runs of 256 bytes, and skips a remainder without a word. */
+const COMPARE_LANES = 64;
+
+const ELEMENTS: Readonly<Record<Register["type"], { readonly type: string; readonly bytes: number }>> = {
+  float32: { type: "float", bytes: 4 },
+  float16: { type: "half", bytes: 2 },
+  bfloat16: { type: "bfloat16_t", bytes: 2 },
+  bool: { type: "uint8_t", bytes: 1 },
+  mask: { type: "uint8_t", bytes: 1 / 8 },
+};
+
+interface Slot {
+  readonly name: string;
+  readonly type: string;
+  /** For each element of a tile. */
+  readonly bytes: number;
+  /** Two where the copies in and out overlap the computing. */
+  readonly buffers: number;
+}
+
+interface Layout {
+  readonly inputs: readonly Slot[];
+  readonly outputs: readonly Slot[];
+  readonly work: readonly Slot[];
+  readonly slots: ReadonlyMap<Register | string, Slot>;
+}
+
+function layOut(code: VectorCode): Layout {
+  const slots = new Map<Register | string, Slot>();
+  const queues = (prefix: string, registers: readonly Register[]): Slot[] =>
+    registers.map((register, index) => {
+      const buffers = 2 * registers.length <= QUEUE_EVENTS ? 2 : 1;
+      const slot = { name: `${prefix}${index}`, ...ELEMENTS[register.type], buffers };
+      slots.set(register, slot);
+      return slot;
+    });
+  const [inputs, outputs] = [queues("in", code.inputs), queues("out", code.outputs)];
+
+  const lastReads = new Map(
+    code.instructions.flatMap(({ args }, at) => args.map((arg) => [arg, at] as const)),
+  );
+  const holders = new Map<Slot, Register>();
+  for (const [at, { result }] of code.instructions.entries()) {
+    if (slots.has(result)) continue;
+    const spent = [...holders].find(
+      ([, held]) => held.type === result.type && (lastReads.get(held) ?? 0) < at,
+    );
+    const slot = spent?.[0] ?? { name: `work${holders.size}`, ...ELEMENTS[result.type], buffers: 1 };
+    holders.set(slot, result);
+    slots.set(result, slot);
+  }
+  return { inputs, outputs, work: [...holders.keys()], slots };
+}
+
+/** Undefined if the code needs more buffers than a kernel can have. */
+export function printKernel(
+  code: VectorCode,
+  unit: VectorUnit,
+  wantedTile = Infinity,
+): VectorKernel | undefined {
+  const layout = layOut(code);
+  const all = [...layout.inputs, ...layout.outputs, ...layout.work];
+  const buffers = all.reduce((count, slot) => count + slot.buffers, 0);
+  if (buffers > MAX_BUFFERS) return undefined;
+
+  const bytesPerElement = all.reduce((bytes, slot) => bytes + slot.buffers * slot.bytes, 0);
+  const room = (unit.bufferBytes - buffers * ALIGNMENT) / bytesPerElement;
+  const tile =
+    COMPARE_LANES * Math.min(Math.floor(room / COMPARE_LANES), Math.ceil(wantedTile / COMPARE_LANES));
+  return { source: print(code, layout, tile), tile, unit };
+}
+
+function print(
+  { instructions, scalarCount }: VectorCode,
+  { inputs, outputs, work, slots }: Layout,
+  tile: number,
+): string {
+  const scalars = Array.from({ length: scalarCount }, (_, index) => index);
+  const parameters = [
+    ...[...inputs, ...outputs].map(({ name }) => `GM_ADDR ${name}Address`),
+    ...scalars.map((index) => `uint64_t bits${index}`),
+    "uint64_t length",
+  ];
+  const stream =
+    (position: string) =>
+    ({ name, type, bytes, buffers }: Slot) => [
+      `GlobalTensor<${type}> ${name}Global;`,
+      `${name}Global.SetGlobalBuffer((__gm__ ${type} *)${name}Address, length);`,
+      `TQue<TPosition::${position}, 1> ${name}Queue;`,
+      `pipe.InitBuffer(${name}Queue, ${buffers}, ${tile * bytes});`,
+    ];
+  const setup = [
+    "TPipe pipe;",
+    ...inputs.flatMap(stream("VECIN")),
+    ...outputs.flatMap(stream("VECOUT")),
+    ...work.flatMap(({ name, type, bytes }) => [
+      `TBuf<TPosition::VECCALC> ${name}Buffer;`,
+      `pipe.InitBuffer(${name}Buffer, ${tile * bytes});`,
+      `LocalTensor<${type}> ${name} = ${name}Buffer.Get<${type}>();`,
+    ]),
+    ...scalars.map(
+      (index) => `union { uint32_t bits; float value; } scalar${index} = {(uint32_t)bits${index}};`,
+    ),
+  ];
+
+  const allocate = ({ name, type }: Slot): string =>
+    `LocalTensor<${type}> ${name} = ${name}Queue.AllocTensor<${type}>();`;
+  const pass = ({ name, type }: Slot): string[] => [
+    `${name}Queue.EnQue(${name});`,
+    `${name} = ${name}Queue.DeQue<${type}>();`,
+  ];
+  const free = ({ name }: Slot): string => `${name}Queue.FreeTensor(${name});`;
+  const extent = ({ bytes }: Slot): string => `DataCopyExtParams{1, count * ${bytes}, 0, 0, 0}`;
+  const compute = ({ name, result, args }: Instruction): string[] => {
+    const operands = [result, ...args].map((arg) => slots.get(arg)?.name ?? arg);
+    const count =
+      result.type === "mask"
+        ? `(count + ${COMPARE_LANES - 1}) / ${COMPARE_LANES} * ${COMPARE_LANES}`
+        : "count";
+    // Queues order the copies, but nothing orders one vector instruction after another.
+    return [`${name}(${operands.join(", ")}, ${count});`, "PipeBarrier<PIPE_V>();"];
+  };
+  const eachTile = [
+    `const uint32_t count = length - start < ${tile} ? (uint32_t)(length - start) : ${tile};`,
+    ...inputs.flatMap((slot) => {
+      const { name, type } = slot;
+      const padding = `DataCopyPadExtParams<${type}>{false, 0, 0, ${type}{}}`;
+      return [
+        allocate(slot),
+        `DataCopyPad(${name}, ${name}Global[start], ${extent(slot)}, ${padding});`,
+        ...pass(slot),
+      ];
+    }),
+    ...outputs.map(allocate),
+    ...instructions.flatMap(compute),
+    ...inputs.map(free),
+    ...outputs.flatMap((slot) => [
+      ...pass(slot),
+      `DataCopyPad(${slot.name}Global[start], ${slot.name}, ${extent(slot)});`,
+      free(slot),
+    ]),
+  ];
+
+  return [
+    '#include "kernel_operator.h"',
+    "using namespace AscendC;",
+    "",
+    `extern "C" __global__ __vector__ void ${ENTRY}(${parameters.join(", ")}) {`,
+    ...setup.map((line) => `  ${line}`),
+    `  for (uint64_t start = GetBlockIdx() * ${tile}; start < length; start += GetBlockNum() * ${tile}) {`,
+    ...eachTile.map((line) => `    ${line}`),
+    "  }",
+    "}",
+    "",
+  ].join("\n");
+}

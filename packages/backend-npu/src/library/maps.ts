@@ -1,0 +1,110 @@
+// Elementwise ops as CANN operators. Operands arrive promoted, so CANN's own promotion never comes into play.
+import type { Attrs, DType, Op, Primitive } from "@opfuse/core";
+import { isFloat, isHalf } from "@opfuse/core/internal";
+import { xlogy } from "@opfuse/ops";
+import type { Operator } from "../cann/abi.js";
+import { constant, type Item, isView, type View } from "../program.js";
+import { SMALLEST_NORMAL } from "../subnormal.js";
+import { asSigned, type ProgramBuilder } from "./builder.js";
+import { cast } from "./cast.js";
+
+/** Writes `out`, and returns it. */
+export type Rule = (b: ProgramBuilder, args: readonly Item[], out: View, attrs: Attrs) => View;
+
+const direct =
+  (operator: Operator): Rule =>
+  (b, args, out) =>
+    b.map(operator, args, out);
+
+/** Computes a half type in float32, and rounds once at the end. */
+export const inFloat32 =
+  (rule: Rule): Rule =>
+  (b, args, out, attrs) => {
+    if (!isHalf(out.dtype)) return rule(b, args, out, attrs);
+    const widened = args.map((item) => b.widen(item, "float32"));
+    return b.convert(rule(b, widened, b.temporary("float32", out.shape), attrs), out);
+  };
+
+/** A float32 number beside a half type must stay float32, which Muls, for one, would round. */
+const keepingNumbers =
+  (rule: Rule): Rule =>
+  (b, args, out, attrs) =>
+    (args.some(({ dtype }) => dtype !== out.dtype) ? inFloat32(rule) : rule)(b, args, out, attrs);
+
+export const subtract = (b: ProgramBuilder, x: Item, y: Item, out: View | DType): View =>
+  b.map("Sub", [x, y], out, constant(1, x.dtype));
+
+function multiply(b: ProgramBuilder, [x, y]: readonly Item[], out: View): View {
+  if (isView(x) === isView(y) || !b.has("Muls", out.dtype)) return b.map("Mul", [x, y], out);
+  return isView(x) ? b.call("Muls", x, y, out) : b.call("Muls", y, x, out);
+}
+
+/** CANN leaves open which zero wins. Read as integers, equal floats are ordered as we want: -0 below +0. */
+const extreme =
+  (operator: "Maximum" | "Minimum"): Rule =>
+  (b, args, out) => {
+    if (!isFloat(out.dtype)) return b.map(operator, args, out);
+    const [x, y] = args.map((item) => b.tensor(item));
+    const amongEquals = b.temporary(out.dtype);
+    b.map(operator, [asSigned(x), asSigned(y)], asSigned(amongEquals));
+    return b.map(
+      "SWhere",
+      [b.map("EqTensor", [x, y], "bool"), amongEquals, b.map(operator, [x, y], out.dtype)],
+      out,
+    );
+  };
+
+const expHigh = inFloat32((b, [x], out) => {
+  const plain = b.map("Exp", [x], "float32");
+  const root = b.map("Exp", [multiply(b, [x, constant(0.5, "float32")], b.temporary("float32"))], "float32");
+  const flushed = b.map("LtTensor", [plain, constant(SMALLEST_NORMAL, "float32")], "bool");
+  return b.map("SWhere", [flushed, b.map("Mul", [root, root], "float32"), plain], out);
+});
+
+const xlogyFromParts = inFloat32((b, [x, y], out) => {
+  const zero = constant(0, out.dtype);
+  const product = multiply(b, [x, b.map("Log", [y], out.dtype)], b.temporary(out.dtype));
+  const zeroed = b.map("SWhere", [b.map("EqTensor", [x, zero], "bool"), zero, product], out.dtype);
+  return b.map("SWhere", [b.map("EqTensor", [y, y], "bool"), zeroed, y], out);
+});
+
+const xlogyRule: Rule = (b, [x, y], out, attrs) => {
+  const form = isView(x) ? "XLogYScalarOther" : "XLogYScalarSelf";
+  if (isView(x) !== isView(y) && b.has(form, out.dtype)) {
+    // A number declared as float32 makes these forms compute in float32.
+    return b.call(form, ...[x, y].map((item) => (isView(item) ? item : b.widen(item, "float32"))), out);
+  }
+  return (b.has("XLogYTensor", out.dtype) ? direct("XLogYTensor") : xlogyFromParts)(b, [x, y], out, attrs);
+};
+
+const conversion: Rule = (b, [x], out) => cast(b, b.tensor(x), out);
+
+const PRIMITIVES: Readonly<Record<Primitive, Rule>> = {
+  add: (b, args, out) =>
+    out.dtype === "bool" ? b.map("Maximum", args, out) : b.map("Add", args, out, constant(1, out.dtype)),
+  sub: (b, [x, y], out) => subtract(b, x, y, out),
+  mul: keepingNumbers(multiply),
+  div: keepingNumbers(direct("Div")),
+  neg: (b, [x], out) =>
+    isFloat(x.dtype) ? b.map("Neg", [x], out) : subtract(b, constant(0, x.dtype), x, out),
+  abs: direct("Abs"),
+  sqrt: direct("Sqrt"),
+  exp: (b, args, out, attrs) =>
+    (attrs.precision === "high" && out.dtype !== "float64" ? expHigh : direct("Exp"))(b, args, out, attrs),
+  log: direct("Log"),
+  maximum: extreme("Maximum"),
+  minimum: extreme("Minimum"),
+  eq: direct("EqTensor"),
+  lt: direct("LtTensor"),
+  le: direct("LeTensor"),
+  logicalAnd: direct("Mul"),
+  logicalOr: direct("Maximum"),
+  logicalNot: (b, [x], out) => b.map("EqTensor", [x, constant(0, "bool")], out),
+  where: direct("SWhere"),
+  cast: conversion,
+  copy: conversion,
+  full: conversion,
+};
+
+export const mapRule = (op: Op): Rule | undefined =>
+  op === xlogy.op ? xlogyRule : op.primitive && PRIMITIVES[op.primitive];
