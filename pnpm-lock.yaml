@@ -258,6 +258,9 @@ importers:
       '@opfuse/backend-cpu':
         specifier: workspace:^
         version: link:../backend-cpu
+      '@opfuse/backend-npu':
+        specifier: workspace:^
+        version: link:../backend-npu
       '@opfuse/backend-reference':
         specifier: workspace:^
         version: link:../backend-reference

@@ -1,11 +1,13 @@
 // The backends that have names. Those for accelerators are loaded on demand.
 import { type CpuOptions, cpu } from "@opfuse/backend-cpu";
+import type { NpuOptions } from "@opfuse/backend-npu";
 import { reference } from "@opfuse/backend-reference";
 import type { BackendFactory } from "@opfuse/core";
 
 /** Each family's section of the configuration. */
 export interface FamilyOptions {
   cpu?: CpuOptions;
+  npu?: NpuOptions;
 }
 
 export type Family = keyof FamilyOptions;
@@ -14,10 +16,11 @@ type FactoryMaker = (options?: object) => BackendFactory;
 
 export const FAMILIES: Readonly<Record<Family, () => Promise<FactoryMaker>>> = {
   cpu: async () => cpu,
+  npu: async () => (await import("@opfuse/backend-npu")).npu,
 };
 
 /** A family, a family with the engine that it must use, or the reference. */
-export const BACKEND_NAMES = ["cpu", "cpu:native", "cpu:wasm", "reference"] as const;
+export const BACKEND_NAMES = ["cpu", "cpu:native", "cpu:wasm", "npu", "reference"] as const;
 
 export type BackendName = (typeof BACKEND_NAMES)[number];
 
