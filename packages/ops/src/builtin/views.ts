@@ -24,7 +24,8 @@ import {
 
 export const reshape = withOp(reshapeOp, <D extends DType>(x: Tensor<D>, shape: Shape): Tensor<D> => {
   const size = sizeOf(checkTensor("reshape", x).shape);
-  const open = Array.isArray(shape) ? shape.indexOf(-1) : -1;
+  const hasOneOpen = Array.isArray(shape) && shape.filter((each) => each < 0).length === 1;
+  const open = hasOneOpen ? shape.indexOf(-1) : -1;
   const known = checkShape("reshape", open < 0 ? shape : shape.with(open, 1));
   const resolved = open < 0 ? known : known.with(open, size / sizeOf(known));
   if (sizeOf(resolved) === size && resolved.every(Number.isInteger))
