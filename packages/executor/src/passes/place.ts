@@ -15,9 +15,16 @@ export interface PlacedGraph extends LocatedGraph {
 }
 
 export function place(graph: LocatedGraph, backends: readonly Backend[]): PlacedGraph {
+  // The parts of a concat fill one buffer, so a backend that refuses one of them gets none.
+  const concatOf = (node: Node): Value | undefined => graph.locations.get(node.outputs[0])?.base;
+  const parts = graph.nodes.filter(concatOf);
+  const refused = backends.map(
+    (backend) => new Set(parts.filter((part) => !backend.supports(part)).map(concatOf)),
+  );
+
   const nodes = graph.nodes.flatMap((node) => {
     for (const [device, backend] of backends.entries()) {
-      const steps = inTermsOf(backend, node);
+      const steps = refused[device].has(concatOf(node)) ? undefined : inTermsOf(backend, node);
       if (steps) return steps.map((step) => ({ ...step, device }));
     }
     throw unsupported(node, backends);
