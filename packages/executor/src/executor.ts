@@ -1,4 +1,4 @@
-import { type Backend, type BackendInfo, OpfuseError, type ResidentTensor, type Tensor } from "@opfuse/core";
+import { type Backend, type BackendInfo, isTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import { aBoolean, anything, aSignal, checkOptions, isFactory, messageOf, show } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
 import { type Explanation, explainPlan } from "./explain.js";
@@ -9,9 +9,9 @@ import { makePlan, type Plan } from "./plan.js";
 import { type MemoryUse, Pool } from "./pool.js";
 import { type Arguments, bindInput, bindNumber, NO_ARGUMENTS, type Program } from "./program.js";
 import { Queue } from "./queue.js";
-import { DeviceResidence, type Home } from "./residence.js";
+import type { Home } from "./residence.js";
 import { Run } from "./run.js";
-import { isStored, Tracer } from "./trace.js";
+import { Tracer } from "./trace.js";
 import { flatten, unflatten } from "./tree.js";
 import type { EvaluateOptions, Executor, ExecutorOptions } from "./types.js";
 
@@ -90,11 +90,7 @@ class GraphExecutor {
         throw new OpfuseError("CONFIG", `run: got ${show(given)}. Pass the arguments as an array.`);
       const resident = options?.resident ?? (options?.out === undefined && defaults?.resident);
       const { program, args } = tracer.resolve(given);
-      const submit = (ready: Arguments): Promise<Tensor[]> => this.#submit(program, ready, resident, options);
-      const results = args.tensors.every(isStored)
-        ? submit(args)
-        : this.#afterComputing(args, submit, options?.signal);
-      return unflatten(program.skeleton, await results);
+      return unflatten(program.skeleton, await this.#submit(program, args, resident, options));
     };
     return Object.assign((...given: unknown[]) => run(given), { run });
   }
@@ -148,20 +144,6 @@ class GraphExecutor {
     return { plan, inputs, numbers, skeleton };
   }
 
-  /** A trace has no place for the graph behind a lazy argument, so that is evaluated first. */
-  async #afterComputing(
-    args: Arguments,
-    submit: (ready: Arguments) => Promise<Tensor[]>,
-    signal?: AbortSignal,
-  ): Promise<Tensor[]> {
-    const computed = await this.#submit(this.#program("run", args.tensors), NO_ARGUMENTS, true, { signal });
-    try {
-      return submit({ ...args, tensors: computed });
-    } finally {
-      for (const tensor of computed) (tensor as ResidentTensor).dispose();
-    }
-  }
-
   /** Checks everything that the caller gave, then pins the inputs and joins the queue, all without a pause. */
   #submit(
     program: Program,
@@ -177,13 +159,23 @@ class GraphExecutor {
         "Results cannot both stay resident and go to out arrays. Drop one of the two options.",
       );
     }
+    const run = this.#bind(program, args, resident, out, signal);
+    run.pinInputs();
+    return this.#enqueue(() => run.execute(), signal);
+  }
+
+  #bind(program: Program, args: Arguments, resident: boolean, out: unknown, signal?: AbortSignal): Run {
     const { plan, skeleton } = program;
     const inputs = program.inputs.map((input) => bindInput(input, args, this.#home));
     const numbers = program.numbers.map((number) => bindNumber(number, args));
     const request = { plan, inputs, numbers, resident, out: matchOut(out, skeleton, plan.results), signal };
-    const run = new Run(this.#home, this.#pools, request);
-    for (const input of inputs) if (input instanceof DeviceResidence) input.pin();
-    return this.#enqueue(() => run.execute(), signal);
+    // A trace has no place for the graph behind a lazy argument, so that has a run of its own.
+    const lazy = inputs.filter(isTensor);
+    const prelude =
+      lazy.length > 0
+        ? this.#bind(this.#program("run", lazy), NO_ARGUMENTS, true, undefined, signal)
+        : undefined;
+    return new Run(this.#home, this.#pools, request, prelude);
   }
 
   /** Whatever a backend throws reaches the caller with a code. */

@@ -27,12 +27,15 @@ function escaped(): OpfuseError {
   );
 }
 
-export function bindInput(input: Tensor, args: Arguments, home: Home): TypedArray | DeviceResidence {
+/** An input's data, or the tensor itself if it is an argument that has yet to be computed. */
+export type Input = TypedArray | DeviceResidence | Tensor;
+
+export function bindInput(input: Tensor, args: Arguments, home: Home): Input {
   const declared = sourceOf(input);
-  const source =
-    declared.kind === "parameter" && declared.owner === args.owner
-      ? sourceOf(args.tensors[declared.index])
-      : declared;
+  const given =
+    declared.kind === "parameter" && declared.owner === args.owner ? args.tensors[declared.index] : input;
+  const source = sourceOf(given);
+  if (source.kind === "result") return given;
   if (source.kind === "host") return source.data;
   if (source.kind !== "resident") throw escaped();
   const residence = source.residence as DeviceResidence;

@@ -1,14 +1,16 @@
 // One run of a plan. Promises are awaited only where a backend gives one, so a small plan runs without a pause.
-import type { Numeric, Tensor, TypedArray } from "@opfuse/core";
+import { isTensor, type Numeric, type Tensor, type TypedArray } from "@opfuse/core";
 import { allocateArray, checkStillWhole, copyArray, HostTensor, ResidentTensor } from "@opfuse/core/internal";
 import { overlap } from "./out.js";
 import type { Plan, Result, Step } from "./plan.js";
 import { type Block, outOfMemory, type Pool } from "./pool.js";
+import { bindInput, type Input, NO_ARGUMENTS } from "./program.js";
 import { DeviceResidence, type Home } from "./residence.js";
 
 export interface Request {
   readonly plan: Plan;
-  readonly inputs: readonly (TypedArray | DeviceResidence)[];
+  /** Lazy ones are replaced as they are computed. */
+  readonly inputs: Input[];
   readonly numbers: readonly Numeric[];
   readonly resident: boolean;
   readonly out: readonly (TypedArray | undefined)[];
@@ -24,6 +26,11 @@ interface Whereabouts {
   readonly blocks: (Block | undefined)[];
 }
 
+function whereaboutsOf(input: Input | undefined): Whereabouts {
+  if (input instanceof DeviceResidence) return { buffers: [input.block?.buffer], blocks: [] };
+  return { host: isTensor(input) ? undefined : input, buffers: [], blocks: [] };
+}
+
 export class Run {
   readonly #slots: Whereabouts[];
   /** Blocks for the resident results that are copies, in order. */
@@ -33,17 +40,22 @@ export class Run {
     private readonly home: Home,
     private readonly pools: readonly Pool[],
     private readonly request: Request,
+    /** Computes the lazy inputs, in order, as resident tensors. */
+    private readonly prelude?: Run,
   ) {
-    this.#slots = request.plan.slots.map((_, slot) => {
-      const input = request.inputs[slot];
-      if (input instanceof DeviceResidence) return { buffers: [input.block?.buffer], blocks: [] };
-      return { host: input, buffers: [], blocks: [] };
-    });
+    this.#slots = request.plan.slots.map((_, slot) => whereaboutsOf(request.inputs[slot]));
+  }
+
+  /** `execute` must follow, since it unpins them. */
+  pinInputs(): void {
+    this.prelude?.pinInputs();
+    for (const input of this.request.inputs) if (input instanceof DeviceResidence) input.pin();
   }
 
   async execute(): Promise<Tensor[]> {
     const { plan, resident, signal } = this.request;
     try {
+      if (this.prelude) this.#adopt(await this.prelude.execute());
       signal?.throwIfAborted();
       this.#checkRoom();
       if (!plan.prepared) await this.#prepare();
@@ -79,6 +91,16 @@ export class Run {
     }
   }
 
+  /** Nobody else holds these, so they are freed when the inputs are unpinned. */
+  #adopt(computed: Tensor[]): void {
+    const { inputs } = this.request;
+    for (let slot = inputs.length - 1; slot >= 0; slot--) {
+      if (!isTensor(inputs[slot])) continue;
+      inputs[slot] = bindInput(computed.pop() as Tensor, NO_ARGUMENTS, this.home);
+      this.#slots[slot] = whereaboutsOf(inputs[slot]);
+    }
+  }
+
   /** Refuses a hopeless plan before anything is compiled or allocated. */
   #checkRoom(): void {
     const { workspaceBytes, resultBytes } = this.request.plan;
@@ -107,8 +129,7 @@ export class Run {
     const { plan, inputs, out } = this.request;
     return plan.results.map(({ slot, copied, dtype }, index) => {
       const given = out[index];
-      const isSafe =
-        given && !inputs.some((input) => !(input instanceof DeviceResidence) && overlap(input, given));
+      const isSafe = given && !inputs.some((input) => ArrayBuffer.isView(input) && overlap(input, given));
       const array = isSafe ? given : allocateArray(dtype, plan.slots[slot].length);
       if (!copied) this.#slots[slot].destination = array;
       return array;

@@ -1,6 +1,6 @@
 // Compiled functions: traced once for each signature, then run without touching a graph again.
 import { isTensor, type Numeric, OpfuseError } from "@opfuse/core";
-import { lateNumberOf, numberKind, Scalar, sameShape, show, sourceOf, Tensor } from "@opfuse/core/internal";
+import { lateNumberOf, numberKind, Scalar, sameShape, show, Tensor } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
 import type { Arguments, Program } from "./program.js";
 import { mapTree } from "./tree.js";
@@ -9,8 +9,6 @@ const MAX_TRACES = 64;
 
 const isNumeric = (value: unknown): value is Numeric =>
   typeof value === "number" || typeof value === "bigint";
-
-export const isStored = (tensor: Tensor): boolean => sourceOf(tensor).kind !== "result";
 
 /** What the signature says of one argument. Strings, booleans and null are part of it by value. */
 function describe(leaf: unknown): string {
