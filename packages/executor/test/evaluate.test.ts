@@ -1,0 +1,163 @@
+import { tensor } from "@opfuse/core";
+import { add, cummax, equal, exp, flip, mul, reshape, slice, sum, xlogy } from "@opfuse/ops";
+import { describe, expect, test } from "vitest";
+import { detach, expectRejects } from "../../core/test/support.ts";
+import { hold, openMock } from "./mock-backend.ts";
+
+const x = tensor([1, 2, 3]);
+
+describe.each([false, true])("on a backend that works in place: %s", (borrows) => {
+  const open = async () => (await openMock({ borrows })).executor;
+
+  test("nothing runs until evaluate, and then the five ops are one launch", async () => {
+    const { executor, stats } = await openMock({ borrows });
+    const a = tensor([
+      [0, 1],
+      [3, 2],
+    ]);
+    const { values, indices } = cummax(mul(exp(a), xlogy(2, tensor([1, 2, 4, 8], { shape: [2, 2] }))), -1);
+    expect([values.shape, indices.dtype, stats.launched]).toEqual([[2, 2], "int32", 0]);
+
+    const out = await executor.evaluate({ values, indices, same: equal(values, a) });
+    expect(out.values.data[3]).toBeCloseTo(Math.exp(3) * 2 * Math.log(4), 4);
+    expect(out.indices.toArray()).toEqual([
+      [0, 1],
+      [0, 0],
+    ]);
+    expect([out.same.item(), stats.launched, executor.memory().liveBytes]).toEqual([false, 1, 0]);
+  });
+
+  test("a tree comes back in its own structure", async () => {
+    const out = await (await open()).evaluate({
+      list: [sum(x), { deep: [mul(x, 2)] }],
+      none: [],
+      ["__proto__"]: x,
+    });
+    expect([out.list[0].item(), out.list[1].deep[0].toArray(), out.none]).toEqual([6, [2, 4, 6], []]);
+    expect(Object.keys(out)).toEqual(["list", "none", "__proto__"]);
+  });
+
+  test("results share no storage with inputs, each other, or later results", async () => {
+    const executor = await open();
+    const y = mul(x, 2);
+    const tree = [x, x, reshape(x, [3, 1]), y, y, mul(x, 2), reshape(y, [1, 3]), slice(y, 0, { stop: 1 })];
+    const results = [...(await executor.evaluate(tree)), ...(await executor.evaluate(tree))];
+    expect(new Set([x, ...results].map(({ data }) => data.buffer)).size).toBe(17);
+    expect(results.slice(0, 8).map(({ data }) => data.join(""))).toEqual([
+      "123",
+      "123",
+      "123",
+      "246",
+      "246",
+      "246",
+      "246",
+      "2",
+    ]);
+    expect(results.map(({ shape }) => shape)).toEqual([...tree, ...tree].map(({ shape }) => shape));
+  });
+
+  test("a borrowed array is read at every evaluation, until it is transferred", async () => {
+    const executor = await open();
+    const data = Float32Array.of(0, 1, 2).subarray(1);
+    const total = sum(tensor(data, { copy: false }));
+    expect((await executor.evaluate(total)).item()).toBe(3);
+    data[0] = 10;
+    expect((await executor.evaluate(total)).item()).toBe(12);
+    detach(data);
+    await expectRejects(executor.evaluate(total), "SHAPE", "transferred");
+    expect(executor.memory().liveBytes).toBe(0);
+  });
+
+  test("out arrays are written, and may cover only part of the tree", async () => {
+    const storage = new Float32Array(5).fill(-1);
+    const values = storage.subarray(1, 4);
+    const out = await (await open()).evaluate(cummax(flip(x, 0), 0), { out: { values } });
+    expect(out.values.data).toBe(values);
+    expect([[...storage], out.indices.toArray()]).toEqual([
+      [-1, 3, 3, 3, -1],
+      [0, 0, 0],
+    ]);
+  });
+
+  test("an out array may be an input", async () => {
+    const [a, b] = [Float32Array.of(1, 2, 3), Float32Array.of(4, 5, 6)];
+    const [first, second] = [a, b].map((data) => tensor(data, { copy: false }));
+    await (await open()).evaluate([flip(add(first, second), 0), first], { out: [a, b] });
+    expect([[...a], [...b]]).toEqual([
+      [9, 7, 5],
+      [1, 2, 3],
+    ]);
+  });
+
+  test("an out array that is transferred while the work waits is an error", async () => {
+    const { executor, hooks } = await openMock({ borrows });
+    const gate = hold(hooks, "prepare");
+    const out = new Float32Array(3);
+    const pending = executor.evaluate(mul(x, 2), { out });
+    await gate.reached;
+    detach(out);
+    gate.release();
+    await expectRejects(pending, "SHAPE", "transferred");
+  });
+
+  test("resident results feed further graphs, and can be read again and again", async () => {
+    const executor = await open();
+    const y = mul(x, 2);
+    const residents = await executor.evaluate([x, y, y, tensor([])], { resident: true });
+    const [uploaded, doubled, twin, empty] = residents;
+    twin.dispose();
+    expect((await executor.evaluate(add(uploaded, doubled))).toArray()).toEqual([3, 6, 9]);
+    (await doubled.read()).data.fill(0);
+    expect([(await doubled.read()).toArray(), (await empty.read()).shape]).toEqual([[2, 4, 6], [0]]);
+
+    const copy = await executor.evaluate(doubled, { resident: true });
+    for (const resident of residents) resident[Symbol.dispose]();
+    expect((await copy.read()).toArray()).toEqual([2, 4, 6]);
+    copy.dispose();
+    expect(executor.memory().liveBytes).toBe(0);
+  });
+});
+
+test("an empty result needs no backend", async () => {
+  const { executor, stats } = await openMock({ supports: () => false });
+  const { values } = await executor.evaluate(cummax(exp(tensor([], { shape: [3, 0] })), 1));
+  expect([values.toArray(), stats.allocated]).toEqual([[[], [], []], 0]);
+});
+
+const cyclic = { x };
+cyclic.self = cyclic;
+const shared = new Float32Array(5);
+
+test.each([
+  ["a number in the tree", { x, n: 1 }, undefined, "DTYPE", "got 1"],
+  ["a Map", new Map(), undefined, "DTYPE", "a Map"],
+  ["a promise", Promise.resolve(x), undefined, "DTYPE", "a Promise"],
+  ["a tree that contains itself", cyclic, undefined, "LIMIT", "contain itself"],
+  ["an unknown option", x, { residnet: true }, "CONFIG", "resident, out, signal"],
+  ["a controller as the signal", x, { signal: new AbortController() }, "CONFIG", "AbortSignal"],
+  ["out with resident", x, { resident: true, out: new Float32Array(3) }, "CONFIG", "Drop one"],
+  ["an out array of another type", x, { out: new Float64Array(3) }, "DTYPE", "Float32Array"],
+  ["an out array of another length", { x }, { out: { x: shared } }, "SHAPE", "out.x has 5"],
+  ["an out key that the tree lacks", { x }, { out: { y: shared } }, "CONFIG", '"y"'],
+  ["an out tree of another structure", [x], { out: shared }, "CONFIG", "Mirror"],
+  [
+    "out arrays that overlap",
+    [x, x],
+    { out: [shared.subarray(0, 3), shared.subarray(2)] },
+    "CONFIG",
+    "overlaps",
+  ],
+])("evaluate refuses %s", async (_, tree, options, code, fragment) => {
+  await expectRejects((await openMock()).executor.evaluate(tree, options), code, fragment);
+});
+
+test("a resident tensor is refused after dispose, and by another executor", async () => {
+  const [{ executor }, other] = [await openMock(), await openMock()];
+  const resident = await executor.evaluate(x, { resident: true });
+  await expectRejects(other.executor.evaluate(exp(resident)), "DEVICE", "read()");
+  const built = exp(resident);
+  resident.dispose();
+  resident.dispose();
+  await expectRejects(executor.evaluate(built), "DISPOSED");
+  await expectRejects(resident.read(), "DISPOSED");
+});
