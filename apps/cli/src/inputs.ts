@@ -48,6 +48,7 @@ const FLAGS: Readonly<Record<ReadKey, { usage: string; help: string; convert(tex
     convert: asText,
   },
   skipRows: { usage: "--skip-rows <n>", help: "csv: lines to pass over at the top", convert: asCount },
+  skipFooter: { usage: "--skip-footer <n>", help: "csv: lines to pass over at the end", convert: asCount },
   header: {
     usage: "--header <bool>",
     help: "csv: whether the first row names the columns",

@@ -23,6 +23,8 @@ export interface ReadOptions {
   decimal?: "." | ",";
   /** csv: the number of lines to pass over at the top. */
   skipRows?: number;
+  /** csv: the number of lines to pass over at the end, such as a total. */
+  skipFooter?: number;
   /** csv: whether the first row names the columns. */
   header?: boolean;
   /** csv: the number of leading columns that hold dates or labels. */

@@ -25,6 +25,7 @@ export const csv: Format = {
     },
     decimal: oneOf([".", ","]),
     skipRows: aCount,
+    skipFooter: aCount,
     header: aBoolean,
     labels: aCount,
     columns: {

@@ -17,6 +17,9 @@ export interface Layout {
   readonly read: NumberReader;
 }
 
+/** Heads labels that may look like numbers: serial dates, or the row numbers that pandas and R leave unnamed. */
+const INDEX_NAME = /^(?:|date|datetime|timestamp)$/i;
+
 const isYear = (cell: string): boolean => /^(?:19|20)\d\d$/.test(cell);
 const isQuantity = (cell: string): boolean => !isLabel(cell) && !isMissing(cell);
 
@@ -99,8 +102,8 @@ export function findLayout(sample: readonly Row[], options: ReadOptions): Layout
   const likelyLabels = options.labels ?? countLabels(rest.length > 0 ? rest : sample, width);
   const header = top && (options.header ?? isHeader(top, rest, likelyLabels)) ? top : undefined;
   const body = header ? rest : sample;
-  // pandas and R leave the column of row numbers unnamed.
-  const labels = options.labels ?? Math.max(countLabels(body, width), header?.cells[0] === "" ? 1 : 0);
+  const hasIndex = width > 1 && header !== undefined && INDEX_NAME.test(header.cells[0]);
+  const labels = options.labels ?? Math.max(countLabels(body, width), hasIndex ? 1 : 0);
   if (body.length === 0 || labels >= width)
     throw new OpfuseError(
       "FORMAT",

@@ -9,6 +9,7 @@ import { isBlank, lineError, type Row, Rows, usedWidth } from "./rows.js";
 /** Under the longest string that V8 can make, which is just short of 512 MiB. */
 const MAX_BYTES = 500 * 2 ** 20;
 const ROWS_PER_REPORT = 2 ** 14;
+const TOTAL = /^(?:grand )?(?:total|sum)s?:?$/i;
 
 function remedyFor(cell: string, column: number, { columns }: Layout, row: Row): string {
   const marks = ([".", ","] as const).filter((mark) => numberReader(mark, true)(cell) !== undefined);
@@ -49,7 +50,7 @@ export async function readCsv(source: Source, options: ReadOptions): Promise<Hos
   const { header, first, columns, labelled, read } = layout;
 
   let values = allocateArray("float64", columns.length);
-  let [count, kept] = [0, 0];
+  let [count, kept, last] = [0, 0, first];
   rows.every((row, fraction) => {
     const blank = isBlank(row);
     // A row of empty cells keeps its place as NaN, unless it lacks a label or only pads the table's edge.
@@ -73,9 +74,13 @@ export async function readCsv(source: Source, options: ReadOptions): Promise<Hos
       values[count * columns.length + index] = value;
     }
     if (++count % ROWS_PER_REPORT === 0) options.onProgress?.(fraction);
-    if (!blank) kept = count;
+    if (!blank) [kept, last] = [count, row];
     return true;
   });
+  if (options.skipFooter === undefined && TOTAL.test(last.cells[0])) {
+    const remedy = `Set ${setting("skipFooter", 1)} to leave it out, or 0 to keep it.`;
+    throw lineError(last.line, `the row ${show(last.cells[0])} may only sum up the others. ${remedy}`);
+  }
   const shape = columns.length === 1 ? [kept] : [kept, columns.length];
   return tensor(values.subarray(0, kept * columns.length), { shape });
 }

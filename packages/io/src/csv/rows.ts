@@ -28,7 +28,7 @@ export class Rows {
   readonly #text: string;
   readonly #firstLine: number;
 
-  constructor(whole: string, { skipRows = 0, delimiter, decimal }: ReadOptions) {
+  constructor(whole: string, { skipRows = 0, skipFooter = 0, delimiter, decimal }: ReadOptions) {
     if (whole.includes("\0"))
       throw lineError(1, `this is not plain text. If it is UTF-16, set ${setting("encoding", "utf-16")}.`);
     const text = whole.replace(/\r\n?/g, "\n");
@@ -37,7 +37,10 @@ export class Rows {
     let start = 0;
     for (let line = 0; line < skipped && start < text.length; line++)
       start = text.indexOf("\n", start) + 1 || text.length;
-    this.#text = text.slice(start);
+    let kept = text.slice(start);
+    for (let line = 0; line < skipFooter && kept !== ""; line++)
+      kept = kept.slice(0, kept.trimEnd().lastIndexOf("\n") + 1);
+    this.#text = kept;
     this.#firstLine = skipped + 1;
     // Only quotes let commas be both the delimiter and the decimal mark.
     const candidates = decimal === "," && !text.includes('"') ? DELIMITERS.slice(0, -1) : DELIMITERS;
