@@ -1,10 +1,9 @@
 import type { HostTensor } from "@opfuse/core";
-import { sameShape } from "@opfuse/core/internal";
+import { brief, sameShape, typeOf } from "@opfuse/core/internal";
 import { differenceOf, type Mismatch, type Tolerances } from "./difference.js";
 import type { Context, Report } from "./host.js";
 import { type Input, type ReadFlags, readInput, resolveInputs } from "./inputs.js";
 import type { Progress } from "./progress.js";
-import { brief, typeOf } from "./summary.js";
 
 export type CompareFlags = ReadFlags & Tolerances;
 

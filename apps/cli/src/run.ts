@@ -1,10 +1,11 @@
 import type { HostTensor } from "@opfuse/core";
+import { typeOf } from "@opfuse/core/internal";
 import { writeTensors } from "@opfuse/io";
 import { chooseFormat } from "@opfuse/io/internal";
 import { buildGraph } from "./graph.js";
 import { type BackendFlags, type Context, type Report, withExecutor } from "./host.js";
 import type { ReadFlags } from "./inputs.js";
-import { statisticsOf, summarize, typeOf } from "./summary.js";
+import { statisticsOf, summarize } from "./summary.js";
 
 const MAX_JSON_VALUES = 100_000;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;

@@ -1,21 +1,12 @@
 // A tensor in a few lines.
-import type { HostTensor, Numeric, Shape, Tensor } from "@opfuse/core";
-import { contiguousStrides, elementReader } from "@opfuse/core/internal";
+import type { HostTensor, Numeric, Shape } from "@opfuse/core";
+import { brief, contiguousStrides, elementReader, typeOf } from "@opfuse/core/internal";
 
 /** How many rows or columns are shown at each end. */
 const EDGE = 4;
 
-export const typeOf = ({ dtype, shape }: Tensor): string => `${dtype} [${shape.join(", ")}]`;
-
 export const positionOf = (index: number, shape: Shape): number[] =>
   contiguousStrides(shape).map((stride, dim) => Math.floor(index / stride) % shape[dim]);
-
-/** Whole numbers in full, and others to float32's seven digits. */
-export function brief(value: Numeric): string {
-  if (typeof value === "bigint" || Number.isSafeInteger(value))
-    return Object.is(value, -0) ? "-0" : String(value);
-  return String(Number(value.toPrecision(7)));
-}
 
 export interface Statistics {
   /** These three leave NaN out, and are absent if nothing else is there. */

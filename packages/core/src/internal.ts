@@ -1,6 +1,7 @@
 // Shared between opfuse's own packages. Nothing here is stable.
 export * from "./backend.js";
 export { checkFitsFloat32 } from "./create.js";
+export * from "./display.js";
 export * from "./dtype.js";
 export * from "./element.js";
 export * from "./errors.js";
