@@ -146,6 +146,15 @@ export function logNormal(b: Builder, x: Expr, prescale: number): Expr {
   return b.mulAdd(exponent, ln2[0], b.sub(f, b.sub(h, small)));
 }
 
+/** One signed comparison, after sliding the bits of the positive normal numbers to the bottom of the range. */
+function isNotPositiveNormal(b: Builder, x: Expr): Expr {
+  const { fractionBits, bias } = formatOf(x);
+  const [signed, lowest] =
+    x.lane === "f64" ? (["i64", -(2n ** 63n)] as const) : (["i32", -(2n ** 31n)] as const);
+  const binade = 1n << BigInt(fractionBits);
+  return b.lt(lowest + BigInt(2 * bias) * binade - 1n, b.add(b.bitcast(x, signed), lowest - binade));
+}
+
 export function log(b: Builder, x: Expr): Expr {
   const { fractionBits, bias } = formatOf(x);
   const smallestNormal = 2 ** (1 - bias);
@@ -153,5 +162,5 @@ export function log(b: Builder, x: Expr): Expr {
   const notFinite = b.select(b.eq(x, 0), -Infinity, b.select(b.lt(x, 0), Number.NaN, x));
   // Zeros are common in distributions, so they do not pay for the subnormal path.
   const special = b.rare(isSubnormal, logNormal(b, b.mul(x, 2 ** fractionBits), fractionBits), notFinite);
-  return b.rare(b.not(b.and(b.le(smallestNormal, x), b.lt(x, Infinity))), special, logNormal(b, x, 0));
+  return b.rare(isNotPositiveNormal(b, x), special, logNormal(b, x, 0));
 }
