@@ -12,6 +12,8 @@ const SLICE_MS = 4;
 const FIRST_SLICE_TASKS = 8;
 /** Outputs this large will have left the cache before anything reads them, so they are better off bypassing it. */
 const STREAMED_BYTES = 1 << 24;
+/** A cache line that is only partly streamed is very slow, and every run may end in one. */
+const STREAMED_STRIP = 512;
 
 function writeScalar(bytes: DataView, offset: number, dtype: DType, value: Numeric): void {
   const lane = laneOf(dtype);
@@ -60,7 +62,7 @@ export class Launcher<Buffer> {
 
     const storedBytes =
       sweep.stores.reduce((total, { stream }) => total + unitOf(stream), 0) * sizeOf(group.shape);
-    const streams = Number(storedBytes >= STREAMED_BYTES);
+    const streams = Number(storedBytes >= STREAMED_BYTES && strip >= STREAMED_STRIP);
     this.#counts = { ...tiling, loops: loops.length, streams, turnsAt, arrivalsAt, carriesAt, partialsAt };
     this.#parameters = this.#describe(tiling);
     this.#memoryStreams = sweep.streams.flatMap((stream, index) =>

@@ -23,8 +23,6 @@ const TASK_ELEMENTS = 1 << 15;
 const TUNED_ELEMENTS = 1 << 15;
 /** Rows shorter than this cost more in ragged ends than strided access to a longer axis does. */
 const SHORT_ROW = 32;
-/** A scan along the lanes is dearer than one across them, so it takes a shorter row to prefer it. */
-const SHORT_ROW_BESIDE_SCAN = 8;
 /** Short enough that the lines a strided run touches are still cached for the next run. */
 const STRIDED_STRIP = 256;
 /** With fewer scans than this, threads must share each of them. */
@@ -46,10 +44,10 @@ export interface Tiling extends Omit<Counts, `${string}At` | "loops" | "streams"
 
 const NESTING: readonly Role[] = ["kept", "reduced", "scanned"];
 
-/** Two registers of the widest dtype in memory keep the vector units busy without spilling. */
+/** Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. */
 function laneCount({ streams }: Sweep, { vectorBytes }: Machine): number {
   const wide = streams.some((stream) => stream.kind === "input" && isWideLane(laneOf(stream.dtype)));
-  return wide ? vectorBytes / 4 : vectorBytes / 2;
+  return Math.max(2 * vectorBytes, 64) / (wide ? 8 : 4);
 }
 
 function chooseLane(axes: readonly Axis[], memoryStrides: (axis: Axis) => number[]): Axis {
@@ -57,7 +55,7 @@ function chooseLane(axes: readonly Axis[], memoryStrides: (axis: Axis) => number
   const best = (score: (axis: Axis) => number): Axis => axes.reduce((a, b) => (score(b) >= score(a) ? b : a));
   const densest = best((axis) => memoryStrides(axis).filter((stride) => stride === 1).length);
   const longest = best(({ size }) => size);
-  return densest.size < (longest.role === "scanned" ? SHORT_ROW_BESIDE_SCAN : SHORT_ROW) ? longest : densest;
+  return densest.size < SHORT_ROW ? longest : densest;
 }
 
 function chooseVariant(sweep: Sweep, axes: readonly Axis[], lane: Axis, machine: Machine): Variant {
