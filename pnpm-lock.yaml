@@ -10,6 +10,28 @@ overrides:
 importers:
 
   .:
+    dependencies:
+      '@zip.js/zip.js':
+        specifier: ^2.24.0
+        version: 2.25.1
+      acorn:
+        specifier: ^8.19.0
+        version: 8.19.2
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      import-meta-resolve:
+        specifier: ^4.2.0
+        version: 4.2.0
+      koffi:
+        specifier: ^3.3.4
+        version: 3.3.6
+      lru-cache:
+        specifier: ^11.2.0
+        version: 11.6.6
+      papaparse:
+        specifier: ^5.7.1
+        version: 5.7.2
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
@@ -120,6 +142,16 @@ importers:
         specifier: ^0.3.25
         version: 0.3.25
 
+  examples:
+    dependencies:
+      opfuse:
+        specifier: workspace:^
+        version: link:../packages/opfuse
+    devDependencies:
+      '@opfuse/conformance':
+        specifier: workspace:^
+        version: link:../packages/conformance
+
   packages/backend-cpu:
     dependencies:
       '@opfuse/codegen':
@@ -147,6 +179,9 @@ importers:
       '@opfuse/ops':
         specifier: workspace:^
         version: link:../ops
+      wabt:
+        specifier: ^1.0.39
+        version: 1.0.39
 
   packages/backend-gpu:
     dependencies:
@@ -1919,6 +1954,10 @@ packages:
       jsdom:
         optional: true
 
+  wabt@1.0.39:
+    resolution: {integrity: sha512-ba+dRL/75VQQY7RkU/CgriGbkoWAfS8TDyUlJfJhJ8KhtXgMl5dhNvoPNUcQ9IWRhW8u41glMSuZeTvsYq2rRg==}
+    hasBin: true
+
   webgpu@0.6.2:
     resolution: {integrity: sha512-3L4GfmqJLvYUIEWJngEQY+2HQiUlAFkg8+P8NDDj3Xx5hHHIFO/r8JW+ynfqBj7kHN4mbnwO74uB+lrRtLhp4Q==}
 
@@ -3334,6 +3373,8 @@ snapshots:
       '@types/node': 20.19.43
     transitivePeerDependencies:
       - msw
+
+  wabt@1.0.39: {}
 
   webgpu@0.6.2:
     dependencies:

@@ -5,13 +5,9 @@ export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
 export interface Manifest {
   readonly name: string;
-  readonly version: string;
-  readonly private?: boolean;
   readonly files: readonly string[];
-  readonly bin?: Record<string, string>;
   readonly exports: Record<string, { readonly types: string; readonly default: string }>;
   readonly dependencies?: Record<string, string>;
-  readonly optionalDependencies?: Record<string, string>;
   readonly peerDependencies?: Record<string, string>;
 }
 
@@ -24,7 +20,7 @@ export interface Package {
 export const published: ReadonlyMap<string, Package> = new Map(
   getPackagesSync(ROOT)
     .packages.filter(({ packageJson }) => !packageJson.private)
-    .map(({ dir, packageJson }) => [packageJson.name, { dir, manifest: packageJson as Manifest }]),
+    .map(({ dir, packageJson }) => [packageJson.name, { dir, manifest: packageJson as unknown as Manifest }]),
 );
 
 /** The named packages, then every one of ours that installing them brings in. */

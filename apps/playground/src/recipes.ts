@@ -1,0 +1,34 @@
+import { type HostTensor, tensor } from "opfuse";
+
+export const RECIPES: Readonly<Record<string, string>> = {
+  "Peak and drawdown": "{ price: x, peak: cummax(x, 0).values, loss: cummax(x, 0).values - x }",
+  "Standard score": "(x - mean(x)) / sqrt(mean((x - mean(x)) * (x - mean(x))))",
+  "Worst drawdown": "amax(1 - x / cummax(x, 0).values)",
+  "Running mean": "{ price: x, mean: cumsum(x, 0) / cumsum(x == x, 0) }",
+  Softmax: "exp(x / 10 - logsumexp(x / 10))",
+  "KL divergence": "{ terms: xlogy(p, p / q), total: sum(xlogy(p, p / q)) }",
+  "The five core ops": "equal(cummax(exp(p) * xlogy(2, q), -1).values, x)",
+};
+
+const LENGTH = 20_000;
+
+function bell(middle: number, spread: number): HostTensor {
+  const heights = Float32Array.from({ length: LENGTH }, (_, at) =>
+    Math.exp(-(((at / LENGTH - middle) / spread) ** 2)),
+  );
+  const total = heights.reduce((sum, height) => sum + height, 0);
+  return tensor(heights.map((height) => height / total));
+}
+
+/** Made-up data: a price that walks at random, the same way every time, and two distributions. */
+export function sampleInputs(): Map<string, HostTensor> {
+  let [seed, price] = [7, 100];
+  const prices = Float32Array.from({ length: LENGTH }, () => {
+    seed = (seed * 48271) % 2147483647;
+    price *= 1 + (seed / 2147483647 - 0.497) / 100;
+    return price;
+  });
+  return new Map<string, HostTensor>(
+    Object.entries({ x: tensor(prices), p: bell(0.45, 0.15), q: bell(0.55, 0.2) }),
+  );
+}

@@ -1,0 +1,109 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "vite";
+import { beforeAll, describe, expect, inject, test } from "vitest";
+import { withDependencies } from "../../apps/release/src/workspace.js";
+import { launchBrowser, serve, skipsBrowser } from "../support/browser.js";
+import { emptyProject, testAsAUser } from "./project.js";
+import { run, tool } from "./shell.js";
+
+const tarballs = inject("tarballs");
+
+test.concurrent.each(Object.entries(tarballs))(
+  "%s is whole, and clean under publint and attw",
+  async (_, tarball) => {
+    const folder = inject("scratch");
+    const files = (await run(folder, "tar", ["-tzf", tarball])).split("\n");
+    expect(files).toEqual(expect.arrayContaining(["package/README.md", "package/LICENSE"]));
+    await run(folder, tool("publint", "apps/release"), [tarball, "--strict"]);
+    await run(folder, tool("attw", "apps/release"), [
+      tarball,
+      "--profile",
+      "esm-only",
+      "--no-definitely-typed",
+    ]);
+  },
+);
+
+describe("every tarball, installed with no scripts", () => {
+  const project = emptyProject();
+  beforeAll(() => project.install(["--ignore-scripts", ...Object.values(tarballs)]));
+
+  testAsAUser(project);
+
+  test.skipIf(skipsBrowser("the Vite app"))(
+    "a Vite app builds with no polyfills, is small, and runs",
+    async () => {
+      project.write(
+        "index.html",
+        '<link rel="icon" href="data:,"><script type="module" src="./app.js"></script>',
+      );
+      project.write(
+        "app.js",
+        `import { createExecutor, cummax, exp, mul, tensor } from "opfuse";
+      createExecutor({ cpu: { threads: 2 } }).then(async (executor) => {
+        const x = tensor(new Float32Array(2 ** 21), { shape: [1024, 2048] });
+        const peaks = await executor.evaluate(cummax(mul(exp(x), 3), -1).values);
+        document.title = executor.backend.name + " gave " + [...new Set(peaks.data)];
+      });`,
+      );
+      const warnings = [];
+      const logger = { info() {}, warn: (text) => warnings.push(text), error: (text) => warnings.push(text) };
+      await build({
+        root: project.folder,
+        configFile: false,
+        customLogger: { ...logger, warnOnce: logger.warn },
+      });
+      expect(warnings).toEqual([]);
+
+      const dist = join(project.folder, "dist");
+      const [server, browser] = [await serve(dist, { isolated: true }), await launchBrowser()];
+      try {
+        const page = await browser.newPage();
+        const fetched = [];
+        page.on("request", (request) => fetched.push(request.url()));
+        await page.goto(server.url);
+        await expect.poll(() => page.title(), { timeout: 60_000 }).toBe("cpu:wasm gave 3");
+        expect(page.workers().length).toBeGreaterThan(0);
+
+        const scripts = fetched.filter((url) => url.startsWith(server.url) && url.endsWith(".js"));
+        const bytes = scripts.reduce(
+          (total, url) => total + gzipSync(readFileSync(join(dist, new URL(url).pathname))).length,
+          0,
+        );
+        console.log(`The page fetched ${(bytes / 1000).toFixed(1)} kB of gzipped JavaScript.`);
+        expect(bytes).toBeGreaterThan(0);
+        expect(bytes).toBeLessThan(80_000);
+      } finally {
+        await browser.close();
+        await server.close();
+      }
+    },
+  );
+});
+
+test("core, ops, executor and backend-cpu run a graph alone", async () => {
+  const project = emptyProject();
+  const needed = withDependencies("@opfuse/core", "@opfuse/ops", "@opfuse/executor", "@opfuse/backend-cpu");
+  await project.install(["--ignore-scripts", ...needed.map(({ manifest }) => tarballs[manifest.name])]);
+  const installed = join(project.folder, "node_modules");
+  expect(readdirSync(join(installed, "@opfuse"))).toEqual([
+    "backend-cpu",
+    "codegen",
+    "core",
+    "executor",
+    "ops",
+  ]);
+  expect(["webgpu", "gpu.js"].filter((name) => existsSync(join(installed, name)))).toEqual([]);
+
+  const peaks = await project.script(`
+    import { cpu } from "@opfuse/backend-cpu";
+    import { tensor } from "@opfuse/core";
+    import { createExecutor } from "@opfuse/executor";
+    import { cummax, mul } from "@opfuse/ops";
+    const executor = await createExecutor({ backend: cpu() });
+    const peaks = await executor.evaluate(cummax(mul(tensor([3, 1, 4]), 2), 0).values);
+    console.log(JSON.stringify(peaks.toArray()));`);
+  expect(peaks).toEqual([6, 6, 8]);
+});
