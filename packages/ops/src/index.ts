@@ -8,6 +8,6 @@ export {
   type ScanOp,
 } from "./define-fold.js";
 export { defineOp, type ElementwiseDefinition, type ElementwiseOp } from "./define-op.js";
-export type { OpFunction } from "./definition.js";
+export type { NoChoices, OpFunction } from "./definition.js";
 export type { Operand as TensorOrNumber, Promotion } from "./operands.js";
 export { builtins, createRegistry, type Registry } from "./registry.js";
