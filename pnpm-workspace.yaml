@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - apps/*
+  - examples
 ignoredBuiltDependencies:
   - koffi
   - webgpu

@@ -4,7 +4,7 @@ export default defineConfig({
   // Tests import sibling packages from their sources, so an edit needs no rebuild.
   ssr: { resolve: { conditions: ["opfuse-source", "node"] } },
   test: {
-    include: ["{packages,apps}/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    include: ["{packages,apps}/*/test/**/*.test.ts", "examples/test/*.test.ts", "test/**/*.test.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,

@@ -1,0 +1,45 @@
+// Runs the recipes on small inputs: node examples/dist/main.js [NAME...]
+import { createExecutor, type Tensor, tensor } from "opfuse";
+import { averagePrecision } from "./recipes/average-precision.js";
+import { entropy, klDivergence } from "./recipes/divergence.js";
+import { maximumDrawdown } from "./recipes/drawdown.js";
+import { forwardFill, packedPositions } from "./recipes/last-marked.js";
+import { lookbackPut } from "./recipes/lookback.js";
+import { mlstmStabiliser } from "./recipes/mlstm.js";
+import { benjaminiHochberg, holm } from "./recipes/p-values.js";
+import { poissonLogLikelihood } from "./recipes/poisson.js";
+
+const float64 = (values: number[], shape?: number[]): Tensor => tensor(values, { dtype: "float64", shape });
+const bfloat16 = (values: number[]): Tensor => tensor(values, { dtype: "bfloat16" });
+
+const p = tensor([0.5, 0.5, 0, 0]);
+const pValues = float64([1e-300, 0.01, 0.012, 0.6]);
+const market = { spot: 100, rate: 0.05, volatility: 0.2, years: 1 };
+
+const RECIPES: Readonly<Record<string, Record<string, Tensor>>> = {
+  drawdown: maximumDrawdown(float64([100, 50, 120, 40, 90, 60, 110, 54], [4, 2])),
+  divergence: { entropy: entropy(p), kl: klDivergence(p, tensor([0.25, 0.25, 0.5, 0])) },
+  "p-values": { holm: holm(pValues), benjaminiHochberg: benjaminiHochberg(pValues) },
+  "average-precision": { precision: averagePrecision(tensor([true, false, true, true, false]), 4) },
+  "last-marked": {
+    filled: forwardFill(tensor([Number.NaN, 3, Number.NaN, Number.NaN, 7])),
+    positions: packedPositions(tensor([true, false, false, true, false])),
+  },
+  lookback: { price: lookbackPut(float64([1, -1, -0.5, 0.5], [2, 2]), market) },
+  poisson: { logLikelihood: poissonLogLikelihood(float64([0, 2, 30]), float64([0, 1.5, 28])) },
+  mlstm: { stabiliser: mlstmStabiliser(bfloat16([2, -1, 0.5, 3]), bfloat16([1, 0, 4, -2])) },
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !Object.hasOwn(RECIPES, name));
+if (unknown !== undefined) {
+  console.error(`There is no recipe ${JSON.stringify(unknown)}. Use ${Object.keys(RECIPES).join(", ")}.`);
+  process.exit(1);
+}
+
+await using executor = await createExecutor();
+for (const name of asked.length > 0 ? asked : Object.keys(RECIPES)) {
+  console.log(`${name}: ${executor.explain(RECIPES[name])}`);
+  for (const [key, result] of Object.entries(await executor.evaluate(RECIPES[name])))
+    console.log(`  ${key} =`, result.toArray());
+}

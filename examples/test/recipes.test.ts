@@ -1,0 +1,78 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { createExecutor, tensor } from "opfuse";
+import { afterAll, describe, expect, test } from "vitest";
+import { averagePrecision } from "../src/recipes/average-precision.js";
+import { entropy, klDivergence } from "../src/recipes/divergence.js";
+import { maximumDrawdown } from "../src/recipes/drawdown.js";
+import { forwardFill, packedPositions } from "../src/recipes/last-marked.js";
+import { lookbackPut } from "../src/recipes/lookback.js";
+import { mlstmStabiliser } from "../src/recipes/mlstm.js";
+import { benjaminiHochberg, holm } from "../src/recipes/p-values.js";
+import { lgamma, poissonLogLikelihood } from "../src/recipes/poisson.js";
+import fixtures from "./fixtures/recipes.json" with { type: "json" };
+
+const RECIPES = {
+  drawdown: ({ prices }) => maximumDrawdown(prices),
+  divergence: ({ p, q }) => ({ entropy: entropy(p), kl: klDivergence(p, q) }),
+  "p-values": ({ p }) => ({ holm: holm(p), bh: benjaminiHochberg(p) }),
+  "average-precision": ({ correct }) => ({ precision: averagePrecision(correct, 30) }),
+  "last-marked": ({ x, starts }) => ({ filled: forwardFill(x), positions: packedPositions(starts) }),
+  lookback: ({ draws }) => ({
+    price: lookbackPut(draws, { spot: 100, rate: 0.05, volatility: 0.3, years: 2 }),
+  }),
+  poisson: ({ counts, rates, x }) => ({
+    logLikelihood: poissonLogLikelihood(counts, rates),
+    lgamma: lgamma(x),
+  }),
+  mlstm: ({ i, f }) => ({ stabiliser: mlstmStabiliser(i, f) }),
+};
+
+/** Relative, so that it means something at 1e-300. Every other dtype, bfloat16 included, must match exactly. */
+const TOLERANCES = { float64: 1e-12, float32: 1e-6 };
+
+const numbersOf = ({ elements }) => elements.split(" ").map(Number);
+
+function graphFor(name) {
+  const inputs = Object.entries(fixtures[name].inputs).map(([key, input]) => [
+    key,
+    tensor(numbersOf(input), { dtype: input.dtype, shape: input.shape }),
+  ]);
+  return RECIPES[name](Object.fromEntries(inputs));
+}
+
+describe.each(["reference", "cpu:wasm", "cpu:native"])("on %s", async (backend) => {
+  const executor = await createExecutor({ backend });
+  afterAll(() => executor.dispose());
+
+  test.each(Object.keys(fixtures))("%s has the Python libraries' values", async (name) => {
+    const results = await executor.evaluate(graphFor(name));
+    for (const [key, expected] of Object.entries(fixtures[name].expected)) {
+      const { dtype, shape } = results[key];
+      expect({ dtype, shape }, key).toEqual({ dtype: expected.dtype, shape: expected.shape });
+      const wanted = numbersOf(expected);
+      const snapped = [results[key].toArray()].flat(Infinity).map((value, at) => {
+        const isClose = Math.abs(value / wanted[at] - 1) <= (TOLERANCES[dtype] ?? 0);
+        return isClose ? wanted[at] : value;
+      });
+      expect(snapped, key).toEqual(wanted);
+    }
+  });
+});
+
+test("a user's op fuses with the built-in ones", async () => {
+  await using executor = await createExecutor({ backend: "cpu:wasm" });
+  const { kernels } = executor.explain(graphFor("poisson").logLikelihood);
+  expect(kernels.map(({ ops }) => ops.toSorted())).toEqual([["add", "lgamma", "sub", "sub", "sum", "xlogy"]]);
+});
+
+test("the built runner prints every recipe, and refuses an unknown one", () => {
+  const main = fileURLToPath(new URL("../dist/main.js", import.meta.url));
+  const env = { ...process.env, OPFUSE_BACKEND: "reference" };
+  const run = (...args) =>
+    execFileSync(process.execPath, [main, ...args], { env, encoding: "utf8", stdio: "pipe" });
+  const printed = run();
+  expect(printed.match(/^[\w-]+(?=:)/gm)).toEqual(Object.keys(fixtures));
+  expect(printed).toContain("filled = [ NaN, 3, 3, 3, 7 ]");
+  expect(() => run("sharpe")).toThrow(/no recipe "sharpe"/);
+});
