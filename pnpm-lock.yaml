@@ -334,6 +334,9 @@ importers:
       '@opfuse/backend-cpu':
         specifier: workspace:^
         version: link:../backend-cpu
+      '@opfuse/backend-gpu':
+        specifier: workspace:^
+        version: link:../backend-gpu
       '@opfuse/backend-npu':
         specifier: workspace:^
         version: link:../backend-npu
@@ -358,9 +361,15 @@ importers:
       '@opfuse/ops':
         specifier: workspace:^
         version: link:../ops
+      gpu.js:
+        specifier: 2.24.1
+        version: 2.24.1
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
+      webgpu:
+        specifier: ^0.6.2
+        version: 0.6.2
 
   packages/ops:
     devDependencies:
