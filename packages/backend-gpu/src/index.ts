@@ -1,10 +1,32 @@
-import type { BackendFactory } from "@opfuse/core";
+import { type Backend, type BackendFactory, OpfuseError } from "@opfuse/core";
+import { messageOf } from "@opfuse/core/internal";
+import { GPUJS_MODE } from "#host";
+import { openGpuJs } from "./gpujs/backend.js";
 import { checkGpuOptions, type GpuOptions } from "./options.js";
 import { openWebGpu } from "./webgpu/backend.js";
 
 export type { GpuOptions };
 
+async function openEither(options: GpuOptions): Promise<Backend> {
+  try {
+    return await openWebGpu(options);
+  } catch (refusal) {
+    const note = `gpu:webgpu did not open: ${messageOf(refusal)}`;
+    // In Node, gpu.js needs WebGPU too.
+    if (GPUJS_MODE === "webgpu") throw refusal;
+    const backend = await openGpuJs(options).catch((cause: unknown) => {
+      throw new OpfuseError("BACKEND_UNAVAILABLE", `${note}\ngpu:gpujs did not open: ${messageOf(cause)}`, {
+        cause,
+      });
+    });
+    return { ...backend, info: { ...backend.info, notes: [note, ...backend.info.notes] } };
+  }
+}
+
+/** Generated WGSL on WebGPU or, in a browser that has only WebGL2, generated gpu.js kernels. */
 export function gpu(options: GpuOptions = {}): BackendFactory {
   checkGpuOptions(options);
-  return { name: "gpu", open: () => openWebGpu(options) };
+  const { engine } = options;
+  const open = engine ? { webgpu: openWebGpu, gpujs: openGpuJs }[engine] : openEither;
+  return { name: engine ? `gpu:${engine}` : "gpu", open: () => open(options) };
 }

@@ -1,16 +1,15 @@
 import type { Backend, Node } from "@opfuse/core";
 import { BACKEND_CONTRACT, bytesPerElement, sizeOf } from "@opfuse/core/internal";
 import { Device } from "../device.js";
+import { infoOf, TOTAL_BYTES } from "../info.js";
 import type { GpuOptions } from "../options.js";
 import { Compiler } from "./compiler.js";
 import { ALIGNMENT } from "./dispatches.js";
 import { DeviceBuffer, Queue } from "./queue.js";
-import { ACCURACY, canCompute } from "./target.js";
+import { canCompute } from "./target.js";
 
 /** A scratch buffer, and the one in which a gather reports a bad index. */
 const OWN_BINDINGS = 2;
-/** WebGPU does not say how much memory a device has, so it is left to refuse an allocation itself. */
-const TOTAL_BYTES = 2 ** 37;
 /** Drivers take ever longer over each further statement, and run out of registers. */
 const MAX_COST = 256;
 
@@ -33,13 +32,7 @@ export async function openWebGpu(options: GpuOptions): Promise<Backend<DeviceBuf
 
   return {
     contract: BACKEND_CONTRACT,
-    info: {
-      name: "gpu:webgpu",
-      description: `WGSL on ${device.name}`,
-      software: device.software,
-      notes: device.software ? ["the GPU is emulated in software, so cpu is likely to be faster"] : [],
-      accuracy: ACCURACY,
-    },
+    info: infoOf("gpu:webgpu", `WGSL on ${device.name}`, device.software),
     limits: { bufferBytes: usable(limits.maxBufferSize), totalBytes: TOTAL_BYTES, operands, cost: MAX_COST },
     supports: (node) =>
       canCompute(node) &&

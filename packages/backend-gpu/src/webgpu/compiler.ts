@@ -5,6 +5,7 @@ import { structureKey } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
 import type { Device } from "../device.js";
 import { type Dispatch, dispatchesOf, spreadAxes } from "./dispatches.js";
+import { mergeFolds } from "./merge-folds.js";
 import { type Pass, type PassLimits, schedule } from "./passes.js";
 import type { DeviceBuffer, Queue } from "./queue.js";
 import { scratchLevel } from "./scratch.js";
@@ -63,7 +64,7 @@ export class Compiler {
 
   #plan(group: Group): Steps {
     const key = structureKey(group);
-    const sweep = cached(this.#sweeps, key, () => lowerGroup(group, TARGET));
+    const sweep = cached(this.#sweeps, key, () => mergeFolds(lowerGroup(group, TARGET)));
     const geometry = geometryOf(group, sweep);
     const { passes, scratchBytes } = schedule(sweep, spaceOf(sweep, geometry), this.limits);
     const compilePass = (pass: Pass): Steps["passes"][number] => {

@@ -2,10 +2,10 @@
 // buffer that it touches fits in one. Nearly always the first box does.
 import type { Geometry } from "@opfuse/codegen/internal";
 import { type Layout, OpfuseError } from "@opfuse/core";
-import { bytesPerElement } from "@opfuse/core/internal";
+import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
 import type { Pass } from "./passes.js";
 import { inMemory, type MemoryStream, rangeOf } from "./space.js";
-import { product, WORKGROUP } from "./tiling.js";
+import { WORKGROUP } from "./tiling.js";
 import { POSITION, ROW, type Shader } from "./wgsl/shader.js";
 
 /** The strictest alignment that WebGPU lets a device ask of a binding. */
@@ -118,7 +118,7 @@ export function dispatchesOf(
   function dispatch(box: Box, windows: readonly Window[]): Dispatch {
     // The shader's axes are innermost first, and any beyond the spread ones have one team.
     const axes = spreadAxes(pass).reverse();
-    const teams = product(box.counts.slice(0, -1));
+    const teams = sizeOf(box.counts.slice(0, -1));
     const values: Record<string, number> = {
       ...{ teams, members, span, turns, length: sizes[line], rows: sizes[rows] ?? 1, sign: 2 ** 31, zero: 0 },
       ...{ page_start: box.starts[counts.length], page_size: box.counts[counts.length] },

@@ -1,5 +1,7 @@
-// The record in which a team leaves the states of its folds for a later pass. Each part of a state takes 64 bits.
+// The record in which a team leaves the states of its folds for a later pass. Each part of a state has a 64-bit slot.
 import { Builder, type Expr, isWideLane, type Store, type SweepFold } from "@opfuse/codegen/internal";
+import type { Layout } from "@opfuse/core";
+import { contiguousStrides } from "@opfuse/core/internal";
 import type { MemoryStream } from "./space.js";
 
 export const SLOT_BYTES = 8;
@@ -9,44 +11,51 @@ export const scratchLevel = ({ operand }: MemoryStream): number | undefined =>
   operand < 0 ? -1 - operand : undefined;
 
 export class ScratchRecord {
-  readonly slots: number;
+  readonly slots: readonly MemoryStream[];
+  /** The same slots in the record of the stretch before. */
+  readonly previous: readonly MemoryStream[];
+  readonly #parts: readonly Expr[];
   readonly #b = new Builder(false);
 
-  constructor(
-    private readonly level: number,
-    private readonly folds: readonly SweepFold[],
-  ) {
-    this.slots = folds.flatMap(({ outcome }) => outcome).length;
+  constructor(level: number, folds: readonly SweepFold[]) {
+    this.#parts = folds.flatMap(({ outcome }) => outcome);
+    [this.slots, this.previous] = ["slot", "previous"].map((name) =>
+      this.#parts.map(
+        (_, slot): MemoryStream => ({
+          key: `${name} ${level} ${slot}`,
+          kind: "output",
+          operand: -1 - level,
+          dtype: "uint64",
+        }),
+      ),
+    );
   }
 
-  stream(slot: number): MemoryStream {
-    return { key: `slot ${this.level} ${slot}`, kind: "output", operand: -1 - this.level, dtype: "uint64" };
+  /** For a record for each of `counts` teams, with the last axis in `order` moving fastest. */
+  layouts(counts: readonly number[], order: readonly number[]): Map<string, Layout> {
+    const { length } = this.slots;
+    const dense = contiguousStrides(order.map((axis) => counts[axis]));
+    const strides = counts.map((_, axis) => dense[order.indexOf(axis)] * length);
+    return new Map(
+      [...this.previous, ...this.slots].map(({ key }, n) => [key, { offset: n - length, strides }]),
+    );
   }
 
-  /** The same slot in the record of the stretch before. */
-  previous(slot: number): MemoryStream {
-    return { ...this.stream(slot), key: `previous ${this.level} ${slot}` };
-  }
-
-  save(fold: SweepFold): Store[] {
+  save({ outcome }: SweepFold): Store[] {
     const b = this.#b;
-    return fold.outcome.map((part, index) => {
+    return outcome.map((part) => {
       const word = part.lane === "bool" ? b.select(part, 1, b.constant(0, "u32")) : part;
       const value = b.convert(isWideLane(part.lane) ? part : b.bitcast(word, "u32"), "u64");
-      return { stream: this.stream(this.#firstSlot(fold) + index), value };
+      return { stream: this.slots[this.#parts.indexOf(part)], value };
     });
   }
 
-  load(fold: SweepFold, from: "stream" | "previous"): Expr[] {
+  load({ outcome }: SweepFold, from: readonly MemoryStream[]): Expr[] {
     const b = this.#b;
-    return fold.outcome.map(({ lane }, index) => {
-      const slot = b.make({ op: "read", stream: this[from](this.#firstSlot(fold) + index) }, "u64");
-      if (lane === "bool") return b.not(b.eq(slot, 0));
-      return b.bitcast(isWideLane(lane) ? slot : b.convert(slot, "u32"), lane);
+    return outcome.map((part) => {
+      const slot = b.make({ op: "read", stream: from[this.#parts.indexOf(part)] }, "u64");
+      if (part.lane === "bool") return b.not(b.eq(slot, 0));
+      return b.bitcast(isWideLane(part.lane) ? slot : b.convert(slot, "u32"), part.lane);
     });
-  }
-
-  #firstSlot(fold: SweepFold): number {
-    return this.folds.slice(0, this.folds.indexOf(fold)).flatMap(({ outcome }) => outcome).length;
   }
 }

@@ -7,6 +7,7 @@
 //   a leading axis  a thread for each column, so that neighbours read neighbouring addresses
 //   too few lines   each is cut into stretches, which later passes join
 import type { Role } from "@opfuse/codegen/internal";
+import { sizeOf } from "@opfuse/core/internal";
 
 /** Every device allows this many threads in a workgroup, even in WebGPU's compatibility mode. */
 export const WORKGROUP = 128;
@@ -19,8 +20,8 @@ const THREADS_WANTED = 2 ** 17;
 const MIN_QUOTA = 32;
 /** Bounds the rounding error of a thread's own sum, and its loops, which llvmpipe ends after 65,535 turns. */
 const MAX_QUOTA = 1024;
-/** Cutting a scan makes it read its inputs again, so it waits until a line is this many quotas long. */
-const SCAN_PATIENCE = 4;
+/** Cutting a line costs a fold more passes, so it waits until the line is this many quotas long. */
+const PATIENCE = 4;
 /** This many neighbouring threads share a memory transaction. */
 const COALESCED = 32;
 
@@ -49,7 +50,6 @@ export interface TilingLimits {
   reach(axis: number): number;
 }
 
-export const product = (sizes: readonly number[]): number => sizes.reduce((total, size) => total * size, 1);
 const powerOfTwoFrom = (n: number): number => 2 ** Math.ceil(Math.log2(Math.max(n, 1)));
 
 /** `axes` are in memory order, outermost first. */
@@ -61,14 +61,14 @@ export function tile(axes: readonly Extent[], { canShare, reach }: TilingLimits)
   ) as number;
   const { size: length, role } = axes[line];
 
-  const inner = product(sizes.slice(line + 1));
+  const inner = sizeOf(sizes.slice(line + 1));
   const isSerial = role !== "kept" && (!canShare || inner >= COALESCED || length <= MIN_QUOTA);
   const widest = Math.min(powerOfTwoFrom(length / RUN), WORKGROUP / powerOfTwoFrom(inner));
   const members = isSerial || reach(line) < widest * RUN ? 1 : widest;
 
-  const fair = Math.min(Math.max(powerOfTwoFrom(product(sizes) / THREADS_WANTED), MIN_QUOTA), MAX_QUOTA);
+  const fair = Math.min(Math.max(powerOfTwoFrom(sizeOf(sizes) / THREADS_WANTED), MIN_QUOTA), MAX_QUOTA);
   const quota = members * (role === "kept" ? RUN : fair);
-  const uncut = role === "scanned" ? Math.min(quota * SCAN_PATIENCE, members * MAX_QUOTA) : quota;
+  const uncut = role === "kept" ? quota : Math.min(quota * PATIENCE, members * MAX_QUOTA);
   // Both bounds are powers of two, so only the last stretch of a line can end partway through a team.
   const span =
     length <= Math.min(uncut, reach(line)) ? length : Math.min(quota, powerOfTwoFrom(reach(line) + 1) / 2);

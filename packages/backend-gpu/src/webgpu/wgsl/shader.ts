@@ -110,7 +110,7 @@ class ShaderWriter {
     const line = [
       `let inside = team < p.teams${takesTurns ? " && at_row < p.rows" : ""};`,
       "let end = select(0u, min(p.span, p.length - at_position), inside);",
-      ...this.#scans.flatMap((scan) => this.#resume(scan)),
+      ...this.#scans.flatMap((scan, n) => this.#resume(scan, this.program.carries[n])),
       ...(this.variant.shares && this.#scans.length > 0 ? this.#walkInTiles() : this.#walk()),
     ];
     const finish = this.#finish();
@@ -152,9 +152,8 @@ class ShaderWriter {
     ];
   }
 
-  #resume(scan: NamedFold): string[] {
+  #resume(scan: NamedFold, carry: readonly Expr[] | undefined): string[] {
     const start = `${scan.name} = ${scan.identity};`;
-    const carry = this.program.carries.get(scan.fold);
     if (!carry) return [start];
     const scope = this.#scope("0");
     const state = scan.state(scope, carry);

@@ -1,0 +1,129 @@
+import type { Backend, Group, Kernel, Launch, Node, TypedArray } from "@opfuse/core";
+import { BACKEND_CONTRACT, copyArray, foldOf, isContiguous, typedArrayName } from "@opfuse/core/internal";
+import { infoOf, TOTAL_BYTES } from "../info.js";
+import type { GpuOptions } from "../options.js";
+import { type Argument, openDriver } from "./drivers.js";
+import { type Call, checkAddressable, placeCall, planCalls } from "./plan.js";
+import { type Cells, Runner } from "./runner.js";
+import { canCompute, MAX_ELEMENTS } from "./target.js";
+
+/** Constants and strides are uniforms, and WebGL2 promises room for only so many. */
+const MAX_COST = 64;
+const MAX_OPERANDS = 6;
+
+/** Holds whatever was last put in it: gpu.js allocates each result itself. */
+class Holder {
+  cells: Cells | undefined;
+  /** What gpu.js cannot hold exactly, and so no kernel reads, stays on the host. */
+  host: TypedArray | undefined;
+
+  set(cells?: Cells, host?: TypedArray): void {
+    this.cells?.release();
+    [this.cells, this.host] = [cells, host];
+  }
+}
+
+async function run(
+  runner: Runner,
+  group: Group,
+  calls: readonly Call[],
+  launch: Launch<Holder>,
+): Promise<void> {
+  const made = new Map<string, Cells>();
+  const given = new Map<string, Argument | undefined>([
+    ["infinity", Infinity],
+    ...launch.scalars.map((value, n) => [`scalar${n}`, Number(value)] as const),
+    ...launch.inputs.map(({ cells }, n) => [`input${n}`, cells?.handle] as const),
+  ]);
+
+  async function call({
+    kernel: { source, parameters, constants },
+    result,
+    length,
+    args,
+  }: Call): Promise<void> {
+    launch.signal?.throwIfAborted();
+    const values = parameters.map((name) => {
+      const value = constants[name] ?? args[name] ?? name;
+      return typeof value === "number" ? value : ((made.get(value)?.handle ?? given.get(value)) as Argument);
+    });
+    const cells = await runner.run(source, length, values);
+    made.get(result)?.release();
+    made.set(result, cells);
+  }
+
+  try {
+    for (const each of calls) await call(each);
+    for (const [n, operand] of group.outputs.entries()) {
+      const [holder, name] = [launch.outputs[n], `output${n}`];
+      const part = made.get(name) as Cells;
+      const before = holder.cells ?? part;
+      // Only a copy can be a part of a concat, whose other parts may be in the holder already.
+      const isCopy = group.nodes.some(
+        ({ op, outputs }) => op.primitive === "copy" && outputs[0] === operand.value,
+      );
+      const isWhole = operand.offset === 0 && isContiguous(operand.value.shape, operand.strides);
+      if (isCopy && !(isWhole && before.length <= part.length)) {
+        given.set("part", part.handle).set("before", before.handle);
+        await call({ ...placeCall(operand, before.length), result: name });
+      }
+      holder.set(made.get(name));
+      made.delete(name);
+    }
+  } finally {
+    for (const cells of made.values()) cells.release();
+  }
+}
+
+/** A fold's upper levels read two arrays for each part of its state. */
+function arraysRead(node: Node): number {
+  const { kind } = node.op;
+  const parts = kind === "scan" || kind === "reduce" ? foldOf(node, false).state.length : 0;
+  return Math.max(node.inputs.filter(({ scalar }) => !scalar).length, parts) + parts;
+}
+
+export async function openGpuJs(options: GpuOptions): Promise<Backend<Holder>> {
+  const driver = await openDriver(options);
+  const runner = new Runner(driver);
+
+  function compile(group: Group): Kernel<Holder> {
+    checkAddressable(group);
+    let planned: Call[] | undefined;
+    const calls = (): Call[] => (planned ??= planCalls(group));
+    return {
+      get source() {
+        return [...new Set(calls().map(({ kernel }) => kernel.source))].join("\n\n");
+      },
+      run: (launch) => run(runner, group, calls(), launch),
+    };
+  }
+
+  return {
+    contract: BACKEND_CONTRACT,
+    info: infoOf("gpu:gpujs", driver.description, driver.software),
+    limits: { bufferBytes: TOTAL_BYTES, totalBytes: TOTAL_BYTES, operands: MAX_OPERANDS, cost: MAX_COST },
+    supports: (node) => canCompute(node) && arraysRead(node) <= driver.arrays,
+    standsAlone: ({ op }) => (op.kind === "scan" ? "gpu.js scans in several kernels" : undefined),
+    compile,
+    allocate: () => new Holder(),
+    free: (holder) => holder.set(),
+    async write(holder, data) {
+      const isReadable = ["Float32Array", "Uint8Array"].includes(typedArrayName(data) as string);
+      const cells = isReadable
+        ? await runner.upload(new Float32Array(data.subarray(0, MAX_ELEMENTS) as Uint8Array))
+        : undefined;
+      holder.set(cells, cells?.length === data.length ? undefined : data.slice());
+    },
+    async read({ cells, host }, data) {
+      const values = host ?? (await driver.checked(() => (cells as Cells).handle.toArray()));
+      copyArray(data, values.subarray(0, data.length));
+    },
+    async synchronize() {
+      await driver.checked(() => driver.synchronize());
+    },
+    dispose() {
+      runner.dispose();
+      driver.close();
+    },
+  };
+}

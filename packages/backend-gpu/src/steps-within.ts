@@ -1,0 +1,19 @@
+import type { DType, Node, Numeric } from "@opfuse/core";
+import { type Application, applicationOf, type Formula, foldOf } from "@opfuse/core/internal";
+
+export type Step = Application | { readonly constant: Numeric; readonly dtype: DType };
+
+/** The primitives and constants that a node is made of, whose dtypes may not show among its operands. */
+export function stepsWithin(node: Node): Step[] {
+  const { kind } = node.op;
+  const fold = kind === "scan" || kind === "reduce" ? foldOf(node, false) : undefined;
+  const formulas = new Set<Formula>(fold ? [fold.lift, fold.combine, fold.finish] : []);
+  const found: Step[] = [];
+  const add = (step: Step): void => {
+    if ("op" in step && step.op.body) formulas.add(step.op.body(step.operands, step.attrs));
+    else found.push(step);
+  };
+  if (kind === "map") add(applicationOf(node));
+  for (const { steps } of formulas) steps.forEach(add);
+  return found;
+}
