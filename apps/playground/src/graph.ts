@@ -11,7 +11,7 @@ export function drawGraph(boxes: readonly Box[]): Element {
   if (boxes.length > MAX_BOXES)
     return html("p", {}, `${boxes.length} nodes are too many to draw. The kernels are listed below.`);
 
-  const graph = new Graph({ compound: true }).setGraph({ nodesep: 24, ranksep: 18, marginx: 2, marginy: 2 });
+  const graph = new Graph({ compound: true }).setGraph({ nodesep: 24, ranksep: 36, marginx: 2, marginy: 2 });
   const kernels = [...new Set(boxes.flatMap(({ kernel }) => kernel ?? []))];
   for (const kernel of kernels) graph.setNode(`kernel ${kernel + 1}`, {});
   for (const [id, { label, kernel, sources }] of boxes.entries()) {

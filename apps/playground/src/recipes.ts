@@ -1,7 +1,8 @@
 import { type HostTensor, tensor } from "opfuse";
 
 export const RECIPES: Readonly<Record<string, string>> = {
-  "Peak and drawdown": "{ price: x, peak: cummax(x, 0).values, loss: cummax(x, 0).values - x }",
+  "Peak and drawdown":
+    "{ price: x, peak: cummax(x, 0).values, drawdown: 100 * (1 - x / cummax(x, 0).values) }",
   "Standard score": "(x - mean(x)) / sqrt(mean((x - mean(x)) * (x - mean(x))))",
   "Worst drawdown": "amax(1 - x / cummax(x, 0).values)",
   "Running mean": "{ price: x, mean: cumsum(x, 0) / cumsum(x == x, 0) }",
@@ -22,10 +23,10 @@ function bell(middle: number, spread: number): HostTensor {
 
 /** Made-up data: a price that walks at random, the same way every time, and two distributions. */
 export function sampleInputs(): Map<string, HostTensor> {
-  let [seed, price] = [7, 100];
+  let [seed, price] = [11, 100];
   const prices = Float32Array.from({ length: LENGTH }, () => {
     seed = (seed * 48271) % 2147483647;
-    price *= 1 + (seed / 2147483647 - 0.497) / 100;
+    price *= 1 + (seed / 2147483647 - 0.495) / 100;
     return price;
   });
   return new Map<string, HostTensor>(

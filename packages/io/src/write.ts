@@ -1,4 +1,4 @@
-import { OpfuseError } from "@opfuse/core";
+import { type HostTensor, isTensor, OpfuseError } from "@opfuse/core";
 import {
   allocateArray,
   anything,
@@ -6,10 +6,10 @@ import {
   aText,
   checkOptions,
   checkStillWhole,
-  HostTensor,
   isPlainObject,
   show,
   sizeOf,
+  sourceOf,
 } from "@opfuse/core/internal";
 import { replaceFile } from "#disk";
 import { type Chunks, type FormatName, type Named, UNNAMED } from "./format.js";
@@ -21,7 +21,7 @@ export type Tensors = HostTensor | Readonly<Record<string, HostTensor>>;
 function encode(tensors: Tensors, name: FormatName): Chunks {
   const named: Named = isPlainObject(tensors) ? Object.entries(tensors) : [[UNNAMED, tensors]];
   for (const [key, tensor] of named) {
-    if (!(tensor instanceof HostTensor))
+    if (!isTensor(tensor) || sourceOf(tensor).kind !== "host")
       throw new OpfuseError(
         "DTYPE",
         `${show(key)} is ${show(tensor)}, not a host tensor. Evaluate or read() it first.`,
