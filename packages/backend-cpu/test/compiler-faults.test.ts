@@ -12,7 +12,7 @@ import { join } from "node:path";
 import { tensor } from "@opfuse/core";
 import { add, defineOp, mul } from "@opfuse/ops";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { inProcess, open, scratchFolder, wrappedCompiler } from "./support.js";
+import { COUNT_RUNS, inProcess, open, runsIn, scratchFolder, wrappedCompiler } from "./support.js";
 
 const doubled = async (executor) => (await executor.evaluate(mul(tensor([1, 2, 3]), 2))).toArray();
 
@@ -21,9 +21,6 @@ const doubleInProcess = (options) =>
     const executor = await createExecutor({ backend: cpu(${JSON.stringify({ engine: "native", ...options })}) });
     console.log(String((await executor.evaluate(ops.mul(tensor([1, 2, 3]), 2))).data));
   `);
-
-const COUNT_RUNS = 'echo >> "$HERE/runs"';
-const runsIn = (folder) => readFileSync(join(folder, "runs"), "utf8").length;
 
 describe("the compiler", () => {
   test("is missing: cpu opens wasm and says why, and cpu:native refuses", async () => {

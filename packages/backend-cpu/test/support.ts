@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -27,6 +27,9 @@ export function wrappedCompiler(script) {
   writeFileSync(compiler, `#!/bin/sh\nHERE='${folder}'\n${script}\nexec cc "$@"\n`, { mode: 0o755 });
   return { folder, compiler, cacheDir: join(folder, "cache") };
 }
+
+export const COUNT_RUNS = 'echo >> "$HERE/runs"';
+export const runsIn = (folder) => readFileSync(join(folder, "runs"), "utf8").length;
 
 const IMPORTS = `
   import { cpu } from "@opfuse/backend-cpu";

@@ -23,7 +23,7 @@ export class WasmEngine implements Engine<Region> {
   readonly threads: number;
   readonly tasksPerThread = 4;
   readonly memoryBytes = HEAP_BYTES;
-  readonly #heap: Heap;
+  #heap: Heap;
   readonly #workers: Workers;
   #arena: { region: Region; views: Arena } | undefined;
   #kernelsLoaded = 0;
@@ -42,7 +42,7 @@ export class WasmEngine implements Engine<Region> {
   }
 
   print(program: Program): string {
-    return moduleText(program, this.#heap.shared);
+    return moduleText(program, this.threads > 1);
   }
 
   async load(program: Program): Promise<Executable> {
@@ -112,5 +112,8 @@ export class WasmEngine implements Engine<Region> {
 
   dispose(): void {
     this.#workers.terminate();
+    // A memory cannot shrink, so the only way to give it back is to let go of it.
+    this.#heap = undefined as never;
+    this.#arena = undefined;
   }
 }

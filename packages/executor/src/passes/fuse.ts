@@ -4,7 +4,15 @@
 // join any group that runs no later than its first reader, which rules out cycles without a search. It prefers that
 // reader's, where its result needs no buffer; failing that, a group of the same shape, with which it may share reads.
 import type { Attrs, Backend, Group, Node, Operand, Shape, Value } from "@opfuse/core";
-import { applicationOf, costOf, domainOf, foldOf, sameShape, show } from "@opfuse/core/internal";
+import {
+  applicationOf,
+  costOf,
+  domainOf,
+  foldOf,
+  sameShape,
+  show,
+  structureKey,
+} from "@opfuse/core/internal";
 import { baseOf, locate } from "../graph.js";
 import type { PlacedGraph, PlacedNode } from "./place.js";
 
@@ -37,6 +45,8 @@ interface Demand {
   readonly alsoLater: boolean;
 }
 
+/** A huge graph with no pattern would keep a compiler busy for minutes. Op by op, it needs few kernels. */
+const MAX_STRUCTURES = 128;
 const SIBLINGS_TRIED = 4;
 /** A scan's combiner is laid out about this many times for each vector. */
 const COMBINES_PER_FOLD = 4;
@@ -62,7 +72,19 @@ function axisConflict(draft: Draft, { op, attrs }: Node): string | undefined {
 }
 
 export function fuse(graph: PlacedGraph, backends: readonly Backend[], enabled: boolean): Fused[] {
-  const fuser = new Fuser(graph, backends, enabled);
+  if (!enabled) return groupsOf(graph, backends, "fusion is off");
+  const fused = groupsOf(graph, backends);
+  if (fused.length <= MAX_STRUCTURES) return fused;
+  if (new Set(fused.map(({ group }) => structureKey(group))).size <= MAX_STRUCTURES) return fused;
+  return groupsOf(
+    graph,
+    backends,
+    `fusing would make more than ${MAX_STRUCTURES} different kernels to compile`,
+  );
+}
+
+function groupsOf(graph: PlacedGraph, backends: readonly Backend[], whyNotFuse?: string): Fused[] {
+  const fuser = new Fuser(graph, backends, whyNotFuse);
   for (const node of graph.nodes.toReversed()) fuser.add(node);
   return fuser.drafts.reverse().map((draft) => finish(graph, draft));
 }
@@ -93,7 +115,7 @@ class Fuser {
   constructor(
     private readonly graph: PlacedGraph,
     private readonly backends: readonly Backend[],
-    private readonly enabled: boolean,
+    private readonly whyNotFuse: string | undefined,
   ) {
     this.#results = new Set(graph.results);
   }
@@ -131,7 +153,7 @@ class Fuser {
   }
 
   #alone(node: PlacedNode): string | undefined {
-    return this.enabled ? this.backends[node.device].standsAlone?.(node) : "fusion is off";
+    return this.whyNotFuse ?? this.backends[node.device].standsAlone?.(node);
   }
 
   #refusal(draft: Draft, node: PlacedNode): string | undefined {
