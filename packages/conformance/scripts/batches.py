@@ -180,7 +180,9 @@ def folds():
         name, inputs = name_of(dtype), {"x": awkward_rows(dtype)}
         yield Batch(f"{name} [4, 7]", inputs, scan_calls(X, 1))
         yield Batch(f"{name} [4, 7]", inputs, reduction_calls(X, 1))
-        inputs = {"x": coarse((5, 3), dtype)}
+    # A leading axis takes other kernels. src/long-folds.ts tries it in four more dtypes.
+    for dtype in (torch.bool, torch.int8, torch.uint64, torch.float16, torch.float32):
+        name, inputs = name_of(dtype), {"x": coarse((5, 3), dtype)}
         yield Batch(f"{name} [5, 3]", inputs, scan_calls(X, 0, reverse=True))
         yield Batch(f"{name} [5, 3]", inputs, reduction_calls(X, 0, keep=True))
     for shape, dim, dims in [((), 0, [0]), ((37,), -1, [0]), ((2, 5, 3), 1, [0, -1]), (RANK_8, 2, [0, 4, 7])]:

@@ -41,7 +41,9 @@ async function forRandomGraphs(
       await check(graph).catch((cause: unknown) => {
         throw new Mismatch(`${messageOf(cause)}\n${graph}`, { cause });
       });
-      for (const { call } of graph.steps) coverage.set(call.op, (coverage.get(call.op) ?? 0) + 1);
+      // An empty result never reaches the backend.
+      const ran = graph.steps.filter(({ names }) => sizeOf(graph.values[Object.values(names)[0]].shape) > 0);
+      for (const { call } of ran) coverage.set(call.op, (coverage.get(call.op) ?? 0) + 1);
     }
   });
   const { failed, numRuns, errorInstance } = await fc.check(property, {
