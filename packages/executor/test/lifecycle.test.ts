@@ -166,7 +166,7 @@ describe("memory", () => {
     const { executor, stats } = await openMock();
     await executor.evaluate(add(twoKernels, 0));
     const { allocated, compiled } = stats;
-    for (let round = 1; round < 50; round++) await executor.evaluate(add(twoKernels, round / 2));
+    for (let round = 1; round < 10_000; round++) await executor.evaluate(add(twoKernels, round / 2));
     expect(stats).toMatchObject({ allocated, compiled });
   });
 
