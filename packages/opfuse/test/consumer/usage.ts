@@ -1,0 +1,81 @@
+// Compiled against the built declarations, as a user's code would be, and never run.
+import {
+  add,
+  argmax,
+  cast,
+  createExecutor,
+  cummax,
+  cumsum,
+  type DType,
+  defineOp,
+  equal,
+  evaluate,
+  exp,
+  fromBytes,
+  type HostTensor,
+  lt,
+  mul,
+  type ResidentTensor,
+  type Scalar,
+  type Tensor,
+  tensor,
+  where,
+  xlogy,
+} from "opfuse";
+
+type Same<A, B> = [A, B] extends [B, A] ? (0 extends 1 & A ? false : true) : false;
+/** `typeOf(value).is<T>(true)` compiles only if the value has exactly that type. */
+declare function typeOf<Actual>(value: Actual): { is<Expected>(proof: Same<Actual, Expected>): void };
+
+const a = tensor([
+  [0, 1],
+  [3, 2],
+]);
+const q = tensor(new Float32Array([1, 2, 4, 8]), { shape: [2, 2] });
+const { values, indices } = cummax(mul(exp(a), xlogy(2, q)), -1);
+const executor = await createExecutor({ backend: "cpu", cpu: { threads: 4 } });
+const out = await executor.evaluate({ values, indices, same: equal(values, a) });
+typeOf(out.values.data).is<Float32Array>(true);
+typeOf(out.indices.data).is<Int32Array>(true);
+typeOf(out.same.item()).is<boolean>(true);
+
+const [longs, bytes, halves] = [tensor([1n]), tensor(new Uint8Array(1)), tensor(1, { dtype: "float16" })];
+typeOf(longs.item()).is<bigint>(true);
+typeOf(halves.data).is<Uint16Array>(true);
+typeOf(fromBytes(new ArrayBuffer(8), { dtype: "float64", shape: [] })).is<HostTensor<"float64">>(true);
+typeOf(mul(bytes, cast(bytes, "int8"))).is<Tensor<"int16">>(true);
+typeOf(mul(halves, 2)).is<Tensor<"float16">>(true);
+typeOf(add(bytes, 2)).is<Tensor<"uint8" | "float32">>(true);
+typeOf(exp(longs)).is<Tensor<"float32">>(true);
+typeOf(where(lt(a, 1), halves, 0)).is<Tensor<"float16">>(true);
+typeOf(cumsum(bytes, 0)).is<Tensor<"int64">>(true);
+typeOf(cummax(a, 0, { indexDtype: "int64" }).indices).is<Tensor<"int64">>(true);
+typeOf<Tensor["dtype"]>(a.dtype).is<DType>(true);
+
+const [position, { nested }] = await evaluate([argmax(a), { nested: longs }]);
+typeOf(position).is<HostTensor<"int32">>(true);
+typeOf(nested).is<HostTensor<"int64">>(true);
+
+using resident = await executor.evaluate(a, { resident: true });
+typeOf(resident).is<ResidentTensor<"float32">>(true);
+typeOf((await resident.read()).data).is<Float32Array>(true);
+
+const scale = executor.compile((x: Tensor<"float32">, factor: Scalar) => ({ scaled: mul(x, factor) }));
+typeOf((await scale(resident, 2)).scaled).is<HostTensor<"float32">>(true);
+typeOf((await scale.run([a, 2], { resident: true })).scaled).is<ResidentTensor<"float32">>(true);
+
+const square = defineOp({ name: "square", operands: ["x"], promotion: "float", body: (x) => mul(x, x) });
+typeOf(square(bytes)).is<Tensor<"float32">>(true);
+
+// @ts-expect-error: a lazy tensor has no data
+values.data;
+// @ts-expect-error: a tree holds only tensors
+await executor.evaluate({ values, count: 1 });
+// @ts-expect-error: out must have the result's own array type
+await executor.evaluate(values, { out: new Float64Array(4) });
+// @ts-expect-error: no such precision
+exp(a, { precision: "best" });
+// @ts-expect-error: no such backend
+await createExecutor({ backend: "cuda" });
+// @ts-expect-error: the traced function takes float32
+await scale(longs, 2);

@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+
+const PACKAGES = fileURLToPath(new URL("../..", import.meta.url));
+
+const BELOW_BACKENDS = ["core", "ops", "codegen"];
+const MAY_IMPORT = {
+  core: [],
+  io: ["core"],
+  ops: ["core"],
+  formula: ["core", "ops"],
+  executor: ["core", "ops"],
+  codegen: ["core", "ops"],
+  conformance: ["core", "ops", "executor", "backend-reference"],
+};
+
+function importsOf(name) {
+  const root = join(PACKAGES, name, "src");
+  return readdirSync(root, { recursive: true })
+    .filter((file) => file.endsWith(".ts"))
+    .flatMap((file) => {
+      const specifiers = readFileSync(join(root, file), "utf8").matchAll(/(?:from|import)\s*\(?"([^"]+)"/g);
+      return [...specifiers].map(([, specifier]) => ({
+        file,
+        specifier,
+        target: resolve(root, file, "..", specifier),
+      }));
+    });
+}
+
+function siblingOf({ specifier, target }) {
+  if (specifier.startsWith(".")) return relative(PACKAGES, target).split(/[\\/]/)[0];
+  return /^(?:@opfuse\/|(?=opfuse\b))([\w-]+)/.exec(specifier)?.[1];
+}
+
+test.each(readdirSync(PACKAGES).filter((name) => name !== "opfuse"))(
+  "%s imports only from the layers below it",
+  (name) => {
+    const allowed = name.startsWith("backend-") ? BELOW_BACKENDS : MAY_IMPORT[name];
+    const imports = importsOf(name);
+    expect(imports.length).toBeGreaterThan(0);
+    expect(imports.filter((each) => ![undefined, name, ...allowed].includes(siblingOf(each)))).toEqual([]);
+  },
+);
+
+test("only the conformance suite's internal entry loads fast-check", () => {
+  const reaching = importsOf("conformance").filter(({ specifier }) =>
+    /fast-check|random\/|\.\/internal/.test(specifier),
+  );
+  expect(new Set(reaching.map(({ file }) => file.split(/[\\/]/)[0]))).toEqual(
+    new Set(["internal.ts", "random"]),
+  );
+});
