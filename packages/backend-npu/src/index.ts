@@ -1,5 +1,4 @@
 import type { BackendFactory } from "@opfuse/core";
-import { open } from "#open";
 import { checkNpuOptions, type NpuOptions } from "./options.js";
 
 export type { NpuOptions };
@@ -8,5 +7,6 @@ export type { NpuOptions };
 export function npu(options?: NpuOptions): BackendFactory {
   checkNpuOptions(options);
   const chosen = { ...options };
-  return { name: "npu", open: () => open(chosen) };
+  // The import waits for `open`, so that a list of backends moves on if koffi does not load.
+  return { name: "npu", open: async () => (await import("#open")).open(chosen) };
 }

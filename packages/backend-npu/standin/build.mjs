@@ -1,0 +1,81 @@
+// Builds the stand-in for CANN, once for each state of its sources. Run as a script, it prints ASCEND_HOME_PATH.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const SELF = fileURLToPath(import.meta.url);
+const SOURCES = dirname(SELF);
+const CACHE = join(SOURCES, "..", ".cache");
+const COMPILER = process.env.CXX || "c++";
+
+/** Split as CANN's are, each after the libraries that it links with. */
+const LIBRARIES = {
+  acl_rt: { sources: ["card", "runtime", "element", "kernels", "vector_core"], links: [] },
+  nnopbase: { sources: ["descriptors"], links: ["acl_rt"] },
+  opapi_math: { sources: ["elementwise", "folds"], links: ["nnopbase", "acl_rt"] },
+  opapi_nn: { sources: ["flip"], links: ["nnopbase", "acl_rt"] },
+  acl_rtc: { sources: ["compiler"], links: ["acl_rt"] },
+};
+const KERNEL_HEADERS = ["kernel_operator.h", "vector_core.h", "element.h"];
+const FLAGS = [
+  "-std=c++17",
+  "-Og",
+  "-Wall",
+  "-shared",
+  "-fPIC",
+  "-fno-semantic-interposition",
+  "-ffp-contract=off",
+];
+
+function buildInto(home) {
+  const [lib64, include] = [join(home, "lib64"), join(home, "include")];
+  mkdirSync(lib64);
+  mkdirSync(include);
+  for (const header of KERNEL_HEADERS) copyFileSync(join(SOURCES, header), join(include, header));
+  for (const [name, { sources, links }] of Object.entries(LIBRARIES)) {
+    const file = `lib${name}.so`;
+    const compiling = [
+      `-DHOST_COMPILER=${JSON.stringify(COMPILER)}`,
+      ...sources.map((source) => `${source}.cpp`),
+    ];
+    const linking = [
+      `-Wl,-soname,${file},-rpath,$ORIGIN`,
+      `-L${lib64}`,
+      ...[...links, "dl"].map((link) => `-l${link}`),
+    ];
+    execFileSync(COMPILER, [...FLAGS, ...compiling, ...linking, "-o", join(lib64, file)], { cwd: SOURCES });
+  }
+}
+
+export function buildStandin() {
+  const hash = createHash("sha256").update(COMPILER);
+  for (const file of readdirSync(SOURCES).sort()) hash.update(readFileSync(join(SOURCES, file)));
+  const home = join(CACHE, `standin-${hash.digest("hex").slice(0, 16)}`);
+  if (existsSync(home)) return home;
+
+  mkdirSync(CACHE, { recursive: true });
+  const draft = mkdtempSync(join(CACHE, "draft-"));
+  try {
+    buildInto(draft);
+    renameSync(draft, home);
+  } catch (error) {
+    // Another test file may have finished the same build first.
+    if (!existsSync(home)) throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+  return home;
+}
+
+if (process.argv[1] === SELF) console.log(buildStandin());

@@ -1,0 +1,171 @@
+import { type Tensor, tensor } from "@opfuse/core";
+import {
+  add,
+  cast,
+  cummax,
+  defineOp,
+  equal,
+  exp,
+  flip,
+  lt,
+  mul,
+  neg,
+  transpose,
+  where,
+  xlogy,
+} from "@opfuse/ops";
+import { describe, expect, test } from "vitest";
+import {
+  configure,
+  inject,
+  install,
+  launchesOf,
+  open,
+  report,
+  SOCS,
+  useStandin,
+  WITHOUT_COMPILER,
+} from "./standin.js";
+
+useStandin();
+
+const ramp = (length: number, from = 1) => tensor(Float32Array.from({ length }, (_, index) => from + index));
+const [a, p, q] = [tensor([0, 1, 0, 2]), tensor([0, 1, 2, 1]), tensor([0, 2, 1, 3])];
+const product = mul(exp(a), xlogy(p, q));
+const PRODUCT = [0, Math.E * Math.LN2, 0, Math.exp(2) * Math.log(3)].map((value) => expect.closeTo(value, 5));
+
+test("on an A2, five-ops is three launches: the fused kernel, Cummax, Equal", async () => {
+  const executor = await open();
+  const { values } = cummax(product, -1);
+  const expected = await executor.evaluate(values);
+  expect(expected.toArray()).toEqual([PRODUCT[0], PRODUCT[1], PRODUCT[1], PRODUCT[3]]);
+
+  const same = equal(values, expected);
+  const launches = await launchesOf(async () => expect((await executor.evaluate(same)).item()).toBe(true));
+  expect(launches).toEqual(["kernel", "aclnnCummax", "aclnnEqual"]);
+  const { kernels } = executor.explain(same);
+  expect(kernels.map(({ ops }) => ops)).toEqual([["exp", "xlogy", "mul"], ["cummax"], ["equal"]]);
+  expect(kernels[0].source).toMatch(/InitBuffer\(in0Queue, 2,.*InitBuffer\(out0Queue, 2,/s);
+  expect(kernels[0].cuts).toEqual(["mul: cummax is a call to CANN's operator library"]);
+});
+
+test.each(["A3", 950] as const)("the %s fuses too", async (name) => {
+  configure({ soc: SOCS[name] });
+  const executor = await open();
+  const launches = await launchesOf(async () =>
+    expect((await executor.evaluate(product)).toArray()).toEqual(PRODUCT),
+  );
+  expect(launches).toEqual(["kernel"]);
+});
+
+/** Seven float buffers and a mask in 176 KiB, less 32 bytes for aligning each, in whole runs of 64. */
+const FITTING_TILE = 64 * Math.floor((176 * 1024 - 8 * 32) / (7 * 4 + 1 / 8) / 64);
+
+test.each([
+  { tile: 1, size: 64 },
+  { tile: 100, size: 128 },
+  { tile: undefined, size: FITTING_TILE },
+  { tile: 2 ** 30, size: FITTING_TILE },
+])(
+  "tile $tile gives tiles of $size, with exact tails and one kernel for all sizes and numbers",
+  async ({ tile, size }) => {
+    const executor = await open({}, { tile });
+    const compiles = report().calls.aclrtcCompileProg;
+    const graph = (length: number) => where(lt(ramp(length), length), mul(ramp(length), length), 0.5);
+    expect(executor.explain(graph(1)).kernels[0].source).toContain(`GetBlockNum() * ${size})`);
+    for (const length of [1, 63, 64, 65, size - 1, size + 1, 3 * size, 128 * 85 + 7]) {
+      const expected = Float32Array.from({ length }, (_, index) =>
+        index + 1 < length ? (index + 1) * length : 0.5,
+      );
+      expect((await executor.evaluate(graph(length))).data).toEqual(expected);
+    }
+    expect(report().calls.aclrtcCompileProg).toBe(compiles + 1);
+  },
+);
+
+test("a kernel keeps the semantics of its ops", async () => {
+  const executor = await open();
+  const tiny = neg(tensor([100, 1000]));
+  const large = tensor([300], { dtype: "float16" });
+  const square = tensor([
+    [1, 2],
+    [3, 4],
+  ]);
+  const results = await executor.evaluate([
+    exp(tiny),
+    exp(tiny, { precision: "high" }),
+    cast(mul(large, large), "float32"),
+    mul(mul(transpose(square, 0, 1), flip(square, 1)), tensor([10, 100])),
+  ]);
+  expect(results.map((result) => result.toArray())).toEqual([
+    [0, 0],
+    [27 * 2 ** -149, 0],
+    [Infinity],
+    [
+      [20, 300],
+      [80, 1200],
+    ],
+  ]);
+});
+
+test("many inputs are split between kernels that the queues can serve", async () => {
+  const executor = await open();
+  const graph = Array.from({ length: 10 }, (_, index): Tensor => ramp(2, index + 1)).reduce((x, y) =>
+    mul(x, y),
+  );
+  const launches = await launchesOf(async () =>
+    expect((await executor.evaluate(graph)).toArray()).toEqual([3628800, 39916800]),
+  );
+  expect(launches).toEqual(["kernel", "kernel"]);
+});
+
+test("a user's op fuses, and neither its name nor its numbers reach the code", async () => {
+  const scaled = defineOp({
+    name: "secretName",
+    operands: ["secretOperand"],
+    body: (x) => mul(mul(x, x), 12345),
+  });
+  const executor = await open();
+  const [{ source }] = executor.explain(scaled(p)).kernels;
+  expect(source).toContain("__vector__");
+  expect(source).not.toMatch(/secret|12345/);
+  expect((await executor.evaluate(scaled(p))).toArray()).toEqual([0, 12345, 49380, 12345]);
+});
+
+test("explain says why an op stays out of a kernel", async () => {
+  const { kernels } = (await open()).explain(cast(add(product, 1), "float64"));
+  expect(kernels.flatMap(({ cuts }) => cuts)).toEqual([
+    "mul: add is a call to CANN's operator library",
+    "add: generated kernels have no float64",
+  ]);
+});
+
+describe("stays op by op, and says why", () => {
+  test.each([
+    ["aclrtc is missing", () => install(WITHOUT_COMPILER), /libacl_rtc\.so is absent/],
+    ["its compiler is missing", () => inject("aclrtcCompileProg", 576000), /probe kernel failed.*576000/],
+    ["the probe faults", () => inject("task", 507035), /probe kernel failed.*vector core exception/],
+    ["the probe is wrong", () => configure({ miscompiles: true }), /probe kernel gave .* disagree/],
+  ])("if %s", async (_, arrange, reason) => {
+    arrange();
+    const executor = await open();
+    const launches = await launchesOf(async () =>
+      expect((await executor.evaluate(product)).toArray()).toEqual(PRODUCT),
+    );
+    expect(launches).toEqual(["aclnnExp", "aclnnXLogYTensor", "aclnnMul"]);
+    expect(executor.explain(product).kernels[0].cuts[0]).toMatch(reason);
+    expect(executor.backend.notes).toEqual([expect.stringMatching(reason)]);
+  });
+
+  test("for bools alone, if only their probe fails", async () => {
+    inject("aclrtcCompileProg", 176003, { skip: 1 });
+    const executor = await open();
+    expect(executor.backend.notes).toEqual([expect.stringMatching(/^ops on bool run op by op/)]);
+    expect(await launchesOf(() => executor.evaluate(lt(product, 1)))).toEqual(["kernel", "aclnnLtTensor"]);
+  });
+
+  test("on a product that aclrtc has no target for", async () => {
+    configure({ soc: SOCS["310P"] });
+    expect((await open()).backend.notes).toContainEqual(expect.stringMatching(/does not compile for .*310P/));
+  });
+});

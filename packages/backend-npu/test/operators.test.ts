@@ -1,0 +1,231 @@
+import { reference } from "@opfuse/backend-reference";
+import { type Tensor, tensor } from "@opfuse/core";
+import {
+  add,
+  cast,
+  cummax,
+  cummin,
+  defineOp,
+  defineScan,
+  equal,
+  exp,
+  full,
+  maximum,
+  mul,
+  slice,
+  transpose,
+  xlogy,
+} from "@opfuse/ops";
+import { beforeEach, describe, expect, test } from "vitest";
+import {
+  configure,
+  install,
+  launchesOf,
+  open,
+  report,
+  SOCS,
+  useStandin,
+  WITHOUT_COMPILER,
+} from "./standin.js";
+
+useStandin();
+beforeEach(() => void install(WITHOUT_COMPILER));
+
+const x = tensor([
+  [3, 1],
+  [2, 4],
+]);
+const { log } = Math;
+const near = (rows: number[][]) => rows.map((row) => row.map((value) => expect.closeTo(value, 4)));
+
+test.each<[string, Tensor, unknown]>([
+  [
+    "Exp",
+    exp(x),
+    near([
+      [Math.exp(3), Math.E],
+      [Math.exp(2), Math.exp(4)],
+    ]),
+  ],
+  [
+    "Mul",
+    mul(x, transpose(x, 0, 1)),
+    [
+      [9, 2],
+      [2, 16],
+    ],
+  ],
+  [
+    "Muls",
+    mul(2, x),
+    [
+      [6, 2],
+      [4, 8],
+    ],
+  ],
+  [
+    "XLogYScalarSelf",
+    xlogy(2, x),
+    near([
+      [2 * log(3), 0],
+      [2 * log(2), 2 * log(4)],
+    ]),
+  ],
+  [
+    "XLogYScalarOther",
+    xlogy(x, 2),
+    near([
+      [3 * log(2), log(2)],
+      [2 * log(2), 4 * log(2)],
+    ]),
+  ],
+  [
+    "XLogYTensor",
+    xlogy(x, tensor([1, 2])),
+    near([
+      [0, log(2)],
+      [0, 4 * log(2)],
+    ]),
+  ],
+  [
+    "Cummax",
+    cummax(x, -2).indices,
+    [
+      [0, 0],
+      [0, 1],
+    ],
+  ],
+  ["Equal", equal(x, x), [true]],
+  ["Cast", cast(slice(x, 1, { start: 1 }), "float64"), [[1], [4]]],
+])("is one call to aclnn%s, with views as strides", async (operator, graph, expected) => {
+  const executor = await open();
+  const launches = await launchesOf(async () =>
+    expect((await executor.evaluate(graph)).toArray()).toEqual(expected),
+  );
+  expect(launches).toEqual([`aclnn${operator}`]);
+  expect(executor.explain(graph).kernels[0].source).toContain(`aclnn${operator}(`);
+});
+
+test.each<[string, Tensor, unknown]>([
+  ["rank 0", cummax(tensor(7), 0).values, 7],
+  // As float16, this number would be zero.
+  ["a number beside float16", mul(tensor([32768], { dtype: "float16" }), 2 ** -27), [2 ** -12]],
+  ["integer exp", exp(tensor([0], { dtype: "int8" })), [1]],
+  ["a skinny Equal", equal(transpose(full([2, 2, 20_000], 1), 0, 2), full([20_000, 2, 2], 1)), [true]],
+  ["int32 to int8", cast(tensor([5000, -3000], { dtype: "int32" }), "int8"), [-120, 72]],
+  [
+    "a float too large for int32",
+    cast(tensor([3e9, -3e9, Number.NaN]), "int32"),
+    [2 ** 31 - 1, -(2 ** 31), 0],
+  ],
+  [
+    "strided bools",
+    cast(
+      transpose(
+        tensor([
+          [true, true],
+          [false, true],
+        ]),
+        0,
+        1,
+      ),
+      "int32",
+    ),
+    [
+      [1, 0],
+      [1, 1],
+    ],
+  ],
+  ["zeros of both signs", maximum(tensor([-0, 0]), tensor([0, -0])), [0, 0]],
+  ["cummin at the least integer", cummin(tensor([0, -128, 5], { dtype: "int8" }), 0).indices, [0, 1, 1]],
+  ["a subnormal exp", exp(tensor([-100]), { precision: "high" }), [27 * 2 ** -149]],
+])("bridges %s", async (_, graph, expected) => {
+  expect((await (await open()).evaluate(graph)).toArray()).toEqual(expected);
+});
+
+test("a user's op is not mistaken for the built-in one of its name", async () => {
+  const executor = await open();
+  const impostor = defineOp({ name: "xlogy", operands: ["a", "b"], body: (a, b) => add(a, b) });
+  const scan = defineScan({ name: "cummax", identity: [0], combine: ([a], [b]) => [add(a, b)] });
+  expect((await executor.evaluate(impostor(x, 1))).toArray()).toEqual([
+    [4, 2],
+    [3, 5],
+  ]);
+  await expect(executor.evaluate(scan(x, 0))).rejects.toMatchObject({ code: "UNSUPPORTED" });
+});
+
+test("data stays on the card between ops and between evaluations", async () => {
+  const executor = await open();
+  const resident = await executor.evaluate(x, { resident: true });
+  const copies = report().calls.aclrtMemcpy;
+  const result = await executor.evaluate(cummax(mul(mul(resident, resident), 2), 1).values, {
+    resident: true,
+  });
+  expect(report().calls.aclrtMemcpy).toBe(copies);
+  expect((await result.read()).toArray()).toEqual([
+    [18, 18],
+    [8, 32],
+  ]);
+});
+
+test("a tensor larger than one copy arrives whole, from any offset", async () => {
+  const data = Int32Array.from({ length: 2 ** 22 + 6 }, (_, index) => index).subarray(1);
+  const resident = await (await open()).evaluate(tensor(data, { copy: false }), { resident: true });
+  expect((await resident.read()).data.every((value, index) => value === index + 1)).toBe(true);
+});
+
+test("timers fire while the card works", async () => {
+  const executor = await open();
+  configure({ latencyMs: 100 });
+  let ticks = 0;
+  const timer = setInterval(() => ticks++, 1);
+  await executor.evaluate(mul(x, 2)).finally(() => clearInterval(timer));
+  expect(ticks).toBeGreaterThan(1);
+});
+
+test("a long chain does not pile up descriptors", async () => {
+  const executor = await open();
+  let chain: Tensor = x;
+  for (let step = 0; step < 3001; step++) chain = mul(chain, -1);
+  expect((await executor.evaluate(chain)).toArray()).toEqual([
+    [-3, -1],
+    [-2, -4],
+  ]);
+  expect(report().calls.aclrtSynchronizeStream).toBeGreaterThan(2);
+  expect(report().live).not.toHaveProperty("tensor");
+});
+
+describe("products", () => {
+  const halves = tensor([2, 1], { dtype: "bfloat16" });
+  const running = cummax(tensor([2, 1]), 0).values;
+
+  test.each<[keyof typeof SOCS, string, Tensor, number[]]>([
+    [950, "cummax", running, [2, 2]],
+    ["310P", "cummax", running, [2, 2]],
+    ["310P", "bfloat16", mul(halves, halves), [4, 1]],
+    ["910A", "bfloat16", mul(halves, halves), [4, 1]],
+    ["310P", "exp", exp(tensor([0])), [1]],
+    ["910A", "exp", exp(tensor([0])), [1]],
+    ["A3", "bfloat16", cummax(halves, 0).values, [2, 2]],
+    ["A2", "uint32", mul(tensor([3], { dtype: "uint32" }), 2), [6]],
+  ])("the %s refuses %s up front, or falls back when asked", async (product, word, graph, expected) => {
+    configure({ soc: SOCS[product] });
+    const [strict, lenient] = [await open(), await open({ fallback: reference() })];
+    await expect(strict.evaluate(graph)).rejects.toMatchObject({
+      code: "UNSUPPORTED",
+      message: expect.stringContaining(word),
+    });
+    expect(report().calls).not.toHaveProperty("aclrtMalloc");
+    expect((await lenient.evaluate(graph)).toArray()).toEqual(expected);
+    expect(lenient.explain(graph).kernels.map(({ backend }) => backend)).toEqual(["reference"]);
+  });
+
+  test.each(["310P", 950] as const)(
+    "the %s computes xlogy without the operator that it lacks",
+    async (product) => {
+      configure({ soc: SOCS[product] });
+      const result = await (await open()).evaluate(xlogy(tensor([[0, 2]]), 3));
+      expect(result.toArray()).toEqual(near([[0, 2 * log(3)]]));
+    },
+  );
+});
