@@ -29,6 +29,9 @@ export function outOfDeviceMemory(reason: string): OpfuseError {
   );
 }
 
+const failure = (reason: string, cause: unknown): OpfuseError =>
+  new OpfuseError("DEVICE", `The GPU failed: ${reason}`, { cause });
+
 export class Device {
   readonly name: string;
   readonly software: boolean;
@@ -56,18 +59,17 @@ export class Device {
 
   /** Rejects if any call that `work` makes before its first pause fails, or if the device is lost. */
   async checked<T>(work: () => T | Promise<T>): Promise<T> {
-    const filters = ["out-of-memory", "validation", "internal"] as const;
-    for (const filter of filters.toReversed()) this.gpu.pushErrorScope(filter);
+    this.gpu.pushErrorScope("validation");
+    this.gpu.pushErrorScope("out-of-memory");
     const running = Promise.allSettled([(async () => work())()]);
-    const [memory, ...others] = await Promise.all(filters.map(() => this.gpu.popErrorScope()));
+    const [memory, invalid] = await Promise.all([this.gpu.popErrorScope(), this.gpu.popErrorScope()]);
     const [outcome] = await running;
 
     if (this.#lost) throw deviceLost(this.#lost);
     if (memory) throw outOfDeviceMemory(memory.message.split("\n")[0]);
-    const cause: unknown = others.find(Boolean) ?? (outcome as PromiseRejectedResult).reason;
-    if (!cause && outcome.status === "fulfilled") return outcome.value;
-    const message = (cause as GPUError | undefined)?.message ?? messageOf(cause);
-    throw new OpfuseError("DEVICE", `The GPU failed: ${message}`, { cause });
+    if (invalid) throw failure(invalid.message, invalid);
+    if (outcome.status === "fulfilled") return outcome.value;
+    throw failure(messageOf(outcome.reason), outcome.reason);
   }
 
   close(): void {

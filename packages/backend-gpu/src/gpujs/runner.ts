@@ -77,13 +77,19 @@ export class Runner {
   async #launch(source: string, length: number, args: readonly Argument[]): Promise<Cells> {
     const built = this.#kernels.get(source) ?? (await this.#build(source, args));
     const { kernel } = built;
-    const handle = await this.driver.checked(() => {
+    const running = this.driver.checked(() => {
       // gpu.js skips a uniform that is === its last value, and so would take -0 for 0.
       kernel.kernel.uniform1fCache = {};
       kernel.setOutput([length]);
       return kernel(...args);
     });
-    return new Cells(handle, length, built);
+    try {
+      return new Cells(await running, length, built);
+    } catch (error) {
+      // The kernel would go on using a buffer that failed to be allocated.
+      this.#kernels.delete(source);
+      throw error;
+    }
   }
 
   async #build(source: string, args: readonly Argument[]): Promise<Built> {

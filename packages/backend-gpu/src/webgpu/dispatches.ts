@@ -80,12 +80,12 @@ export function dispatchesOf(
       { offset: startOf({ offset, strides }, box), strides: [...strides, step, leap, stride] },
       [...box.counts, span, turns, key === shader.pagedGather ? 1 : size],
     );
-    // The last stretch and the last turn may be short.
+    // The last stretch and the last turn may be short, and the first team has no record before it.
     const whole = layouts.get(key);
     const [first, last] = whole
       ? rangeOf({ ...whole, strides: [...whole.strides, stride] }, [...sizes, size])
-      : [0, high];
-    return [Math.max(low, first), Math.min(high, last) + 1].map((at) => at * bytesPerElement(dtype));
+      : [0, Infinity];
+    return [low, high].map((at, end) => (Math.min(Math.max(at, first), last) + end) * bytesPerElement(dtype));
   }
 
   function windowOf(streams: readonly MemoryStream[], box: Box): Window {

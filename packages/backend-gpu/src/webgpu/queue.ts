@@ -52,10 +52,13 @@ export class Queue {
   readonly #working = new Map<string, DeviceBuffer>();
   /** A flag, an axis's size and a 64-bit index, set by the first gather that goes out of range. */
   readonly #fault = new DeviceBuffer(16);
+  readonly #maxWorkgroups: number;
   #mayHaveFaulted = false;
   #newlyClaimed: DeviceBuffer[] = [];
 
-  constructor(private readonly device: Device) {}
+  constructor(private readonly device: Device) {
+    this.#maxWorkgroups = device.gpu.limits.maxComputeWorkgroupsPerDimension;
+  }
 
   /** A buffer of the backend's own, shared by all who ask for that purpose. */
   working(purpose: string, bytes: number, usage?: number): DeviceBuffer {
@@ -224,7 +227,7 @@ export class Queue {
     ];
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    const rows = Math.ceil(workgroups / gpu.limits.maxComputeWorkgroupsPerDimension);
+    const rows = Math.ceil(workgroups / this.#maxWorkgroups);
     pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
   }
 }
