@@ -25,10 +25,10 @@ async function bundle(outDir) {
   writeFileSync(join(outDir, "index.html"), '<script type="module" src="page.js"></script>');
 }
 
-/** `large` includes the conformance cases that take seconds each. */
-export function describeEngines({ runs, large }) {
+/** `cases` picks conformance cases by name. */
+export function describeEngines({ runs, cases }) {
   describe.skipIf(skipsBrowser("conformance in a browser"))("in Chromium", { timeout: 1_800_000 }, () => {
-    let folder;
+    let folder: string;
     beforeAll(() => {
       folder = mkdtempSync(join(tmpdir(), "opfuse-page-"));
       return bundle(folder);
@@ -47,7 +47,7 @@ export function describeEngines({ runs, large }) {
     }
 
     async function conform(where, config, seed) {
-      const report = await inPage(where, "conform", { config, graphs: { runs, seed }, large });
+      const report = await inPage(where, "conform", { config, graphs: { runs, seed }, cases });
       expect(report.failed).toEqual([]);
       expect(report.ops).not.toEqual([]);
       return report;

@@ -4,9 +4,9 @@ import { checkAgainstReference } from "../../packages/conformance/src/internal.j
 import { createExecutor, mul, tensor } from "../../packages/opfuse/src/index.js";
 
 globalThis.checks = {
-  async conform({ config, graphs, large }) {
+  async conform({ config, graphs, cases }) {
     const executor = await createExecutor(config);
-    const filter = (name) => large || !name.startsWith("large:");
+    const filter = (name) => cases.test(name);
     const { passed, failed, skipped } = await runConformance(executor, { filter });
     const ops = [...(await checkAgainstReference(executor, graphs)).keys()];
     await executor.dispose();
@@ -16,7 +16,7 @@ globalThis.checks = {
   /** The codes with which gpu:gpujs rejects once its context is lost. */
   async loseContext() {
     const { getContext } = OffscreenCanvas.prototype;
-    let gl;
+    let gl: WebGL2RenderingContext;
     OffscreenCanvas.prototype.getContext = function (...args) {
       const context = getContext.apply(this, args);
       gl ??= context;

@@ -2,7 +2,7 @@
 import { runConformance } from "@opfuse/conformance";
 import { checkAgainstReference } from "@opfuse/conformance/internal";
 import { tensor } from "@opfuse/core";
-import { createExecutor } from "@opfuse/executor";
+import { createExecutor, type Executor } from "@opfuse/executor";
 import { exp, log, xlogy } from "@opfuse/ops";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gpu } from "../src/index.js";
@@ -18,10 +18,13 @@ function spread(from, to, length = 50_000) {
 
 const ulps = (found, truth) => Math.abs(found - truth) / 2 ** (Math.floor(Math.log2(Math.abs(truth))) - 23);
 
-export async function describeDriver(name, pattern, graphs) {
+/** Its 10,000 round trips are left to the slow tests. */
+export const isQuick = (name) => name !== "large: leak on readback";
+
+export async function describeDriver(name, { filter, ...graphs }) {
   describe.skipIf(await skipsDriver(name, "gpu:webgpu's conformance"))(`gpu:webgpu on ${name}`, () => {
-    let device;
-    let executor;
+    let device: GPUDevice;
+    let executor: Executor;
     beforeAll(async () => {
       device = await deviceWith();
       executor = await createExecutor({ backend: gpu({ device }) });
@@ -33,11 +36,11 @@ export async function describeDriver(name, pattern, graphs) {
 
     test("says that it runs in software", () => {
       expect(executor.backend).toMatchObject({ name: "gpu:webgpu", software: true });
-      expect(executor.backend.description).toMatch(pattern);
+      expect(executor.backend.description).toMatch(name === "lavapipe" ? "llvmpipe" : name);
     });
 
     test("conforms, and refuses nothing but float64", { timeout: 600_000 }, async () => {
-      const { passed, failed, skipped } = await runConformance(executor);
+      const { passed, failed, skipped } = await runConformance(executor, { filter });
       expect(failed).toEqual([]);
       expect(skipped.filter(({ reason }) => !reason.includes("float64"))).toEqual([]);
       expect(passed).toBeGreaterThan(skipped.length);

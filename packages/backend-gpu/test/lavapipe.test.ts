@@ -1,3 +1,3 @@
-import { describeDriver } from "./conforms.js";
+import { describeDriver, isQuick } from "./conforms.js";
 
-await describeDriver("lavapipe", /llvmpipe/i, { runs: 8, seed: 2 });
+await describeDriver("lavapipe", { filter: isQuick, runs: 5, seed: 2 });

@@ -2,7 +2,7 @@
 import { reference } from "@opfuse/backend-reference";
 import { tensor } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
-import { createExecutor } from "@opfuse/executor";
+import { createExecutor, type Executor } from "@opfuse/executor";
 import * as ops from "@opfuse/ops";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gpu } from "../src/index.js";
@@ -35,9 +35,9 @@ function chain(x, dim, dims = dim, reverse = false) {
 
 describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu:webgpu", () => {
   const LIMITS = { maxStorageBufferBindingSize: 16_384, maxComputeWorkgroupsPerDimension: 7 };
-  let oracle;
-  let roomy;
-  let cramped;
+  let oracle: Executor;
+  let roomy: Executor;
+  let cramped: Executor;
   let largestBinding = 0;
   let widestDispatch = 0;
 

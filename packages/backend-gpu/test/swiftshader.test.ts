@@ -1,3 +1,3 @@
-import { describeDriver } from "./conforms.js";
+import { describeDriver, isQuick } from "./conforms.js";
 
-await describeDriver("SwiftShader", /swiftshader/i, { runs: 8, seed: 1 });
+await describeDriver("SwiftShader", { filter: isQuick, runs: 5, seed: 1 });

@@ -1,0 +1,3 @@
+import { describeEngines } from "./engines.js";
+
+describeEngines({ runs: 20, cases: /./ });
