@@ -8,9 +8,10 @@ import type { CpuOptions } from "../options.js";
 
 const TIMEOUT_MS = 30_000;
 
+// The schedule is already optimised: -O2 takes nearly twice as long to build it, and it runs no faster.
 // GCC contracts a * b + c by default, which would make fused and unfused results differ.
 const FLAGS = [
-  "-O2",
+  "-O1",
   "-fPIC",
   "-shared",
   "-pipe",

@@ -34,8 +34,8 @@ export interface Isa {
   loadNarrow?(to: string, narrow: Narrow, place: string): string;
   storeNarrow?(place: string, narrow: Narrow, x: string): string | undefined;
   stream?(place: string, sixteenBytes: string): string;
-  /** Ends a kernel, so that its streamed stores are seen by other threads. */
-  readonly fence?: string;
+  /** Ends a kernel, so that other threads see its streamed stores and its caller's SSE code runs at full speed. */
+  readonly epilogue?: string;
 }
 
 const asm = (text: string, output: string, ...inputs: string[]): string =>
@@ -100,7 +100,7 @@ function avx(name: IsaName, vectorBytes: number, half: string): Isa {
     storeNarrow: (place, narrow, x) =>
       narrow === "float16" ? asm("vcvtps2ph $0, %1, %0", `"=m"(${place})`, read(x)) : undefined,
     stream: (place, piece) => asm("vmovntps %1, %0", `"=m"(${place})`, read(piece)),
-    fence: '__asm__ volatile("sfence" ::: "memory");',
+    epilogue: '__asm__ volatile("sfence" ::: "memory"); __builtin_ia32_vzeroupper();',
   };
 }
 

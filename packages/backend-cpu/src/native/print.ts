@@ -87,7 +87,7 @@ export function printC({ registers, body }: Program, isa: Isa): string {
       .map(name);
     return names.length > 0 ? [`  ${type} ${names.join(", ")};`] : [];
   });
-  const statements = [...new Printer(isa).block(body, "  "), ...(isa.fence ? [`  ${isa.fence}`] : [])];
+  const statements = [...new Printer(isa).block(body, "  "), ...(isa.epilogue ? [`  ${isa.epilogue}`] : [])];
   return [
     ...prelude(isa.machine.vectorBytes),
     "",
