@@ -10,7 +10,7 @@ const FILES = [
   ["npy", "version 1", fixture("version1.npy"), 1500],
   ["npy", "version 3", fixture("version3.npy"), 1500],
   ["npz", "stored", fixture("shapes.npz"), 300],
-  ["npz", "compressed", fixture("foreign.npz"), 300],
+  ["npz", "compressed", fixture("big-fortran.npz"), 100],
   ["safetensors", "two tensors", await encodeTensors(pair, { format: "safetensors" }), 3000],
   ["csv", "labelled", Buffer.from('day;"a";b\r\nMon;1,5;\r\n\r\nTue;-2;3e4\r\n'), 3000],
 ];

@@ -83,6 +83,18 @@ function checkNoTitle(sample: readonly Row[]): void {
   );
 }
 
+/** Empty cells after the last column do not count. */
+export function checkWidth(row: Row, model: Row, width: number): void {
+  const expected = Math.min(model.cells.length, width);
+  const { length } = row.cells;
+  if (length >= expected && usedWidth(row) <= expected) return;
+  throw lineError(
+    row.line,
+    `${length} ${length === 1 ? "cell" : "cells"}, where line ${model.line} has ${expected}. ` +
+      "Give every row the same cells and quote any that hold the delimiter, or set delimiter (--delimiter).",
+  );
+}
+
 function pickColumn(choice: string | number, header: Row | undefined, width: number): number {
   const names = header?.cells.slice(0, width) ?? [];
   const column = typeof choice === "number" ? choice : names.indexOf(choice);
@@ -99,6 +111,7 @@ export function findLayout(sample: readonly Row[], options: ReadOptions): Layout
   checkNoTitle(sample);
   const [top, ...rest] = sample;
   const width = Math.max(0, ...sample.map(usedWidth));
+  for (const row of sample) checkWidth(row, top, width);
   const likelyLabels = options.labels ?? countLabels(rest.length > 0 ? rest : sample, width);
   const header = top && (options.header ?? isHeader(top, rest, likelyLabels)) ? top : undefined;
   const body = header ? rest : sample;

@@ -3,8 +3,8 @@ import { allocateArray, show } from "@opfuse/core/internal";
 import { type ReadOptions, setting } from "../format.js";
 import { readBytes, type Source } from "../source.js";
 import { numberReader } from "./cells.js";
-import { findLayout, type Layout } from "./layout.js";
-import { isBlank, lineError, type Row, Rows, usedWidth } from "./rows.js";
+import { checkWidth, findLayout, type Layout } from "./layout.js";
+import { isBlank, lineError, type Row, Rows } from "./rows.js";
 
 /** Under the longest string that V8 can make, which is just short of 512 MiB. */
 const MAX_BYTES = 500 * 2 ** 20;
@@ -23,18 +23,6 @@ function remedyFor(cell: string, column: number, { columns }: Layout, row: Row):
   return `${remedies.join(", or ")}.`;
 }
 
-function checkWidth(row: Row, { header, first, width }: Layout): void {
-  const model = header ?? first;
-  const expected = Math.min(model.cells.length, width);
-  const { length } = row.cells;
-  if (length >= expected && usedWidth(row) <= expected) return;
-  throw lineError(
-    row.line,
-    `${length} ${length === 1 ? "cell" : "cells"}, where line ${model.line} has ${expected}. ` +
-      "Give every row the same cells and quote any that hold the delimiter, or set delimiter (--delimiter).",
-  );
-}
-
 export async function readCsv(source: Source, options: ReadOptions): Promise<HostTensor<"float64">> {
   if (source.size > MAX_BYTES) {
     throw new OpfuseError(
@@ -47,15 +35,16 @@ export async function readCsv(source: Source, options: ReadOptions): Promise<Hos
     options,
   );
   const layout = findLayout(rows.sample(), options);
-  const { header, first, columns, labelled, read } = layout;
+  const { header, first, width, columns, labelled, read } = layout;
 
   let values = allocateArray("float64", columns.length);
   let [count, kept, last] = [0, 0, first];
   rows.every((row, fraction) => {
     const blank = isBlank(row);
-    // A row of empty cells keeps its place as NaN, unless it lacks a label or only pads the table's edge.
-    if (row.line <= (header?.line ?? first.line - 1) || (blank && labelled)) return true;
-    if (!blank) checkWidth(row, layout);
+    // A row of empty cells keeps its place as NaN, unless it lacks a label, is short or pads the table's edge.
+    if (row.line <= (header?.line ?? first.line - 1) || (blank && (labelled || row.cells.length < width)))
+      return true;
+    if (!blank) checkWidth(row, header ?? first, width);
     if ((count + 1) * columns.length > values.length) {
       const larger = allocateArray("float64", 2 * values.length);
       larger.set(values);
