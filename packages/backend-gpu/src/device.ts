@@ -41,8 +41,8 @@ export class Device {
     readonly gpu: GPUDevice,
     private readonly owned: boolean,
   ) {
-    const { vendor, architecture, device, description, isFallbackAdapter } = gpu.adapterInfo;
-    this.name = [vendor, device || architecture, description].filter(Boolean).join(", ");
+    const { vendor, architecture, description, isFallbackAdapter } = gpu.adapterInfo;
+    this.name = description || `${vendor} ${architecture}`;
     this.software = isFallbackAdapter || isSoftware(`${architecture} ${this.name}`);
     void gpu.lost.then(({ message, reason }) => {
       this.#lost = message || reason;
