@@ -9,5 +9,7 @@ const headers = {
 export default defineConfig({
   base: "./",
   resolve: { conditions: ["opfuse-source", ...defaultClientConditions] },
+  // gpu.js, which loads on demand, is past the default.
+  build: { chunkSizeWarningLimit: 1000 },
   server: { headers },
 });

@@ -21,13 +21,13 @@ export function drawGraph(boxes: readonly Box[]): Element {
   }
   layout(graph);
 
-  const outlines = kernels.map((kernel) => {
+  const frames = kernels.map((kernel) => {
     const name = `kernel ${kernel + 1}`;
     const { x, y, width, height } = graph.node(name);
-    const corner = { x: x - width / 2, y: y - height / 2 };
-    const title = svg("text", { x: corner.x + 6, y: corner.y + 9 }, name);
-    return svg("g", { class: "kernel" }, svg("rect", { ...corner, width, height, rx: 8 }), title);
+    return { name, x: x - width / 2, y: y - height / 2, width, height };
   });
+  const outlines = frames.map(({ name: _, ...frame }) => svg("rect", { class: "kernel", ...frame, rx: 8 }));
+  const titles = frames.map(({ name, x, y }) => svg("text", { class: "title", x: x + 6, y: y + 9 }, name));
   const edges = graph.edges().map((edge) => {
     const points: { x: number; y: number }[] = graph.edge(edge).points;
     return svg("polyline", { class: "edge", points: points.map(({ x, y }) => `${x},${y}`).join(" ") });
@@ -57,6 +57,7 @@ export function drawGraph(boxes: readonly Box[]): Element {
     arrow,
     ...outlines,
     ...edges,
+    ...titles,
     ...nodes,
   );
 }

@@ -42,13 +42,14 @@ describe.skipIf(skipsBrowser("the playground's tests"))("the playground", () => 
     });
 
   test("opens on a recipe, with its kernel, source, plot and timings", async () => {
-    await shown(".kernel").toEqual(["kernel 1"]);
+    await shown("svg .title").toEqual(["kernel 1"]);
     await shown(".op").toEqual(["cummax", "div", "sub(1, ·)", "mul(100, ·)"]);
     await shown(".u-legend .u-label").toEqual(["index", "price", "peak", "drawdown"]);
     expect(await page.textContent("#kernels pre")).toContain("f32x4");
     await shown("#timings td:first-child").toEqual(["cpu:wasm", "gpu:webgpu", "gpu:gpujs", "reference"]);
-    const times = await page.locator("#timings td:nth-child(2)").allTextContents();
-    expect([times[0], times[3]]).toEqual([expect.stringMatching(/\d ms/), expect.stringMatching(/\d ms/)]);
+    const time = expect.stringMatching(/\d ms/);
+    // Whether there is a WebGPU adapter depends on the machine.
+    await shown("#timings td:nth-child(2)").toEqual([time, expect.any(String), time, time]);
   });
 
   test("reads a dropped CSV, and outlines each kernel around its own ops", async () => {
@@ -60,7 +61,7 @@ describe.skipIf(skipsBrowser("the playground's tests"))("the playground", () => 
     await page.fill("#formula", "sum(amax(x) - x)");
     await shown("#results li").toEqual(["result: float64 [] = 4.5"]);
     const outlined = await page.evaluate(() => {
-      const box = (group) => group.querySelector("rect").getBoundingClientRect();
+      const box = (element) => element.getBoundingClientRect();
       const within = (a, b) => a.left > b.left && a.right < b.right && a.top > b.top && a.bottom < b.bottom;
       return [...document.querySelectorAll(".kernel")].map((kernel) =>
         [...document.querySelectorAll(".op, .data")]
