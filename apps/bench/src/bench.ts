@@ -33,16 +33,27 @@ export class Bench {
 
   /** Milliseconds per call, with the contenders taking turns. */
   async time(task: Task, contenders: readonly Contender[]): Promise<Cells> {
+    for (const name of this.#children.keys())
+      if (!contenders.some((it) => it.name === name)) this.#stop(name);
     const stopwatches = new Map<string, Stopwatch>();
-    const cells = await this.#each(contenders, async (contender) => {
-      const child = this.#children.get(contender.name) ?? (await this.#start(contender));
-      this.#children.set(contender.name, child);
+    const cells: Cells = await this.#each(contenders, async (contender) => {
+      const { name } = contender;
+      const child = this.#children.get(name) ?? (await this.#start(contender));
+      this.#children.set(name, child);
       await this.#prepare(contender, child, task);
-      stopwatches.set(contender.name, (calls) => child.ask("time", calls));
+      stopwatches.set(name, (calls) =>
+        child.ask("time", calls).catch((error) => {
+          cells[name] = cellFor(error);
+          return Infinity;
+        }),
+      );
       return { samples: [] };
     });
     const samples = await takeTurns([...stopwatches.values()], this.turns);
-    for (const [index, name] of [...stopwatches.keys()].entries()) cells[name] = { samples: samples[index] };
+    for (const [index, name] of [...stopwatches.keys()].entries())
+      if ("samples" in cells[name]) cells[name] = { samples: samples[index] };
+    // One that failed may have crashed, so it starts the next task afresh.
+    for (const [name, cell] of Object.entries(cells)) if ("failure" in cell) this.#stop(name);
     return cells;
   }
 
@@ -87,7 +98,12 @@ export class Bench {
   }
 
   [Symbol.dispose](): void {
-    for (const child of this.#children.values()) child[Symbol.dispose]();
+    for (const name of this.#children.keys()) this.#stop(name);
+  }
+
+  #stop(name: string): void {
+    this.#children.get(name)?.[Symbol.dispose]();
+    this.#children.delete(name);
   }
 
   async #each(

@@ -13,8 +13,8 @@ export interface Section {
 
 export const MEASURES: Readonly<Record<Mode, keyof Pick<Bench, "time" | "timeCold" | "measureMemory">>> = {
   resident: "time",
-  "end-to-end": "time",
   overhead: "time",
+  "end-to-end": "time",
   cold: "timeCold",
   scaling: "time",
   memory: "measureMemory",
@@ -34,8 +34,8 @@ export const OTHER_VARIANTS: readonly VariantName[] = [
   "bfloat16",
 ];
 
-/** The whole run, in order. The first section is what runs by default. */
-export const SECTIONS: readonly Section[] = [
+/** A mode's first section is what it runs by default. */
+const SECTIONS: readonly Section[] = [
   {
     mode: "resident",
     variants: ["headline"],

@@ -20,12 +20,17 @@ export function median(samples: readonly number[]): number {
 /** A turn repeats a quick call until it lasts about this long. */
 const TURN_MS = 20;
 /** Without a fixed number of turns, a contender takes the fewest that use its budget, within these limits. */
-const [FEWEST_TURNS, MOST_TURNS, BUDGET_MS] = [3, 15, 600];
+const [FEWEST_TURNS, MOST_TURNS, BUDGET_MS] = [3, 15, 400];
+/** A call so quick that this many fit in a turn is mostly overhead, which a JIT takes several turns to optimise. */
+const [QUICK_CALLS, JIT_TURNS] = [32, 4];
 
 /** Finds how many calls fill a turn, which warms the contender up too. */
 async function callsPerTurn(stopwatch: Stopwatch): Promise<number> {
   let calls = 1;
-  while ((await stopwatch(calls)) < TURN_MS) calls *= 2;
+  for (let filled = 0; filled < (calls < QUICK_CALLS ? 1 : JIT_TURNS); ) {
+    if ((await stopwatch(calls)) < TURN_MS) calls *= 2;
+    else filled++;
+  }
   return calls;
 }
 

@@ -1,0 +1,86 @@
+// These run the built commands, since every contender is a process.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, expect, test } from "vitest";
+import { Bench } from "../src/bench.js";
+import { VARIANTS } from "../src/workloads.js";
+
+const folder = mkdtempSync(join(tmpdir(), "opfuse-bench-test-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const built = (name) => fileURLToPath(new URL(`../dist/${name}.js`, import.meta.url));
+const node = (name, flags = "") =>
+  spawnSync(process.execPath, [built(name), ...flags.split(" ")], { cwd: folder, encoding: "utf8" });
+const savedRun = () => JSON.parse(readFileSync(join(folder, "run.json"), "utf8"));
+
+test("a run checks and times every workload, reports a missing peer, and renders again from its JSON", () => {
+  const contenders = "cpu:wasm,cpu:wasm/end-to-end,torch,loop,floor";
+  const run = node(
+    "main",
+    `--modes overhead --contenders ${contenders} --reps 2 --python ./none --json run.json`,
+  );
+  expect(run.status, run.stderr).toBe(0);
+  const { rows } = savedRun();
+  expect(rows.map(({ workload }) => workload)).toEqual([
+    "exp-mul",
+    "xlogy",
+    "cummax",
+    "five-ops",
+    "drawdown",
+    "kl",
+  ]);
+  const timed = { samples: [expect.any(Number), expect.any(Number)] };
+  for (const { cells } of rows)
+    expect(cells).toEqual({ "cpu:wasm": timed, "cpu:wasm/end-to-end": timed, loop: timed, floor: timed });
+  expect(run.stdout).toMatch(/torch is \*\*missing\*\*: .*ENOENT/);
+  expect(node("main", "--from run.json").stdout).toBe(run.stdout);
+});
+
+test("a cold start runs the compiler, and one with a warm cache does not", () => {
+  node("main", "--modes cold --variants tiny --workloads exp-mul --contenders cpu:native --json run.json");
+  const [{ cells }] = savedRun().rows;
+  expect(cells["cpu:native"].compilerRuns).toBeGreaterThan(0);
+  expect(cells["cpu:native/warm-cache"].compilerRuns).toBe(0);
+});
+
+test("a wrong answer is never timed, and a crash spoils no other result", async () => {
+  const contender = (name, job) => {
+    const driver = `export default () => ({ describe: () => "", prepare: (_, [a, p]) => (${job}) })`;
+    const args = [built("serve"), `data:text/javascript,${encodeURIComponent(driver)}`, "{}"];
+    return { name, role: "JS library", command: () => ({ program: process.execPath, args }) };
+  };
+  const reading = (formula) => `read: ([positions]) => [positions.map((at) => ${formula})]`;
+  using bench = new Bench({ folder }, 1);
+  const cells = await bench.time({ ...VARIANTS.tiny, workload: "exp-mul" }, [
+    contender("wrong", `{ run() {}, ${reading("Math.exp(a[at]) * p[at]")} }`),
+    contender(
+      "crashes",
+      `{ run() { if (p.ran) process.exit(3); p.ran = true; }, ${reading("Math.exp(a[at] * p[at])")} }`,
+    ),
+    contender("right", `{ run() {}, ${reading("Math.exp(a[at] * p[at])")} }`),
+  ]);
+  expect(cells).toEqual({
+    wrong: { failure: expect.stringContaining("wrong answer") },
+    crashes: { failure: expect.stringContaining("ended with 3") },
+    right: { samples: [expect.any(Number)] },
+  });
+});
+
+test.each([
+  ["--workloads softmax", /"softmax" is unknown. Use exp-mul/],
+  ["--reps 0", /whole number above 0/],
+  ["--fast", /Unknown option/],
+])("%s is refused", (flags, message) => {
+  expect(node("main", flags)).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
+});
+
+test("the demo explains, checks and times the five-op graph", () => {
+  const { status, stdout, stderr } = node("demo");
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/Backend: cpu:.*\nPlan: +1 kernel, 0 B of temporaries/);
+  expect(stdout).toMatch(/Check: +equal is true/);
+  expect(stdout.match(/\w[\w ]*?(?= +[\d.]+ ms)/g)).toEqual(["fused", "unfused", "plain JS loop"]);
+});
