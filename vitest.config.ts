@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -5,6 +6,7 @@ export default defineConfig({
   ssr: { resolve: { conditions: ["opfuse-source", "node"] } },
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "examples/test/*.test.ts", "test/**/*.test.ts"],
+    env: { OPFUSE_CACHE_DIR: fileURLToPath(new URL(".cache/kernels", import.meta.url)) },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
