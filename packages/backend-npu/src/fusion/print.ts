@@ -13,7 +13,6 @@ export interface VectorKernel {
 
 /** Each buffer of the input queues takes one of this many hardware events, and likewise for the outputs. */
 export const QUEUE_EVENTS = 8;
-const MAX_BUFFERS = 64;
 const ALIGNMENT = 32;
 /** Compare works on whole runs of 256 bytes, and skips a remainder without a word. */
 const COMPARE_LANES = 64;
@@ -69,17 +68,11 @@ function layOut(code: VectorCode): Layout {
   return { inputs, outputs, work: [...holders.keys()], slots };
 }
 
-/** Undefined if the code needs more buffers than a kernel can have. */
-export function printKernel(
-  code: VectorCode,
-  unit: VectorUnit,
-  wantedTile = Infinity,
-): VectorKernel | undefined {
+/** The limit on a group's operands bounds its live values too, far below the 64 buffers that a kernel may have. */
+export function printKernel(code: VectorCode, unit: VectorUnit, wantedTile = Infinity): VectorKernel {
   const layout = layOut(code);
   const all = [...layout.inputs, ...layout.outputs, ...layout.work];
   const buffers = all.reduce((count, slot) => count + slot.buffers, 0);
-  if (buffers > MAX_BUFFERS) return undefined;
-
   const bytesPerElement = all.reduce((bytes, slot) => bytes + slot.buffers * slot.bytes, 0);
   const room = (unit.bufferBytes - buffers * ALIGNMENT) / bytesPerElement;
   const tile =

@@ -17,7 +17,7 @@ import { lowerToLibrary } from "../library/lower.js";
 import type { VectorUnit } from "../products.js";
 import type { Program } from "../program.js";
 import { lowerToKernel } from "./lower.js";
-import { printKernel, type VectorKernel } from "./print.js";
+import { printKernel } from "./print.js";
 import { vectorize } from "./vector.js";
 
 export interface Card {
@@ -82,7 +82,7 @@ async function problemWith(
   let fused: Numeric[];
   try {
     // This goes first, so that it cannot find the right answer left in memory.
-    const kernel = printKernel(vectorize(group), unit, TILE) as VectorKernel;
+    const kernel = printKernel(vectorize(group), unit, TILE);
     fused = await evaluate(card, complete(lowerToKernel(card.catalog, group, kernel), group), group, scalars);
   } catch (error) {
     return `a probe kernel failed: ${messageOf(error)}`;
