@@ -18,10 +18,7 @@ function spread(from, to, length = 50_000) {
 
 const ulps = (found, truth) => Math.abs(found - truth) / 2 ** (Math.floor(Math.log2(Math.abs(truth))) - 23);
 
-/** Its 10,000 round trips are left to the slow tests. */
-export const isQuick = (name) => name !== "large: leak on readback";
-
-export async function describeDriver(name, { filter, ...graphs }) {
+export async function describeDriver(name, { cases, ...graphs }) {
   describe.skipIf(await skipsDriver(name, "gpu:webgpu's conformance"))(`gpu:webgpu on ${name}`, () => {
     let device: GPUDevice;
     let executor: Executor;
@@ -40,7 +37,9 @@ export async function describeDriver(name, { filter, ...graphs }) {
     });
 
     test("conforms, and refuses nothing but float64", { timeout: 600_000 }, async () => {
-      const { passed, failed, skipped } = await runConformance(executor, { filter });
+      const { passed, failed, skipped } = await runConformance(executor, {
+        filter: (name) => cases.test(name),
+      });
       expect(failed).toEqual([]);
       expect(skipped.filter(({ reason }) => !reason.includes("float64"))).toEqual([]);
       expect(passed).toBeGreaterThan(skipped.length);

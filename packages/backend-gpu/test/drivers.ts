@@ -32,6 +32,8 @@ export async function skipsDriver(name, tests) {
   const { manifests, remedy } = DRIVERS[name];
   const manifest = manifests.find(existsSync);
   process.env.VK_DRIVER_FILES = manifest;
+  // Halves the time that lavapipe takes to compile. Mesa's own rewrites, which break NaN, stay on.
+  process.env.GALLIVM_PERF = "nopt";
   process.env.XDG_RUNTIME_DIR ??= tmpdir();
   const adapter = manifest && (await (await webGpu()).requestAdapter());
   return skipsWithout(adapter, `${tests} on ${name}`, remedy);

@@ -1,3 +1,3 @@
-import { describeDriver, isQuick } from "./conforms.js";
+import { describeDriver } from "./conforms.js";
 
-await describeDriver("lavapipe", { filter: (name) => !isQuick(name), runs: 40, seed: 12 });
+await describeDriver("lavapipe", { cases: /./, runs: 40, seed: 12 });

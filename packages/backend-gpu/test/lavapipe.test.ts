@@ -1,3 +1,4 @@
-import { describeDriver, isQuick } from "./conforms.js";
+import { describeDriver } from "./conforms.js";
 
-await describeDriver("lavapipe", { filter: isQuick, runs: 5, seed: 2 });
+// Drivers differ in their floats. The other dtypes are left to the slow tests.
+await describeDriver("lavapipe", { cases: /^pitfall| on (float32|subnormal float32)/, runs: 3, seed: 2 });

@@ -1,3 +1,3 @@
-import { describeDriver, isQuick } from "./conforms.js";
+import { describeDriver } from "./conforms.js";
 
-await describeDriver("SwiftShader", { filter: (name) => !isQuick(name), runs: 40, seed: 11 });
+await describeDriver("SwiftShader", { cases: /^large: leak/, runs: 40, seed: 11 });

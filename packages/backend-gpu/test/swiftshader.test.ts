@@ -1,3 +1,4 @@
-import { describeDriver, isQuick } from "./conforms.js";
+import { describeDriver } from "./conforms.js";
 
-await describeDriver("SwiftShader", { filter: isQuick, runs: 5, seed: 1 });
+// The 10,000 round trips of the leak case are left to the slow tests.
+await describeDriver("SwiftShader", { cases: /^(?!large: leak)/, runs: 5, seed: 1 });
