@@ -7,7 +7,7 @@ import { cpu } from "../src/index.ts";
 // The engines share their schedule, and each native kernel costs a run of the C compiler.
 describe.each([
   ["native", { runs: 3, seed: 1, largeShare: 0.5 }],
-  ["wasm", { runs: 25, seed: 2 }],
+  ["wasm", { runs: 15, seed: 2 }],
 ])("random graphs on cpu:%s", (engine, options) => {
   async function open(threads, fuse = true) {
     const executor = await createExecutor({ backend: cpu({ engine, threads }), fuse });

@@ -3,10 +3,11 @@ import { runConformance } from "../../conformance/src/index.ts";
 import { createExecutor } from "../../executor/src/index.ts";
 import { reference } from "../src/index.ts";
 
-test("the reference passes conformance, and skips none", async () => {
+test("the reference passes conformance, and refuses nothing", async () => {
   const executor = await createExecutor({ backend: reference() });
-  // That case is about GPU limits, and would take longer here than all the others.
-  const report = await runConformance(executor, { filter: (name) => name !== "large: binding size" });
+  // Long folds would be compared with the reference itself, and the other two are about GPUs and the planner.
+  const needless = / on \w+ \[.*\d{3}|binding size|deep graph/;
+  const report = await runConformance(executor, { filter: (name) => !needless.test(name) });
   expect(String(report)).toMatch(/^reference: \d{4} passed, 0 failed, 0 skipped$/);
   expect(executor.memory().liveBytes).toBe(0);
 });

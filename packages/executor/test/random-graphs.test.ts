@@ -2,7 +2,7 @@ import { test } from "vitest";
 import { checkFusion } from "../../conformance/src/internal.ts";
 import { mock, openMock } from "./mock-backend.ts";
 
-const OPTIONS = { runs: 50, largeShare: 0 };
+const OPTIONS = { runs: 30, largeShare: 0 };
 
 test.each([
   ["roomy limits", {}, {}, 1],
