@@ -145,14 +145,6 @@ function operator(instruction: Instruction): Wasm[] {
       return [access("i32.atomic.store", 4)];
     case "atomicIncrement":
       return [push(1), access("i32.atomic.rmw.add", 4)];
-    case "if":
-      return [
-        structured("if"),
-        ...selectBlock(instruction.body),
-        plain("else"),
-        ...selectBlock(instruction.otherwise),
-        plain("end"),
-      ];
     default:
       return [plain(arithmetic(instruction))];
   }
@@ -169,16 +161,6 @@ function arithmetic({ op, args: [first], result }: Instruction): string {
 function expression(instruction: Instruction): Wasm[] {
   const { args, result } = instruction;
   switch (instruction.op) {
-    case "while": {
-      const exit = [push(args[0]), plain("i32.eqz"), indexed("br_if", 1)];
-      const round = [
-        ...selectBlock(instruction.head),
-        ...exit,
-        ...selectBlock(instruction.body),
-        indexed("br", 0),
-      ];
-      return [structured("block"), structured("loop"), ...round, plain("end"), plain("end")];
-    }
     case "select":
       return [
         ...[args[1], args[2], args[0]].map(push),
@@ -194,10 +176,19 @@ function expression(instruction: Instruction): Wasm[] {
   }
 }
 
-export function selectBlock(block: Block): Wasm[] {
-  return block.flatMap((instruction) =>
-    instruction.result
-      ? [...expression(instruction), indexed("local.set", instruction.result.id)]
-      : expression(instruction),
-  );
+export function selectBlock(block: Block, out: Wasm[] = []): Wasm[] {
+  for (const instruction of block) {
+    const { args, result } = instruction;
+    if (instruction.op === "if") {
+      out.push(push(args[0]), structured("if"));
+      selectBlock(instruction.body, out).push(plain("else"));
+      selectBlock(instruction.otherwise, out).push(plain("end"));
+    } else if (instruction.op === "while") {
+      out.push(structured("block"), structured("loop"));
+      selectBlock(instruction.head, out).push(push(args[0]), plain("i32.eqz"), indexed("br_if", 1));
+      selectBlock(instruction.body, out).push(indexed("br", 0), plain("end"), plain("end"));
+    } else out.push(...expression(instruction));
+    if (result) out.push(indexed("local.set", result.id));
+  }
+  return out;
 }
