@@ -3,7 +3,7 @@ import { BACKEND_CONTRACT } from "@opfuse/core/internal";
 import { ATTRIBUTE_MEMORY_BYTES, ATTRIBUTE_VECTOR_CORES, phasesOf } from "./cann/abi.js";
 import { Binaries } from "./cann/binaries.js";
 import type { Block, Device } from "./cann/device.js";
-import { Compiler, type Fusion } from "./compiler.js";
+import { Compiler, type Fusion, noFusion } from "./compiler.js";
 import { QUEUE_EVENTS } from "./fusion/print.js";
 import { type Card, probeFusion } from "./fusion/probe.js";
 import { accepts, type Product, productOf } from "./products.js";
@@ -30,12 +30,8 @@ const SATURATION =
 
 async function fusionOn(card: Card, { name, vector }: Product): Promise<Fusion> {
   const { device } = card;
-  const off = (reason: string): Fusion => ({
-    dtypes: [],
-    setback: `the NPU runs op by op, because ${reason}`,
-  });
-  if (!vector) return off(`aclrtc does not compile for ${name}`);
-  if (!device.cann.has("aclrtcCompileProg")) return off(device.cann.whyMissing("aclrtcCompileProg"));
+  if (!vector) return noFusion(`aclrtc does not compile for ${name}`);
+  if (!device.cann.has("aclrtcCompileProg")) return noFusion(device.cann.whyMissing("aclrtcCompileProg"));
   return probeFusion(card, { ...vector, cores: device.attribute(ATTRIBUTE_VECTOR_CORES) ?? vector.cores });
 }
 
@@ -61,7 +57,7 @@ export async function openBackend(device: Device, tile: number | undefined): Pro
       description: `${socName}, an ${product.name}, as device ${device.id} of the CANN in ${cann.directory}`,
       notes: [
         ...(saturates || product.saturates ? [SATURATION] : []),
-        ...(fusion.setback ? [fusion.setback] : []),
+        ...fusion.setbacks.map(({ reason }) => reason),
       ],
       accuracy: ACCURACY,
     },

@@ -1,21 +1,29 @@
 // Chooses between CANN's operators and a generated kernel. Nothing here touches the card.
-import { type DType, type Group, type Node, OpfuseError, type Value } from "@opfuse/core";
+import { type Group, type Node, OpfuseError, type Value } from "@opfuse/core";
 import { contiguousLayout, domainOf } from "@opfuse/core/internal";
 import { lowerToKernel } from "./fusion/lower.js";
 import { printKernel } from "./fusion/print.js";
-import { dtypesOf, vectorize, vectorRule } from "./fusion/vector.js";
+import { dtypesOf, VECTOR_DTYPES, vectorize, vectorRule } from "./fusion/vector.js";
 import type { Catalog, ProgramBuilder } from "./library/builder.js";
 import { lowerToLibrary } from "./library/lower.js";
 import type { VectorUnit } from "./products.js";
 import type { Program } from "./program.js";
 
+/** Why some ops that have vector code may not use it. */
+export interface Setback {
+  readonly reason: string;
+  affects(node: Node): boolean;
+}
+
 /** What generated kernels are trusted with on this card. */
 export interface Fusion {
   readonly unit?: VectorUnit;
-  readonly dtypes: readonly DType[];
-  /** Why that is less than it might be. */
-  readonly setback?: string;
+  readonly setbacks: readonly Setback[];
 }
+
+export const noFusion = (problem: string): Fusion => ({
+  setbacks: [{ reason: `the NPU runs op by op, because ${problem}`, affects: () => true }],
+});
 
 /** Nodes as a group whose operands are contiguous. */
 export function groupOf(nodes: readonly Node[], results: readonly Value[]): Group {
@@ -53,10 +61,10 @@ export class Compiler {
   }
 
   standsAlone(node: Node): string | undefined {
-    const { dtypes, setback } = this.fusion;
-    if (dtypes.length === 0) return setback;
+    const setback = this.fusion.setbacks.find(({ affects }) => affects(node));
+    if (setback) return setback.reason;
     if (!vectorRule(node.op)) return `${node.op.name} is a call to CANN's operator library`;
-    const other = dtypesOf(node).find((dtype) => !dtypes.includes(dtype));
+    const other = dtypesOf(node).find((dtype) => !VECTOR_DTYPES.includes(dtype));
     return other && `generated kernels have no ${other}`;
   }
 

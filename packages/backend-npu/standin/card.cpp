@@ -145,8 +145,8 @@ void standinReset() {
 }
 
 void standinConfigure(const char *soc, bool saturates, int latencyMs, uint64_t memoryBytes,
-                      bool miscompiles) {
-  settings = {soc, settings.devices, saturates, latencyMs, memoryBytes, miscompiles};
+                      const char *miscompiled) {
+  settings = {soc, settings.devices, saturates, latencyMs, memoryBytes, miscompiled};
 }
 
 /** After `skip` more calls, the function fails `times` times. The name "task" stands for work on the card. */

@@ -20,6 +20,7 @@ enum Status {
   NULL_ARGUMENT = 161001,
   INVALID_ARGUMENT = 161002,
   BAD_PROGRAM = 176000,
+  BAD_INPUT = 176001,
   BAD_OPTION = 176002,
   COMPILE_ERROR = 176003,
   OUT_OF_MEMORY = 207001,
@@ -58,8 +59,8 @@ struct Settings {
   /** How long queued work takes to finish. */
   int latencyMs = 0;
   uint64_t memoryBytes = uint64_t{1} << 31;
-  /** Makes the vector Exp wrong, as a bad compiler might. */
-  bool miscompiles = false;
+  /** The name of a vector instruction that is slightly wrong, as if by a bad compiler. */
+  std::string miscompiled;
 };
 extern Settings settings;
 Product product();

@@ -66,7 +66,7 @@ extern "C" {
 int aclrtcCreateProg(void **handle, const char *source, const char *, int headerCount, const char **,
                      const char **) {
   return entry(__func__, [&] {
-    require(source && headerCount == 0, BAD_PARAMETER, "a program needs a source, and no headers");
+    require(source && headerCount == 0, BAD_INPUT, "a program needs a source, and no headers");
     auto program = std::make_shared<Program>();
     program->source = source;
     *handle = adopt("program", program);

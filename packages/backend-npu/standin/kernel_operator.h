@@ -127,6 +127,19 @@ template <class T> void DataCopyPad(const GlobalTensor<T> &to, In<T> from, const
 
 template <class T> void Exp(In<T> to, In<T> x, int32_t n) { core::compute(core::EXP, to, x, {}, {}, 0, n); }
 template <class T> void Ln(In<T> to, In<T> x, int32_t n) { core::compute(core::LN, to, x, {}, {}, 0, n); }
+template <class T> void Sqrt(In<T> to, In<T> x, int32_t n) { core::compute(core::SQRT, to, x, {}, {}, 0, n); }
+template <class T> void Add(In<T> to, In<T> a, In<T> b, int32_t n) {
+  core::compute(core::ADD, to, a, b, {}, 0, n);
+}
+template <class T> void Adds(In<T> to, In<T> a, T b, int32_t n) {
+  core::compute(core::ADD, to, a, standin::scalar(b), {}, 0, n);
+}
+template <class T> void Sub(In<T> to, In<T> a, In<T> b, int32_t n) {
+  core::compute(core::SUB, to, a, b, {}, 0, n);
+}
+template <class T> void Div(In<T> to, In<T> a, In<T> b, int32_t n) {
+  core::compute(core::DIV, to, a, b, {}, 0, n);
+}
 template <class T> void Mul(In<T> to, In<T> a, In<T> b, int32_t n) {
   core::compute(core::MUL, to, a, b, {}, 0, n);
 }

@@ -14,6 +14,8 @@ constexpr size_t MAX_BUFFERS = 64, EVENTS = 8;
 enum { LT, GT, EQ, LE, GE, NE };
 enum { TENSOR_SCALAR_MODE = 1, TENSOR_TENSOR_MODE = 2 };
 enum { CAST_NONE, CAST_RINT };
+constexpr const char *NAMES[] = {"Exp", "Ln",        "Sqrt",    "Add",    "Sub", "Mul",
+                                 "Div", "Duplicate", "Compare", "Select", "Cast"};
 
 struct Buffer {
   enum State { FREE, ALLOCATED, QUEUED, DEQUEUED };
@@ -94,6 +96,20 @@ bool holds(int mode, double a, double b) {
   return answers[mode];
 }
 
+double calculate(Instruction instruction, double x, double y) {
+  constexpr double UNPROMISED = 12345;
+  switch (instruction) {
+    case EXP: return flushingExp(x);
+    case LN: return std::log(x);
+    case SQRT: return x <= 0 ? UNPROMISED : std::sqrt(x);
+    case ADD: return x + y;
+    case SUB: return x - y;
+    case MUL: return x * y;
+    case DIV: return x / y;
+    default: return x;
+  }
+}
+
 }  // namespace
 
 void run(void (*kernel)(const uint64_t *), const uint64_t *args, uint32_t blocks) {
@@ -166,6 +182,7 @@ void compute(Instruction instruction, Operand result, Operand a, Operand b, Oper
     if (source.buffer >= 0) bufferOf(source).read = true;
   bufferOf(result).written = true;
 
+  double skew = settings.miscompiled == NAMES[instruction] ? 1.001 : 1;
   for (uint32_t lane = 0; lane < count; lane++) {
     double x = left.at(lane), y = right.at(lane);
     if (instruction == COMPARE) {
@@ -173,9 +190,7 @@ void compute(Instruction instruction, Operand result, Operand a, Operand b, Oper
       byte = (lane % 8 ? byte : 0) | holds(mode, x, y) << lane % 8;
       continue;
     }
-    if (instruction == EXP) x = flushingExp(settings.miscompiles ? x + 0.001 : x);
-    if (instruction == LN) x = std::log(x);
-    if (instruction == MUL) x *= y;
+    x = skew * calculate(instruction, x, y);
     if (instruction == SELECT && !(bits.data[lane / 8] >> lane % 8 & 1)) x = y;
     store(out.data + lane * out.step, out.dtype, isFloat(out.dtype) ? ofReal(x) : ofWhole(std::lrint(x)));
   }

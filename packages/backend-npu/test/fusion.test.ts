@@ -4,12 +4,18 @@ import {
   cast,
   cummax,
   defineOp,
+  div,
   equal,
   exp,
   flip,
   lt,
+  maximum,
+  minimum,
   mul,
   neg,
+  sigmoid,
+  sqrt,
+  sub,
   transpose,
   where,
   xlogy,
@@ -32,7 +38,10 @@ useStandin();
 const ramp = (length: number, from = 1) => tensor(Float32Array.from({ length }, (_, index) => from + index));
 const [a, p, q] = [tensor([0, 1, 0, 2]), tensor([0, 1, 2, 1]), tensor([0, 2, 1, 3])];
 const product = mul(exp(a), xlogy(p, q));
-const PRODUCT = [0, Math.E * Math.LN2, 0, Math.exp(2) * Math.log(3)].map((value) => expect.closeTo(value, 5));
+const near = (values: number[]) => values.map((value) => expect.closeTo(value, 5));
+const PRODUCT = near([0, Math.E * Math.LN2, 0, Math.exp(2) * Math.log(3)]);
+const divergence = sub(xlogy(p, p), xlogy(p, q));
+const DIVERGENCE = near([0, -Math.LN2, 2 * Math.LN2, -Math.log(3)]);
 
 test("on an A2, five-ops is three launches: the fused kernel, Cummax, Equal", async () => {
   const executor = await open();
@@ -56,6 +65,39 @@ test.each(["A3", 950] as const)("the %s fuses too", async (name) => {
     expect((await executor.evaluate(product)).toArray()).toEqual(PRODUCT),
   );
   expect(launches).toEqual(["kernel"]);
+  expect(executor.backend.notes).toEqual([]);
+});
+
+test("arithmetic fuses, and keeps its special values", async () => {
+  const executor = await open();
+  const expectFused = async (graph: Tensor, expected: unknown[]) => {
+    const launches = await launchesOf(async () =>
+      expect((await executor.evaluate(graph)).toArray()).toEqual(expected),
+    );
+    expect(launches).toEqual(["kernel"]);
+  };
+  await expectFused(divergence, DIVERGENCE);
+  await expectFused(sigmoid(p), near([0, 1, 2, 1].map((x) => 1 / (1 + Math.exp(-x)))));
+
+  const special = [0, -0, 4, -4, 0.25, Infinity, -Infinity, Number.NaN];
+  const pairs = special.flatMap((x) => special.map((y) => [x, y]));
+  // The negation gives each op something to fuse with.
+  const [xs, ys] = [neg(tensor(pairs.map(([x]) => -x))), tensor(pairs.map(([, y]) => y))];
+  for (const [graph, expected] of [
+    [maximum(xs, ys), Math.max],
+    [minimum(xs, ys), Math.min],
+    [div(xs, ys), (x, y) => x / y],
+    [sqrt(xs), Math.sqrt],
+  ] as [Tensor, (x: number, y: number) => number][])
+    await expectFused(
+      graph,
+      pairs.map(([x, y]) => expected(x, y)),
+    );
+
+  // 2049 is no float16, whether as a result or as a number, and true + true is not 2.
+  await expectFused(sub(maximum(tensor([1], { dtype: "float16" }), 2049), 2048), [0]);
+  await expectFused(sub(add(tensor([2048], { dtype: "float16" }), 1), 2048), [0]);
+  await expectFused(cast(add(lt(p, 2), lt(p, 1)), "float32"), [1, 1, 0, 1]);
 });
 
 /** Seven float buffers and a mask in 176 KiB, less 32 bytes for aligning each, in whole runs of 64. */
@@ -133,10 +175,11 @@ test("a user's op fuses, and neither its name nor its numbers reach the code", a
 });
 
 test("explain says why an op stays out of a kernel", async () => {
-  const { kernels } = (await open()).explain(cast(add(product, 1), "float64"));
+  const { kernels } = (await open()).explain(cast(neg(cummax(product, 0).values), "float64"));
   expect(kernels.flatMap(({ cuts }) => cuts)).toEqual([
-    "mul: add is a call to CANN's operator library",
-    "add: generated kernels have no float64",
+    "mul: cummax is a call to CANN's operator library",
+    "cummax: cummax is a call to CANN's operator library",
+    "neg: generated kernels have no float64",
   ]);
 });
 
@@ -145,7 +188,7 @@ describe("stays op by op, and says why", () => {
     ["aclrtc is missing", () => install(WITHOUT_COMPILER), /libacl_rtc\.so is absent/],
     ["its compiler is missing", () => inject("aclrtcCompileProg", 576000), /probe kernel failed.*576000/],
     ["the probe faults", () => inject("task", 507035), /probe kernel failed.*vector core exception/],
-    ["the probe is wrong", () => configure({ miscompiles: true }), /probe kernel gave .* disagree/],
+    ["the probe is wrong", () => configure({ miscompiled: "Exp" }), /probe kernel gave .* disagree/],
   ])("if %s", async (_, arrange, reason) => {
     arrange();
     const executor = await open();
@@ -161,7 +204,29 @@ describe("stays op by op, and says why", () => {
     inject("aclrtcCompileProg", 176003, { skip: 1 });
     const executor = await open();
     expect(executor.backend.notes).toEqual([expect.stringMatching(/^ops on bool run op by op/)]);
-    expect(await launchesOf(() => executor.evaluate(lt(product, 1)))).toEqual(["kernel", "aclnnLtTensor"]);
+    expect(await launchesOf(() => executor.evaluate(lt(divergence, 1)))).toEqual(["kernel", "aclnnLtTensor"]);
+  });
+
+  test.each<[string, () => void, RegExp]>([
+    ["does not compile", () => inject("aclrtcCompileProg", 176003, { skip: 2 }), /compile error/],
+    ["cannot be checked", () => inject("aclnnSqrtGetWorkspaceSize", 561003), /kernel not found/],
+    ...["Add", "Sub", "Div", "Sqrt"].map((miscompiled): [string, () => void, RegExp] => [
+      `has a wrong ${miscompiled}`,
+      () => configure({ miscompiled }),
+      /disagree/,
+    ]),
+  ])("for arithmetic alone, if its probe %s", async (_, arrange, reason) => {
+    arrange();
+    const executor = await open();
+    const { notes } = executor.backend;
+    expect(notes).toEqual([expect.stringMatching(/^add, sub, div, sqrt, maximum, minimum run op by op/)]);
+    expect(notes[0]).toMatch(reason);
+    const graph = sub(product, 0);
+    const launches = await launchesOf(async () =>
+      expect((await executor.evaluate(graph)).toArray()).toEqual(PRODUCT),
+    );
+    expect(launches).toEqual(["kernel", "aclnnSub"]);
+    expect(executor.explain(graph).kernels[0].cuts).toEqual([`mul: ${notes[0]}`]);
   });
 
   test("on a product that aclrtc has no target for", async () => {

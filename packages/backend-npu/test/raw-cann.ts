@@ -1,6 +1,12 @@
 // A bare binding that shares nothing with the backend's, for tests that misuse CANN on purpose.
 import { libraries } from "./standin.js";
 
+const operators = (parametersOf: Record<string, string>) =>
+  Object.entries(parametersOf).flatMap(([name, parameters]) => [
+    `int aclnn${name}GetWorkspaceSize(${parameters}, void *, void *)`,
+    `int aclnn${name}(void *, uint64_t, void *, void *)`,
+  ]);
+
 const PROTOTYPES = {
   "libacl_rt.so": [
     "int aclInit(const char *)",
@@ -8,6 +14,7 @@ const PROTOTYPES = {
     "const char *aclGetRecentErrMsg()",
     "int aclrtSetDevice(int)",
     "int aclrtResetDevice(int)",
+    "int aclrtGetDeviceInfo(uint32_t, int, void *)",
     "int aclrtCreateContext(void *, int)",
     "int aclrtSetCurrentContext(void *)",
     "int aclrtDestroyContext(void *)",
@@ -30,20 +37,21 @@ const PROTOTYPES = {
     "int aclDestroyTensor(void *)",
     "int aclDestroyScalar(void *)",
   ],
-  "libopapi_math.so": Object.entries({
+  "libopapi_nn.so": operators({ Flip: "void *, void *, void *" }),
+  "libopapi_math.so": operators({
     Neg: "void *, void *",
     Exp: "void *, void *",
     Mul: "void *, void *, void *",
+    Add: "void *, void *, void *, void *",
     Muls: "void *, void *, void *",
     XLogYTensor: "void *, void *, void *",
     Equal: "void *, void *, void *",
     Amax: "void *, void *, bool, void *",
     Cast: "void *, int, void *",
+    Cumprod: "void *, void *, int, void *",
+    Cumsum: "void *, int64_t, int, void *",
     Cummax: "void *, int64_t, void *, void *",
-  }).flatMap(([name, parameters]) => [
-    `int aclnn${name}GetWorkspaceSize(${parameters}, void *, void *)`,
-    `int aclnn${name}(void *, uint64_t, void *, void *)`,
-  ]),
+  }),
   "libacl_rtc.so": [
     "int aclrtcCreateProg(void *, const char *, const char *, int, void *, void *)",
     "int aclrtcCompileProg(void *, int, const char **)",

@@ -1,5 +1,6 @@
 // The other tests prove something only if the stand-in objects to what a card would. So each rule is broken here,
 // through a binding of this file's own.
+import { execFileSync } from "node:child_process";
 import { promisify } from "node:util";
 import koffi from "koffi";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -67,6 +68,10 @@ describe("runtime", () => {
 
   test.each<[RegExp, () => unknown]>([
     [/needs a size/, () => api.aclrtMalloc(new BigUint64Array(1), 0, 0)],
+    [/known policy/, () => api.aclrtMalloc(new BigUint64Array(1), 64, 3)],
+    [/kind of copy/, () => api.aclrtMemcpy(floats(1).address, 4, floats(1).address, 4, 3)],
+    [/attribute is not modelled/, () => api.aclrtGetDeviceInfo(0, 601, new BigUint64Array(1))],
+    [/needs a source/, () => api.aclrtcCreateProg(new BigUint64Array(1), null, "k", 0, null, null)],
     [/null, destroyed/, () => api.aclrtFree(null)],
     [/out of bounds/, () => api.aclrtMemcpy(floats(1).address, 8, new Float32Array(2), 8, 1)],
     [/larger than its target/, () => api.aclrtMemcpy(floats(1, 2).address, 4, new Float32Array(2), 8, 1)],
@@ -89,7 +94,23 @@ describe("runtime", () => {
     broke(/reset before its contexts/);
   });
 
-  test("nothing works after aclFinalize", () => {
+  test("a context outlives its streams", () => {
+    // Without its context a stream can never be destroyed, so this takes a process of its own.
+    const script = `
+      const library = require("koffi").load(process.env.ASCEND_HOME_PATH + "/lib64/libacl_rt.so");
+      const [context, stream] = [new BigUint64Array(1), new BigUint64Array(1)];
+      library.func("int aclInit(void *)")(null);
+      library.func("int aclrtCreateContext(void *, int)")(context, 0);
+      library.func("int aclrtCreateStream(void *)")(stream);
+      library.func("int aclrtDestroyContext(void *)")(context[0]);
+      console.log(library.func("const char *standinReport()")());`;
+    const options = { cwd: new URL("..", import.meta.url), encoding: "utf8" } as const;
+    const { violations } = JSON.parse(execFileSync(process.execPath, ["-e", script], options));
+    expect(violations).toEqual(["a context was destroyed before its streams"]);
+  });
+
+  test("aclInit works once, and nothing works after aclFinalize", () => {
+    expect(api.aclInit(null)).toBe(100002);
     card.close();
     expect([api.aclFinalize(), api.aclrtSetDevice(0), api.aclFinalize()]).toEqual([0, 100001, 100037]);
     expect(takeViolations()).toEqual(["aclInit has not been called", "aclFinalize was called again"]);
@@ -134,11 +155,14 @@ describe("operators", () => {
     broke(/destroyed between the phases/);
   });
 
-  test("a view has no negative strides, and stays within its storage", () => {
-    expect(of(F32, [2], [-1])).toBeNull();
-    broke(/stride is negative/);
-    expect(of(F64, [5])).toBeNull();
-    broke(/outside its storage/);
+  test.each<[RegExp, () => unknown]>([
+    [/stride is negative/, () => of(F32, [2], [-1])],
+    [/outside its storage/, () => of(F64, [5])],
+    [/format is unknown/, () => api.aclCreateTensor([1], 1, F32, null, 0, 29, [1], 1, floats(1).address)],
+    [/scalar needs a value/, () => api.aclCreateScalar(null, F32)],
+  ])("makes no descriptor if %s", (rule, create) => {
+    expect(create()).toBeNull();
+    broke(rule);
   });
 
   test.each<[keyof typeof SOCS, string, () => unknown[], RegExp]>([
@@ -157,6 +181,11 @@ describe("operators", () => {
     ["A2", "Neg", () => [of(F32, new Array(9).fill(1)), of(F32)], /eight axes/],
     ["A2", "Amax", () => [of(F32), card.integers(0, -1), true, of(F32, [1])], /given twice/],
     ["A2", "Amax", () => [of(F32), card.integers(0), true, of(F32)], /reduced shape/],
+    ["A2", "Amax", () => [of(F32), card.integers(0), false, of(F32, [])], /dropping axes/],
+    ["A2", "Add", () => [of(F32), of(F32), card.scalar(2), of(F32)], /alpha other than 1/],
+    ["A2", "Cumprod", () => [of(F32), card.scalar(0), F32, of(F32)], /int32 or int64 scalar/],
+    ["A2", "Cumsum", () => [of(F32), 0, F32, of(F32, [3])], /shapes differ/],
+    ["A2", "Flip", () => [of(F32), card.integers(0), of(F32, [3])], /shapes differ/],
     ["A2", "Equal", () => [of(F32), of(F32), of(BOOL, [])], /shape \[1\]/],
     ["A2", "Cast", () => [of(BOOL, [2], [2]), F32, of(F32)], /bools contiguous/],
   ])("the %s refuses a bad %s (%#)", (product, operator, args, rule) => {
@@ -218,6 +247,8 @@ describe("vector core", () => {
     ["Select(b, m, a, 0.0f, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);", /mode does not match/],
     ["Exp(second.Get<bfloat16_t>(), first.Get<bfloat16_t>(), 64);", /only half and float/],
     ["Cast(b, m, RoundMode::CAST_NONE, 8);", /does not convert/],
+    ["Cast(second.Get<half>(), a, RoundMode::CAST_ROUND, 8);", /rounding mode/],
+    [`${FILL} DataCopyPad(t, g, {2, 4, 0, 0, 0}, {});`, /several blocks/],
     [`${COPY_IN(4)} Exp(b, t, 1);`, /not ordered against a copy/],
     ["DataCopyPad(g, a, {1, 4, 0, 0, 0});", /not ordered against the vector/],
     [COPY_IN(8), /past its global tensor/],
@@ -246,6 +277,8 @@ describe("vector core", () => {
     expect(api.aclrtBinaryLoadFromData(image, image.length, null, new BigUint64Array(1))).not.toBe(0);
     broke(/without its magic/);
     const options = BigUint64Array.of(koffi.address(magic), 1n);
+    expect(api.aclrtBinaryLoadFromData(image, 8, options, new BigUint64Array(1))).not.toBe(0);
+    broke(/not a binary/);
     const binary = card.own(
       "aclrtBinaryUnLoad",
       handleFrom((cell) => api.aclrtBinaryLoadFromData(image, image.length, options, cell)),
@@ -253,7 +286,7 @@ describe("vector core", () => {
     expect(api.aclrtBinaryGetFunction(binary, "other", new BigUint64Array(1))).not.toBe(0);
     broke(/no kernel of that C name/);
     const entry = handleFrom((cell) => api.aclrtBinaryGetFunction(binary, "k", cell));
-    const launch = (which: number, blocks = 1, bytes = 16) =>
+    const launch = (which: number, blocks = 1, bytes = 16, placeHolders = 0) =>
       api.aclrtLaunchKernelWithHostArgs(
         entry,
         blocks,
@@ -262,7 +295,7 @@ describe("vector core", () => {
         BigUint64Array.of(floats(1).address, BigInt(which)),
         bytes,
         null,
-        0,
+        placeHolders,
       );
 
     for (const [index, [body, rule]] of CASES.entries()) {
@@ -273,6 +306,8 @@ describe("vector core", () => {
     broke(/more than there are cores/);
     expect(launch(0, 1, 8)).not.toBe(0);
     broke(/do not match/);
+    expect(launch(0, 1, 16, 1)).not.toBe(0);
+    broke(/placeholders/);
     launch(0);
     card.disown(binary);
     api.aclrtBinaryUnLoad(binary);

@@ -16,7 +16,7 @@ export const libraries = Object.fromEntries(
 );
 const control = libraries["libacl_rt.so"];
 const reset = control.func("void standinReset()");
-const setCard = control.func("void standinConfigure(const char *, bool, int, uint64_t, bool)");
+const setCard = control.func("void standinConfigure(const char *, bool, int, uint64_t, const char *)");
 const setFailure = control.func("void standinInject(const char *, int, int, int)");
 const readReport = control.func("const char *standinReport()");
 
@@ -42,9 +42,9 @@ export function configure({
   saturates = false,
   latencyMs = 0,
   memoryBytes = 2 ** 31,
-  miscompiles = false,
+  miscompiled = "",
 }) {
-  setCard(soc, saturates, latencyMs, memoryBytes, miscompiles);
+  setCard(soc, saturates, latencyMs, memoryBytes, miscompiled);
 }
 
 export function inject(name: string, status: number, { skip = 0, times = 1 } = {}) {

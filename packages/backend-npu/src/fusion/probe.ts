@@ -1,5 +1,5 @@
 // Generated code is trusted only after it has agreed with CANN's own operators on this very card.
-import type { DType, Group, Launch, Node, Numeric, Tensor, TypedArray, Value } from "@opfuse/core";
+import type { Group, Launch, Node, Numeric, Tensor, TypedArray, Value } from "@opfuse/core";
 import {
   allocateArray,
   bytesPerElement,
@@ -9,16 +9,35 @@ import {
   sizeOf,
   traceFormula,
 } from "@opfuse/core/internal";
-import { abs, cast, eq, exp, le, logicalAnd, logicalOr, lt, mul, where, xlogy } from "@opfuse/ops";
+import {
+  abs,
+  add,
+  cast,
+  div,
+  eq,
+  exp,
+  le,
+  logicalAnd,
+  logicalOr,
+  lt,
+  maximum,
+  minimum,
+  mul,
+  neg,
+  sqrt,
+  sub,
+  where,
+  xlogy,
+} from "@opfuse/ops";
 import type { Block, Device } from "../cann/device.js";
-import { complete, type Fusion, groupOf } from "../compiler.js";
+import { complete, type Fusion, groupOf, noFusion, type Setback } from "../compiler.js";
 import type { Catalog } from "../library/builder.js";
 import { lowerToLibrary } from "../library/lower.js";
 import type { VectorUnit } from "../products.js";
 import type { Program } from "../program.js";
 import { lowerToKernel } from "./lower.js";
 import { printKernel } from "./print.js";
-import { vectorize } from "./vector.js";
+import { ARITHMETIC_PRIMITIVES, dtypesOf, vectorize } from "./vector.js";
 
 export interface Card {
   readonly device: Device;
@@ -26,22 +45,39 @@ export interface Card {
   run(program: Program, launch: Launch<Block>): void;
 }
 
-interface Probe {
-  /** What kernels may use once it, and those before it, have passed. */
-  readonly dtypes: readonly DType[];
-  body(x: Tensor, y: Tensor): Tensor[];
+type Probe = (x: Tensor, y: Tensor) => Tensor[];
+
+/** Every kernel depends on this one. */
+const BASIC_PROBE: Probe = (x, y) => [
+  mul(exp(x), xlogy(x, y)),
+  mul(cast(y, "float16"), 1.1),
+  mul(cast(y, "bfloat16"), 1.1),
+];
+
+interface Extension extends Pick<Setback, "affects"> {
+  readonly subject: string;
+  readonly probe: Probe;
 }
 
-const PROBES: readonly Probe[] = [
+/** Each stands or falls by itself. */
+const EXTENSIONS: readonly Extension[] = [
   {
-    dtypes: ["float32", "float16", "bfloat16"],
-    body: (x, y) => [mul(exp(x), xlogy(x, y)), mul(cast(y, "float16"), 1.1), mul(cast(y, "bfloat16"), 1.1)],
-  },
-  {
-    dtypes: ["bool"],
-    body: (x, y) => [
+    subject: "ops on bool",
+    affects: (node) => dtypesOf(node).includes("bool"),
+    probe: (x, y) => [
       logicalOr(logicalAnd(lt(x, y), le(0, x)), eq(y, 1)),
       where(lt(x, 1), exp(mul(abs(x), -45), { precision: "high" }), y),
+    ],
+  },
+  {
+    subject: ARITHMETIC_PRIMITIVES.join(", "),
+    affects: ({ op }) => ARITHMETIC_PRIMITIVES.some((primitive) => primitive === op.primitive),
+    // A reciprocal shows the sign of a zero.
+    probe: (x, y) => [
+      div(sub(x, y), add(add(x, y), 1)),
+      sqrt(y),
+      div(1, maximum(neg(x), y)),
+      div(1, minimum(y, neg(x))),
     ],
   },
 ];
@@ -56,26 +92,22 @@ const SAMPLES = [
 ];
 
 export async function probeFusion(card: Card, unit: VectorUnit): Promise<Fusion> {
-  const dtypes: DType[] = [];
-  for (const probe of PROBES) {
-    // Enough for every core to reuse both of its buffers.
-    const problem = await problemWith(card, unit, probe, 3 * unit.cores * TILE + TAIL);
-    if (problem) {
-      const subject = dtypes.length > 0 ? `ops on ${probe.dtypes.join(" and ")} run` : "the NPU runs";
-      return { unit, dtypes, setback: `${subject} op by op, because ${problem}` };
-    }
-    dtypes.push(...probe.dtypes);
+  const basicProblem = await problemWith(card, unit, BASIC_PROBE);
+  if (basicProblem) return noFusion(basicProblem);
+  const setbacks: Setback[] = [];
+  for (const { subject, affects, probe } of EXTENSIONS) {
+    // The card has been seen to work, so an operator that fails now is no reason not to open it.
+    const problem = await problemWith(card, unit, probe).catch(
+      (error) => `a probe kernel could not be checked: ${messageOf(error)}`,
+    );
+    if (problem) setbacks.push({ reason: `${subject} run op by op, because ${problem}`, affects });
   }
-  return { unit, dtypes };
+  return { unit, setbacks };
 }
 
-async function problemWith(
-  card: Card,
-  unit: VectorUnit,
-  probe: Probe,
-  length: number,
-): Promise<string | undefined> {
-  const { group, scalars } = trace(probe, length);
+async function problemWith(card: Card, unit: VectorUnit, probe: Probe): Promise<string | undefined> {
+  // Enough for every core to reuse both of its buffers.
+  const { group, scalars } = trace(probe, 3 * unit.cores * TILE + TAIL);
   const opByOp = lowerToLibrary(card.catalog, group);
   if (opByOp.missing) return `there is no ${opByOp.missing} to check a probe kernel against`;
 
@@ -97,11 +129,11 @@ async function problemWith(
 const agree = (a: number, b: number): boolean =>
   Number.isFinite(b) ? Math.abs(a - b) <= TOLERANCE * Math.abs(b) : Object.is(a, b);
 
-function trace({ body }: Probe, length: number): { group: Group; scalars: Numeric[] } {
+function trace(probe: Probe, length: number): { group: Group; scalars: Numeric[] } {
   const shape = [length];
   const nodes: Node[] = [];
   const constants = new Map<Value, Numeric>();
-  const formula = traceFormula("probe", ["float32", "float32"], ([x, y]) => body(x, y));
+  const formula = traceFormula("probe", ["float32", "float32"], ([x, y]) => probe(x, y));
   const results = interpret<Value>(
     formula,
     SAMPLES.map(() => ({ dtype: "float32", shape })),

@@ -27,6 +27,8 @@ export interface VectorCode {
   readonly outputs: readonly Register[];
 }
 
+export const VECTOR_DTYPES: readonly DType[] = ["float32", "float16", "bfloat16", "bool"];
+
 const [ZERO, ONE] = ["0.0f", "1.0f"];
 
 class Emitter {
@@ -45,9 +47,22 @@ class Emitter {
     return typeof term === "string" ? this.emit("Duplicate", [term]) : term;
   }
 
+  add(x: Term, y: Term): Register {
+    return this.#commuting("Add", x, y);
+  }
+
   mul(x: Term, y: Term): Register {
-    if (typeof y === "string") return this.emit("Muls", [this.tile(x), y]);
-    return typeof x === "string" ? this.emit("Muls", [y, x]) : this.emit("Mul", [x, y]);
+    return this.#commuting("Mul", x, y);
+  }
+
+  neg(x: Term): Register {
+    return this.mul(x, "-1.0f");
+  }
+
+  /** For an instruction that has no form with a scalar on the A2. */
+  onTiles(name: string, ...args: Term[]): Register {
+    const tiles = args.map((arg) => this.tile(arg));
+    return this.emit(name, tiles);
   }
 
   compare(mode: "EQ" | "LT" | "LE", x: Term, y: Term): Register {
@@ -88,6 +103,12 @@ class Emitter {
     return rounded;
   }
 
+  /** Adds and Muls take a scalar as their second operand. */
+  #commuting(name: "Add" | "Mul", x: Term, y: Term): Register {
+    if (typeof y === "string") return this.emit(`${name}s`, [this.tile(x), y]);
+    return typeof x === "string" ? this.emit(`${name}s`, [y, x]) : this.emit(name, [x, y]);
+  }
+
   #select(mask: Register, x: Term, y: Term): Register {
     const mode = typeof y === "string" ? "SCALAR" : "TENSOR";
     return this.emit("Select", [mask, this.tile(x), y, `SELMODE::VSEL_TENSOR_${mode}_MODE`]);
@@ -97,7 +118,7 @@ class Emitter {
 type Rule = (e: Emitter, args: readonly Term[], dtype: DType, attrs: Attrs) => Term;
 
 const exp: Rule = (e, [x], dtype, { precision }) => {
-  const plain = e.emit("Exp", [e.tile(x)]);
+  const plain = e.onTiles("Exp", x);
   if (precision !== "high") return e.round(plain, dtype);
   const root = e.emit("Exp", [e.mul(x, "0.5f")]);
   return e.round(e.where(e.compare("LT", plain, `${SMALLEST_NORMAL}f`), e.mul(root, root), plain), dtype);
@@ -110,14 +131,45 @@ const xlogyRule: Rule = (e, [x, y], dtype) => {
   return e.round(e.where(e.compare("EQ", ys, ys), zeroed, ys), dtype);
 };
 
-/** What can be written exactly with Exp, Ln, Mul, Compare, Select and Cast. */
+/** Sqrt promises nothing for zero or less. */
+const sqrt: Rule = (e, [term], dtype) => {
+  const [x, zero] = [e.tile(term), e.tile(ZERO)];
+  const zeroOrNaN = e.where(e.compare("EQ", x, ZERO), x, e.emit("Div", [zero, zero]));
+  return e.round(e.where(e.compare("LE", x, ZERO), zeroOrNaN, e.emit("Sqrt", [x])), dtype);
+};
+
+/**
+ * Built from comparisons, since Max and Min are declared with no rule for NaN or for the two zeros. Adding a zero
+ * changes no other number, and gives -0 only if both are -0, which is maximum's rule. Minimum's is its mirror image.
+ */
+const extreme =
+  (larger: boolean): Rule =>
+  (e, args) => {
+    const [x, y] = args.map((arg) => e.tile(arg));
+    const besideZero = larger ? e.add(x, y) : e.neg(e.emit("Sub", [e.neg(x), y]));
+    const otherwise = e.where(e.compare("EQ", x, ZERO), besideZero, e.where(e.compare("EQ", x, x), y, x));
+    return e.where(larger ? e.compare("LT", y, x) : e.compare("LT", x, y), x, otherwise);
+  };
+
+/** These need Add, Sub, Div or Sqrt, which no other rule uses. */
+const ARITHMETIC: Readonly<Partial<Record<Primitive, Rule>>> = {
+  add: (e, [x, y], dtype) => (dtype === "bool" ? e.where(x, x, y) : e.round(e.add(x, y), dtype)),
+  sub: (e, [x, y], dtype) => e.round(e.onTiles("Sub", x, y), dtype),
+  div: (e, [x, y], dtype) => e.round(e.onTiles("Div", x, y), dtype),
+  sqrt,
+  maximum: extreme(true),
+  minimum: extreme(false),
+};
+
+export const ARITHMETIC_PRIMITIVES = Object.keys(ARITHMETIC) as readonly Primitive[];
+
 const PRIMITIVES: Readonly<Partial<Record<Primitive, Rule>>> = {
+  ...ARITHMETIC,
   exp,
-  log: (e, [x], dtype) => e.round(e.emit("Ln", [e.tile(x)]), dtype),
+  log: (e, [x], dtype) => e.round(e.onTiles("Ln", x), dtype),
   mul: (e, [x, y], dtype) => e.round(e.mul(x, y), dtype),
-  neg: (e, [x]) => e.mul(x, "-1.0f"),
-  abs: (e, [x]) =>
-    e.where(e.compare("EQ", x, ZERO), ZERO, e.where(e.compare("LT", x, ZERO), e.mul(x, "-1.0f"), x)),
+  neg: (e, [x]) => e.neg(x),
+  abs: (e, [x]) => e.where(e.compare("EQ", x, ZERO), ZERO, e.where(e.compare("LT", x, ZERO), e.neg(x), x)),
   eq: (e, [x, y]) => e.compare("EQ", x, y),
   lt: (e, [x, y]) => e.compare("LT", x, y),
   le: (e, [x, y]) => e.compare("LE", x, y),
