@@ -29,6 +29,7 @@ const LOG_F64 = [
 
 interface Format {
   readonly bits: Lane;
+  readonly signedBits: Lane;
   readonly fractionBits: number;
   readonly bias: number;
   /** ln(2) in two parts. The first has so few bits that its product with any exponent is exact. */
@@ -41,6 +42,7 @@ interface Format {
 
 const F32: Format = {
   bits: "u32",
+  signedBits: "i32",
   fractionBits: 23,
   bias: 127,
   ln2: [45426 / 2 ** 16, 1.4286068203094173e-6],
@@ -49,6 +51,7 @@ const F32: Format = {
 };
 const F64: Format = {
   bits: "u64",
+  signedBits: "i64",
   fractionBits: 52,
   bias: 1023,
   ln2: [2977044471 / 2 ** 32, 1.9082149292705877e-10],
@@ -108,12 +111,10 @@ export function exp(b: Builder, x: Expr): Expr {
   const power = scaleNormal(b, b.constant(1, x.lane), b.add(headroom, shifter(format)));
   const scaled = b.mul(scaleNormal(b, extreme.near1, b.sub(extreme.shifted, headroom)), power);
 
-  const isOrdinary = b.le(b.unary("abs", x), format.ordinaryExp);
-  return b.rare(
-    b.not(isOrdinary),
-    b.select(b.isNaN(x), x, scaled),
-    scaleNormal(b, ordinary.near1, ordinary.shifted),
-  );
+  // The bits of a magnitude order as it does, with NaN above all, so one comparison finds both.
+  const bitsOf = (value: Expr): Expr => b.bitcast(value, format.signedBits);
+  const isExtreme = b.lt(bitsOf(b.constant(format.ordinaryExp, x.lane)), bitsOf(b.unary("abs", x)));
+  return b.rare(isExtreme, b.select(b.isNaN(x), x, scaled), scaleNormal(b, ordinary.near1, ordinary.shifted));
 }
 
 /** float32 exp by way of float64, so that nearly all of the error is the final rounding. */
@@ -148,11 +149,10 @@ export function logNormal(b: Builder, x: Expr, prescale: number): Expr {
 
 /** One signed comparison, after sliding the bits of the positive normal numbers to the bottom of the range. */
 function isNotPositiveNormal(b: Builder, x: Expr): Expr {
-  const { fractionBits, bias } = formatOf(x);
-  const [signed, lowest] =
-    x.lane === "f64" ? (["i64", -(2n ** 63n)] as const) : (["i32", -(2n ** 31n)] as const);
+  const { signedBits, fractionBits, bias } = formatOf(x);
+  const lowest = x.lane === "f64" ? -(2n ** 63n) : -(2n ** 31n);
   const binade = 1n << BigInt(fractionBits);
-  return b.lt(lowest + BigInt(2 * bias) * binade - 1n, b.add(b.bitcast(x, signed), lowest - binade));
+  return b.lt(lowest + BigInt(2 * bias) * binade - 1n, b.add(b.bitcast(x, signedBits), lowest - binade));
 }
 
 export function log(b: Builder, x: Expr): Expr {

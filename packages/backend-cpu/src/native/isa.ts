@@ -33,7 +33,8 @@ export interface Isa {
   /** `place` is an lvalue of the right size. */
   loadNarrow?(to: string, narrow: Narrow, place: string): string;
   storeNarrow?(place: string, narrow: Narrow, x: string): string | undefined;
-  stream?(place: string, sixteenBytes: string): string;
+  /** Stores one 16-byte piece of `x`, which is all the alignment that a typed array promises. */
+  stream?(place: string, x: string, piece: number): string;
   /** Ends a kernel, so that other threads see its streamed stores and its caller's SSE code runs at full speed. */
   readonly epilogue?: string;
 }
@@ -65,8 +66,8 @@ const sse2: Isa = {
   any: (to, mask) => `${to} = __builtin_ia32_movmskps((f32)${mask});`,
 };
 
-/** `half` is the operand modifier that names the low half of a register. */
-function avx(name: IsaName, vectorBytes: number, half: string): Isa {
+/** `half` is the operand modifier that names the low half of a register, and `extract` takes 16 bytes from one. */
+function avx(name: IsaName, vectorBytes: number, half: string, extract: string): Isa {
   const [out, read] = [(x: string): string => `"=v"(${x})`, (x: string): string => `"v"(${x})`];
   const widening: Partial<Record<string, string>> = {
     "f32 f64": "vcvtps2pd",
@@ -99,18 +100,21 @@ function avx(name: IsaName, vectorBytes: number, half: string): Isa {
     loadNarrow: (to, narrow, place) => asm(`${loads[narrow]} %1, %0`, out(to), `"m"(${place})`),
     storeNarrow: (place, narrow, x) =>
       narrow === "float16" ? asm("vcvtps2ph $0, %1, %0", `"=m"(${place})`, read(x)) : undefined,
-    stream: (place, piece) => asm("vmovntps %1, %0", `"=m"(${place})`, read(piece)),
+    stream(place, x, piece) {
+      if (piece === 0) return asm("vmovntps %x1, %0", `"=m"(${place})`, read(x));
+      return `{ piece p; ${asm(`${extract} $${piece}, %2, %1; vmovntps %1, %0`, `"=m"(${place}), "=&v"(p)`, read(x))} }`;
+    },
     epilogue: '__asm__ volatile("sfence" ::: "memory"); __builtin_ia32_vzeroupper();',
   };
 }
 
 const avx2: Isa = {
-  ...avx("avx2", 32, "x"),
+  ...avx("avx2", 32, "x", "vextractf128"),
   any: (to, mask) => `${to} = __builtin_ia32_movmskps256((f32)${mask});`,
 };
 
 const avx512: Isa = {
-  ...avx("avx512", 64, "t"),
+  ...avx("avx512", 64, "t", "vextractf32x4"),
   any: (to, mask) =>
     `{ unsigned short k; ${asm("vptestmd %1, %1, %0", '"=k"(k)', `"v"(${mask})`)} ${to} = k; }`,
 };

@@ -79,7 +79,7 @@ function literal(type: VectorType, value: Numeric): string {
   return Object.is(value, -0) ? "-0.0" : Number(value).toExponential();
 }
 
-export function printC({ registers, body }: Program, isa: Isa): string {
+export function printC({ registers, constants, body }: Program, isa: Isa): string {
   const declarations = ["word", ...Object.keys(ELEMENTS)].flatMap((type) => {
     const names = registers
       .slice(2)
@@ -87,7 +87,10 @@ export function printC({ registers, body }: Program, isa: Isa): string {
       .map(name);
     return names.length > 0 ? [`  ${type} ${names.join(", ")};`] : [];
   });
-  const statements = [...new Printer(isa).block(body, "  "), ...(isa.epilogue ? [`  ${isa.epilogue}`] : [])];
+  const statements = [
+    ...new Printer(isa).block([...constants, ...body], "  "),
+    ...(isa.epilogue ? [`  ${isa.epilogue}`] : []),
+  ];
   return [
     ...prelude(isa.machine.vectorBytes),
     "",
@@ -208,12 +211,11 @@ class Printer {
     );
   }
 
-  /** In pieces of 16 bytes, which is all the alignment that a typed array promises. */
   #stream(address: string, x: string): string {
-    return Array.from({ length: this.isa.machine.vectorBytes / 16 }, (_, index) => {
-      const piece = `((piece){${list(4, (lane) => `((i32)${x})[${4 * index + lane}]`)}})`;
-      return this.isa.stream?.(`*(piece *)(${address} + ${16 * index})`, piece);
-    }).join(" ");
+    const pieces = Array.from({ length: this.isa.machine.vectorBytes / 16 }, (_, piece) => piece);
+    return pieces
+      .map((piece) => this.isa.stream?.(`*(piece *)(${address} + ${16 * piece})`, x, piece))
+      .join(" ");
   }
 }
 

@@ -75,6 +75,8 @@ export type Block = readonly Instruction[];
 export interface Program {
   /** The first two are the parameters. */
   readonly registers: readonly Register[];
+  /** Sets the registers that hold constants, before anything else. */
+  readonly constants: Block;
   readonly body: Block;
 }
 
@@ -181,6 +183,6 @@ export class Code {
   }
 
   finish(): Program {
-    return { registers: this.#registers, body: [...this.#constants.values(), ...this.#block] };
+    return { registers: this.#registers, constants: [...this.#constants.values()], body: this.#block };
   }
 }

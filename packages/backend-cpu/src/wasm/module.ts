@@ -2,7 +2,7 @@
 import { Code, type Program } from "../schedule/code.js";
 import { MAX_PAGES } from "./heap.js";
 import { OPCODES, unsignedLeb } from "./opcodes.js";
-import { selectBlock } from "./select.js";
+import { selectProgram } from "./select.js";
 
 const [I32, V128] = [0x7f, 0x7b];
 const SECTION = { type: 1, import: 2, function: 3, export: 7, code: 10 } as const;
@@ -11,11 +11,11 @@ const sized = (bytes: readonly number[]): number[] => unsignedLeb(bytes.length).
 const name = (text: string): number[] => sized([...new TextEncoder().encode(text)]);
 const sectionOfOne = (id: number, item: readonly number[]): number[] => [id].concat(sized([1].concat(item)));
 
-export function encodeModule({ registers, body }: Program, shared: boolean): Uint8Array<ArrayBuffer> {
-  const locals = registers.slice(2);
+export function encodeModule(program: Program, shared: boolean): Uint8Array<ArrayBuffer> {
+  const locals = program.registers.slice(2);
   const code = unsignedLeb(locals.length);
   for (const { type } of locals) code.push(1, type === "word" ? I32 : V128);
-  for (const { name, bytes = [] } of [...selectBlock(body), { name: "end" }])
+  for (const { name, bytes = [] } of [...selectProgram(program), { name: "end" }])
     code.push(...(OPCODES.get(name) as number[]), ...bytes);
 
   return new Uint8Array(
@@ -36,18 +36,18 @@ export function encodeModule({ registers, body }: Program, shared: boolean): Uin
   );
 }
 
-export function moduleText({ registers, body }: Program, shared: boolean): string {
+export function moduleText(program: Program, shared: boolean): string {
   const lines = [
     "(module",
     `  (import "env" "memory" (memory 1 ${MAX_PAGES}${shared ? " shared" : ""}))`,
     '  (func (export "kernel") (param i32 i32)',
-    `    (local ${registers
+    `    (local ${program.registers
       .slice(2)
       .map(({ type }) => (type === "word" ? "i32" : "v128"))
       .join(" ")})`,
   ];
   let [depth, statement] = [2, ""];
-  for (const { name, text } of selectBlock(body)) {
+  for (const { name, text } of selectProgram(program)) {
     if (name === "end" || name === "else") depth--;
     statement += `${statement ? "  " : "  ".repeat(depth)}${name}${text ? ` ${text}` : ""}`;
     if (/^(block|loop|if|else)$/.test(name)) depth++;

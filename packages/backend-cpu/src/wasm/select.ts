@@ -5,6 +5,7 @@ import {
   elementBytes,
   type Instruction,
   type Narrow,
+  type Program,
   type Register,
   type VectorType,
   type Word,
@@ -176,7 +177,18 @@ function expression(instruction: Instruction): Wasm[] {
   }
 }
 
-export function selectBlock(block: Block, out: Wasm[] = []): Wasm[] {
+/**
+ * V8 builds a vector constant afresh in every turn of a loop, at three instructions each. Setting them behind a test
+ * of the scratch address, which is never zero, turns them into values that it has to keep.
+ */
+export function selectProgram({ registers: [, scratch], constants, body }: Program): Wasm[] {
+  return selectBlock(
+    [{ op: "if", args: [scratch], body: constants, otherwise: [], unlikely: false }, ...body],
+    [],
+  );
+}
+
+function selectBlock(block: Block, out: Wasm[]): Wasm[] {
   for (const instruction of block) {
     const { args, result } = instruction;
     if (instruction.op === "if") {
