@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <map>
 
 #include "card.h"
 #include "files.h"
@@ -42,7 +43,14 @@ std::string quoted(const std::string &word) {
   return text + "'";
 }
 
+/** By source. Every opening of the backend compiles the same probes. */
+std::map<std::string, std::string> images;
+
 void compile(Program &program) {
+  std::string &known = images[program.source];
+  program.image = known;
+  if (!known.empty()) return;
+
   TemporaryFile source(withLaunchers(program.source)), image, log;
   std::string directory = libraryDirectory();
   // Node closes its standard streams on exec, so the compiler is given all three.
@@ -54,7 +62,7 @@ void compile(Program &program) {
   int status = system(command.c_str());
   program.log = log.read();
   if (status != 0) throw Failure{COMPILE_ERROR, "the kernel does not compile"};
-  program.image = image.read();
+  program.image = known = image.read();
 }
 
 Ref<Program> programOf(const void *handle) { return lookup<Program>(handle, BAD_PROGRAM); }

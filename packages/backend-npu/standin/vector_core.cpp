@@ -99,14 +99,22 @@ bool holds(int mode, double a, double b) {
 double calculate(Instruction instruction, double x, double y) {
   constexpr double UNPROMISED = 12345;
   switch (instruction) {
-    case EXP: return flushingExp(x);
-    case LN: return std::log(x);
-    case SQRT: return x <= 0 ? UNPROMISED : std::sqrt(x);
-    case ADD: return x + y;
-    case SUB: return x - y;
-    case MUL: return x * y;
-    case DIV: return x / y;
-    default: return x;
+    case EXP:
+      return flushingExp(x);
+    case LN:
+      return std::log(x);
+    case SQRT:
+      return x <= 0 ? UNPROMISED : std::sqrt(x);
+    case ADD:
+      return x + y;
+    case SUB:
+      return x - y;
+    case MUL:
+      return x * y;
+    case DIV:
+      return x / y;
+    default:
+      return x;
   }
 }
 

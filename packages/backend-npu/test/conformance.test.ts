@@ -8,7 +8,7 @@ useStandin();
 /** What CANN has no operator for. */
 const LACKING = /^(gather|logsumexp|logcumsumexp) with |^\w+ with uint(16|32|64)/;
 /** These are one op each, so they take the same path with and without fusion. */
-const SLOW_AND_ALIKE = /^large: (binding size|leak on readback)/;
+const SLOW_AND_ALIKE = /^large: (binding size|dispatch limit|leak on readback)/;
 const RUNS = 25;
 
 describe.each([true, false])("on an A2 with fuse: %s", (fuse) => {
