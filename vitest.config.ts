@@ -1,11 +1,24 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
+import { hasCompilers, skipsWithout } from "./test/support/programs.js";
+
+const NEED_COMPILERS = [
+  "packages/backend-npu/test/**",
+  "packages/backend-cpu/test/{compiler-faults,large-graphs}.test.ts",
+  "apps/bench/test/commands.test.ts",
+];
+const skipsCompiled = skipsWithout(
+  hasCompilers,
+  "the tests of cpu:native, the NPU and the benchmark",
+  "Install a C and a C++ compiler (apt-get install g++).",
+);
 
 export default defineConfig({
   // Tests import sibling packages from their sources, so an edit needs no rebuild.
   ssr: { resolve: { conditions: ["opfuse-source", "node"] } },
   test: {
     include: ["{packages,apps}/*/test/**/*.test.ts", "examples/test/*.test.ts", "test/**/*.test.ts"],
+    exclude: [...defaultExclude, ...(skipsCompiled ? NEED_COMPILERS : [])],
     env: { OPFUSE_CACHE_DIR: fileURLToPath(new URL(".cache/kernels", import.meta.url)) },
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { createExecutor, tensor } from "opfuse";
 import { afterAll, describe, expect, test } from "vitest";
+import { CPU_ENGINES } from "../../test/support/programs.js";
 import { averagePrecision } from "../src/recipes/average-precision.js";
 import { entropy, klDivergence } from "../src/recipes/divergence.js";
 import { maximumDrawdown } from "../src/recipes/drawdown.js";
@@ -41,7 +42,7 @@ function graphFor(name) {
   return RECIPES[name](Object.fromEntries(inputs));
 }
 
-describe.each(["reference", "cpu:wasm", "cpu:native"])("on %s", async (backend) => {
+describe.each(["reference", ...CPU_ENGINES.map((engine) => `cpu:${engine}`)])("on %s", async (backend) => {
   const executor = await createExecutor({ backend });
   afterAll(() => executor.dispose());
 

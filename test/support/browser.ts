@@ -1,27 +1,17 @@
 // Headless Chromium for tests, and a loopback server to give it pages.
+
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { delimiter, extname, join } from "node:path";
+import { extname, join } from "node:path";
 import { chromium } from "playwright-core";
+import { onPath, skipsWithout } from "./programs.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
 export const chromiumPath = process.env.OPFUSE_CHROMIUM
   ? [process.env.OPFUSE_CHROMIUM].find(existsSync)
-  : (process.env.PATH ?? "")
-      .split(delimiter)
-      .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-      .find(existsSync);
-
-/** For `describe.skipIf`: says what is skipped and how to get it. In CI, nothing may be missing. */
-export function skipsWithout(found, tests, remedy) {
-  if (found) return false;
-  if (process.env.CI) throw new Error(`CI must run ${tests}. ${remedy}`);
-  // Vitest drops the console output of a file whose tests are all skipped.
-  process.stderr.write(`Skipped ${tests}. ${remedy}\n`);
-  return true;
-}
+  : onPath(...NAMES);
 
 export const skipsBrowser = (tests) =>
   skipsWithout(chromiumPath, tests, "Install Chromium (apt-get install chromium), or set OPFUSE_CHROMIUM.");

@@ -1,9 +1,11 @@
 // What happens around a kernel that is still running.
+
 import { setTimeout as sleep } from "node:timers/promises";
 import { tensor } from "@opfuse/core";
 import { createExecutor } from "@opfuse/executor";
 import { arange, broadcastTo, cumsum, equal, exp, full, gather, logsumexp, mul, sum } from "@opfuse/ops";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { backendOver } from "../src/backend.js";
 import { host } from "../src/host.node.js";
 import { WasmEngine } from "../src/wasm/engine.js";
@@ -14,7 +16,7 @@ const longJob = (rows = 2 ** 15 - 1) =>
   logsumexp(broadcastTo(tensor(new Float32Array(2 ** 16)), [rows, 2 ** 16]));
 const ones = (size) => tensor(new Float32Array(size).fill(1));
 
-describe.each(["native", "wasm"])("cpu:%s", (engine) => {
+describe.each(CPU_ENGINES)("cpu:%s", (engine) => {
   test("a long kernel lets timers run, stops on abort, and leaves the executor usable", async () => {
     const executor = await open({ engine, threads: 2 });
     await executor.evaluate(longJob(2));

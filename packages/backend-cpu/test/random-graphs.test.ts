@@ -1,14 +1,17 @@
 // `npm run soak` runs the same checks on many more graphs.
+
 import { createExecutor } from "@opfuse/executor";
 import { describe, onTestFinished, test } from "vitest";
+import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { checkAgainstReference, checkFusion, checkSameBits } from "../../conformance/src/internal.ts";
 import { cpu } from "../src/index.ts";
 
 // The engines share their schedule, and each native kernel costs a run of the C compiler.
-describe.each([
-  ["native", { runs: 3, seed: 1, largeShare: 0.5 }],
-  ["wasm", { runs: 15, seed: 2 }],
-])("random graphs on cpu:%s", (engine, options) => {
+const OPTIONS = { native: { runs: 3, seed: 1, largeShare: 0.5 }, wasm: { runs: 15, seed: 2 } };
+
+describe.each(CPU_ENGINES)("random graphs on cpu:%s", (engine) => {
+  const options = OPTIONS[engine];
+
   async function open(threads, fuse = true) {
     const executor = await createExecutor({ backend: cpu({ engine, threads }), fuse });
     onTestFinished(() => executor.dispose());

@@ -1,9 +1,11 @@
 // Large shapes, chosen so that each way of cutting a sweep into tasks is taken, against the reference.
+
 import { reference } from "@opfuse/backend-reference";
 import { tensor } from "@opfuse/core";
 import { createExecutor } from "@opfuse/executor";
 import * as ops from "@opfuse/ops";
 import { afterAll, describe, expect, test } from "vitest";
+import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { cpu } from "../src/index.js";
 
 const { add, argmax, cummax, cumsum, equal, flip, gather, mul, sub, sum, transpose } = ops;
@@ -59,7 +61,7 @@ function firstDifference(got, wanted) {
 
 const answers = new Map();
 
-describe.each(["native", "wasm"])("cpu:%s", async (engine) => {
+describe.each(CPU_ENGINES)("cpu:%s", async (engine) => {
   const executor = await createExecutor({ backend: cpu({ engine, threads: 3 }) });
   afterAll(() => executor.dispose());
 

@@ -3,7 +3,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromiumPath, skipsWithout } from "../../../test/support/browser.js";
+import { chromiumPath } from "../../../test/support/browser.js";
+import { skipsWithout } from "../../../test/support/programs.js";
 import { webGpu } from "../src/host.node.js";
 
 const DRIVERS = {

@@ -1,7 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { mutationsOf } from "../../../test/support/mutations.js";
 import { expectRejects } from "../../core/test/support.ts";
 import { mock } from "../../executor/test/mock-backend.ts";
 import { mergeConfig } from "../src/config.ts";
@@ -165,4 +167,30 @@ test("fallback: true runs what the backend lacks on the CPU, with the CPU's opti
     expect(executor.explain(values).kernels.map((kernel) => kernel.backend)).toEqual(["mock", "cpu:wasm"]);
     expect((await executor.evaluate(values)).toArray()).toEqual([2, 6, 6]);
   });
+});
+
+test("a mutated config file opens an executor or gives a coded error", async () => {
+  const valid =
+    '{ "backend": ["reference"], "fallback": false, "fuse": true, "cpu": { "threads": 4 }, "npu": { "device": 0 } }';
+  const words = [
+    "[",
+    "]",
+    "{",
+    "}",
+    '"',
+    ",",
+    "null",
+    "-1",
+    "1e999",
+    '"__proto__"',
+    "\\u0000",
+    "[".repeat(50_000),
+  ];
+  const outcomes = new Set();
+  const property = fc.asyncProperty(mutationsOf(valid, words), async (text) => {
+    write("opfuse.config.json", text);
+    outcomes.add(await nameOpened().catch((error) => `${error.name} ${error.code}`));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 400 });
+  expect([...outcomes].sort()).toEqual(["OpfuseError CONFIG", "reference"]);
 });
