@@ -1,7 +1,21 @@
-// Rules that both engines need, because drivers flush subnormals and disagree about log at its edges.
+// Rules that both engines need, because drivers flush subnormals and cannot be trusted everywhere with exp and log.
 import type { Builder, Expr } from "@opfuse/codegen/internal";
 
 export const SMALLEST_NORMAL = 2 ** -126;
+
+export const series = (b: Builder, x: Expr, coefficients: readonly number[]): Expr =>
+  coefficients
+    .map((value) => b.constant(value, "f32"))
+    .reduceRight((total, next) => b.mulAdd(total, x, next));
+
+/** Around -0.05, SwiftShader and lavapipe are both a little past the 3 + 2|x| ULP that they are allowed. */
+export function expMendedNearZero(b: Builder, x: Expr, drivers: Expr): Expr {
+  return b.select(
+    b.lt(b.unary("abs", x), 1 / 8),
+    series(b, x, [1, 1, 1 / 2, 1 / 6, 1 / 24, 1 / 120]),
+    drivers,
+  );
+}
 
 /** `finite` need only be right where x is positive and finite. */
 export function logOrSpecial(b: Builder, x: Expr, finite: Expr): Expr {

@@ -3,7 +3,7 @@ import type { Builder, Expr, Target } from "@opfuse/codegen/internal";
 import type { Node, Primitive, Value } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
 import { xlogy } from "@opfuse/ops";
-import { logOrSpecial, xlogyWith } from "../special-values.js";
+import { expMendedNearZero, logOrSpecial, series, xlogyWith } from "../special-values.js";
 import { type Step, stepsWithin } from "../steps-within.js";
 
 /** Every whole number up to this is a float32. */
@@ -33,16 +33,15 @@ export function canCompute(node: Node): boolean {
 
 const math = (b: Builder, name: string, x: Expr): Expr => b.make({ op: "intrinsic", name }, "f32", [x]);
 
-const series = (b: Builder, x: Expr, coefficients: readonly number[]): Expr =>
-  coefficients
-    .map((value) => b.constant(value, "f32"))
-    .reduceRight((total, next) => b.add(b.mul(total, x), next));
-
 /** The driver sees only arguments within 80 of zero. Beyond that, a factor of e^32 is taken out. */
 function driverExp(b: Builder, x: Expr): Expr {
   const byRange = (low: number, middle: number, high: number): Expr =>
     b.select(b.lt(x, -80), low, b.select(b.lt(80, x), high, b.constant(middle, "f32")));
-  return b.mul(math(b, "exp", b.sub(x, byRange(-32, 0, 32))), byRange(Math.exp(-32), 1, Math.exp(32)));
+  const drivers = b.mul(
+    math(b, "exp", b.sub(x, byRange(-32, 0, 32))),
+    byRange(Math.exp(-32), 1, Math.exp(32)),
+  );
+  return expMendedNearZero(b, x, drivers);
 }
 
 /** exp(x) = exp(r) * 2^n. The power is applied one binary digit of n at a time, so that each step is exact. */

@@ -2,7 +2,7 @@
 import { type Builder, type Expr, logNormal, type Target } from "@opfuse/codegen/internal";
 import type { Node } from "@opfuse/core";
 import { xlogy } from "@opfuse/ops";
-import { logOrSpecial, SMALLEST_NORMAL, xlogyWith } from "../special-values.js";
+import { expMendedNearZero, logOrSpecial, SMALLEST_NORMAL, xlogyWith } from "../special-values.js";
 import { stepsWithin } from "../steps-within.js";
 
 /** The driver's log has only an absolute bound near 1. A subnormal is read from its bits, which cannot flush. */
@@ -19,7 +19,7 @@ export const TARGET: Target = {
   lower(b, { op, attrs }, [x, y]) {
     if (op.primitive === "log") return log(b, x);
     if (op.primitive === "exp" && attrs.precision !== "high")
-      return b.make({ op: "intrinsic", name: "exp" }, "f32", [x]);
+      return expMendedNearZero(b, x, b.make({ op: "intrinsic", name: "exp" }, "f32", [x]));
     return op === xlogy.op ? xlogyWith(b, x, y, log(b, y)) : undefined;
   },
 };
