@@ -101,7 +101,7 @@ function notes({ machine, command, contenders, rows }: Report): string {
       return "lacks" in cell ? [`${name} has gaps: ${cell.lacks}`] : [];
     }),
   );
-  const indices = rows.some(({ workload }) => workload === "cummax")
+  const indices = rows.some(({ workload, cells }) => workload === "cummax" && "torch" in cells)
     ? ["PyTorch writes int64 indices in both cummax rows. The others write int32, except in cummax-int64."]
     : [];
   const lines = [`${machine}; ${quoted(command)}`, ...entrants, ...indices, ...unique(gaps)];
