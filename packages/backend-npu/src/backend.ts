@@ -1,7 +1,6 @@
 import type { Accuracy, Backend } from "@opfuse/core";
 import { BACKEND_CONTRACT } from "@opfuse/core/internal";
 import { ATTRIBUTE_MEMORY_BYTES, ATTRIBUTE_VECTOR_CORES, phasesOf } from "./cann/abi.js";
-import { Binaries } from "./cann/binaries.js";
 import type { Block, Device } from "./cann/device.js";
 import { Compiler, type Fusion, noFusion } from "./compiler.js";
 import { QUEUE_EVENTS } from "./fusion/print.js";
@@ -36,15 +35,14 @@ async function fusionOn(card: Card, { name, vector }: Product): Promise<Fusion> 
 }
 
 export async function openBackend(device: Device, tile: number | undefined): Promise<Backend<Block>> {
-  const { cann, stream, socName, saturates } = device;
+  const { cann, stream, binaries, socName, saturates } = device;
   const product = productOf(socName);
   const memoryBytes = device.attribute(ATTRIBUTE_MEMORY_BYTES) ?? Number.MAX_SAFE_INTEGER;
-  const binaries = new Binaries(device);
   const card: Card = {
     device,
     catalog: (operator, dtype) =>
       accepts(product, operator, dtype) && phasesOf(operator).every((name) => cann.has(name)),
-    run: (program, launch) => run(device, binaries, program, launch),
+    run: (program, launch) => run(device, program, launch),
   };
   // Plans are made without a pause and depend on the answer, so the probe cannot wait for the first graph.
   const fusion = await fusionOn(card, product).finally(() => binaries.unloadAll());
@@ -90,7 +88,6 @@ export async function openBackend(device: Device, tile: number | undefined): Pro
     flush: () => stream.drain(),
     synchronize: () => stream.drain(),
     dispose() {
-      binaries.unloadAll();
       const [failure] = device.close();
       if (failure) throw failure;
     },

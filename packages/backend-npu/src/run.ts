@@ -2,7 +2,6 @@
 import type { Launch, Numeric, TypedArray } from "@opfuse/core";
 import { allocateArray, bytesPerElement, elementWriter, isBig } from "@opfuse/core/internal";
 import { ACL_DTYPES, FORMAT_ND, type Handle, type Operator, phasesOf } from "./cann/abi.js";
-import type { Binaries } from "./cann/binaries.js";
 import type { Block, Device } from "./cann/device.js";
 import type { Resource } from "./cann/stream.js";
 import type { VectorKernel } from "./fusion/print.js";
@@ -10,8 +9,8 @@ import { type Argument, type Item, isItem, isView, type Program, type Scalar, ty
 
 const int64s = (values: readonly number[]): BigInt64Array => BigInt64Array.from(values, BigInt);
 
-export function run(device: Device, binaries: Binaries, program: Program, launch: Launch<Block>): void {
-  const submission = new Submission(device, binaries, launch);
+export function run(device: Device, program: Program, launch: Launch<Block>): void {
+  const submission = new Submission(device, launch);
   try {
     submission.enqueue(program);
   } finally {
@@ -26,7 +25,6 @@ class Submission {
 
   constructor(
     private readonly device: Device,
-    private readonly binaries: Binaries,
     { inputs, outputs, scalars }: Launch<Block>,
   ) {
     this.#storage = [...inputs, ...outputs];
@@ -95,8 +93,8 @@ class Submission {
   }
 
   #launch({ source, tile, unit }: VectorKernel, args: readonly Item[], length: number): void {
-    const { stream } = this.device;
-    const entry = this.binaries.entryOf(source, unit.arch);
+    const { stream, binaries } = this.device;
+    const entry = binaries.entryOf(source, unit.arch);
     // Every parameter takes eight bytes, so that no rule of padding can matter.
     const words = args.map((item) => (isView(item) ? this.#addressOf(item) : this.#floatBits(item)));
     const packed = BigUint64Array.of(...words, BigInt(length));

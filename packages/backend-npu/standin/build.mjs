@@ -49,8 +49,9 @@ function buildInto(home) {
       `-DHOST_COMPILER=${JSON.stringify(COMPILER)}`,
       ...sources.map((source) => `${source}.cpp`),
     ];
+    // Without nodelete, closing the last loaded kernel at exit would unmap the library that is closing it.
     const linking = [
-      `-Wl,-soname,${file},-rpath,$ORIGIN`,
+      `-Wl,-soname,${file},-rpath,$ORIGIN,-z,nodelete`,
       `-L${lib64}`,
       ...[...links, "dl"].map((link) => `-l${link}`),
     ];

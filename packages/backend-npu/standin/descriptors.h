@@ -6,6 +6,7 @@
 namespace standin {
 
 using Dims = std::vector<int64_t>;
+using Handle = const void *;
 
 struct Tensor : Object {
   DType dtype;
@@ -50,16 +51,16 @@ constexpr DTypes EVERY = COMMON | 1 << U16 | 1 << U32 | 1 << U64;
 /** An executor. The first phase reads its arguments through it, and sets its work. */
 struct Plan : Object {
   Task task;
-  std::vector<const void *> handles;
+  std::vector<Handle> handles;
   uint64_t workspaceBytes = 0;
 
-  const Tensor &tensor(const void *handle, DTypes accepted);
-  const Scalar &scalar(const void *handle);
+  const Tensor &tensor(Handle handle, DTypes accepted);
+  const Scalar &scalar(Handle handle);
   /** Distinct axes of `of`, counted from the front. */
-  Dims axes(const void *handle, const Tensor &of);
+  Dims axes(Handle handle, const Tensor &of);
 
  private:
-  template <class T> const T &use(const void *handle);
+  template <class T> const T &use(Handle handle);
 };
 
 inline void check(bool holds, const char *rule) { require(holds, INVALID_ARGUMENT, rule); }

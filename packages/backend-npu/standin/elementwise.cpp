@@ -8,7 +8,6 @@ using namespace standin;
 
 namespace {
 
-using Handle = const void *;
 using Formula = std::function<Element(Element, Element, Element)>;
 
 Work mapping(const std::vector<const Tensor *> &inputs, const Tensor &out, Formula formula) {

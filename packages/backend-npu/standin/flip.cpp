@@ -5,7 +5,7 @@
 
 using namespace standin;
 
-static Work reversal(Plan &plan, const void *self, const void *dims, const void *result) {
+static Work reversal(Plan &plan, Handle self, Handle dims, Handle result) {
   Tensor in = plan.tensor(self, product() == Product::Ascend950 ? EVERY : COMMON);
   const Tensor &out = plan.tensor(result, 1 << in.dtype);
   check(in.shape == out.shape, "the shapes differ");
@@ -20,4 +20,4 @@ static Work reversal(Plan &plan, const void *self, const void *dims, const void 
   };
 }
 
-OPERATOR(Flip, (const void *self, const void *dims, const void *out), reversal(plan, self, dims, out))
+OPERATOR(Flip, (Handle self, Handle dims, Handle out), reversal(plan, self, dims, out))

@@ -8,7 +8,6 @@ using namespace standin;
 
 namespace {
 
-using Handle = const void *;
 using Combine = Element (*)(Element, Element, DType);
 
 /** The same elements with `axes` moved last, so that a cursor meets each folded stretch in one piece. */

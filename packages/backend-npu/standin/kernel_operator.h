@@ -5,7 +5,6 @@
 
 #define __global__
 #define __vector__
-#define __aicore__
 #define __gm__
 #define GM_ADDR uint8_t *
 

@@ -209,7 +209,7 @@ int aclrtMalloc(void **address, size_t bytes, int policy) {
     requireContext();
     require(bytes > 0 && policy >= 0 && policy <= 2, BAD_PARAMETER,
             "aclrtMalloc needs a size and a known policy");
-    if (bytes > settings.memoryBytes - allocatedBytes)
+    if (allocatedBytes + bytes > settings.memoryBytes)
       throw Failure{OUT_OF_MEMORY, "the card's memory is full"};
     auto memory = std::make_shared<Memory>();
     memory->bytes.assign(bytes, POISON);

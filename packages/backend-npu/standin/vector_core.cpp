@@ -92,7 +92,7 @@ void checkTypes(Instruction instruction, DType to, DType from, int mode) {
 }
 
 bool holds(int mode, double a, double b) {
-  const bool answers[] = {a<b, a> b, a == b, a <= b, a >= b, a != b};
+  const bool answers[] = {(a < b), (a > b), (a == b), (a <= b), (a >= b), (a != b)};
   return answers[mode];
 }
 

@@ -100,15 +100,20 @@ test.each([{ tile: 0 }, { tile: "64" }, { device: -1 }, { card: 0 }])("refuses t
 test("an executor left open lets the process end, and the card is shut down in order", () => {
   const script = `
     import { npu } from "@opfuse/backend-npu";
+    import { tensor } from "@opfuse/core";
+    import { createExecutor } from "@opfuse/executor";
+    import { exp, neg } from "@opfuse/ops";
     import koffi from "koffi";
-    await npu().open();
+    const executor = await createExecutor({ backend: npu() });
+    await executor.evaluate(neg(exp(tensor([1, 2]))));
     const report = koffi.load(process.env.ASCEND_HOME_PATH + "/lib64/libacl_rt.so").func("const char *standinReport()");
     process.on("exit", () => console.log(report()));`;
   const options = { cwd: new URL("..", import.meta.url), encoding: "utf8", timeout: 100_000 } as const;
   const { live, violations, calls } = JSON.parse(
     execFileSync(process.execPath, ["--input-type=module", "-e", script], options),
   );
-  expect([live, violations, calls.aclFinalize]).toEqual([{}, [], 1]);
+  // The executor's pooled memory goes with the reset of the device.
+  expect([Object.keys(live), violations, calls.aclFinalize]).toEqual([["memory"], [], 1]);
 });
 
 test("in a browser it is unavailable", async () => {

@@ -3,9 +3,8 @@ import { OpfuseError } from "@opfuse/core";
 import koffi from "koffi";
 import { LRUCache } from "lru-cache";
 import { type Handle, LOAD_OPTION_MAGIC, MAGIC_AICORE } from "./abi.js";
-import type { Device } from "./device.js";
 import type { Cann } from "./libraries.js";
-import type { Resource } from "./stream.js";
+import type { Resource, Stream } from "./stream.js";
 
 /** The name of the one kernel in every source. */
 export const ENTRY = "opfuse_map";
@@ -25,15 +24,18 @@ interface Loaded extends Resource {
 export class Binaries {
   readonly #loaded = new LRUCache<string, Loaded>({
     max: MAX_LOADED,
-    dispose: (loaded) => this.device.stream.release(loaded),
+    dispose: (loaded) => this.stream.release(loaded),
   });
 
-  constructor(private readonly device: Device) {}
+  constructor(
+    private readonly cann: Cann,
+    private readonly stream: Stream,
+  ) {}
 
   entryOf(source: string, arch: string): Handle {
     let loaded = this.#loaded.get(source);
     if (!loaded) {
-      loaded = this.#load(compile(this.device.cann, source, arch));
+      loaded = this.#load(compile(this.cann, source, arch));
       this.#loaded.set(source, loaded);
     }
     return loaded.entry;
@@ -44,7 +46,7 @@ export class Binaries {
   }
 
   #load(image: Uint8Array): Loaded {
-    const { cann, stream } = this.device;
+    const { cann, stream } = this;
     const options = BigUint64Array.of(koffi.address(MAGIC_OPTION), 1n);
     const handle = cann.query("aclrtBinaryLoadFromData", (cell) => [image, image.length, options, cell]);
     const binary = { handle, destroy: "aclrtBinaryUnLoad", image } as const;

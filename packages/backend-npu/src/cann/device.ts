@@ -1,8 +1,9 @@
-// One card: a context and a stream of our own on it, and its memory.
+// One card: a context and a stream of our own on it, its memory, and the kernels loaded on it.
 import { isMainThread } from "node:worker_threads";
 import { OpfuseError, type TypedArray } from "@opfuse/core";
 import { checkStillWhole, nextTurn } from "@opfuse/core/internal";
 import { DEVICE_TO_HOST, HOST_TO_DEVICE, MALLOC_HUGE_FIRST, MODE_SATURATE, REPEATED_INIT } from "./abi.js";
+import { Binaries } from "./binaries.js";
 import type { Cann } from "./libraries.js";
 import { type Resource, Stream } from "./stream.js";
 
@@ -32,6 +33,7 @@ function initialize(cann: Cann): void {
 
 export class Device {
   readonly stream: Stream;
+  readonly binaries: Binaries;
   readonly #undo: (() => void)[] = [];
 
   constructor(
@@ -53,6 +55,8 @@ export class Device {
       this.#undo.push(() => cann.call("aclrtDestroyContext", context));
       this.stream = new Stream(cann, context);
       this.#undo.push(() => this.stream.destroy());
+      this.binaries = new Binaries(cann, this.stream);
+      this.#undo.push(() => this.binaries.unloadAll());
     } catch (error) {
       this.close();
       throw error;
