@@ -37,6 +37,8 @@ export async function replaceFile(path: string, chunks: Chunks, signal?: AbortSi
   const temporary = join(dirname(target), `.opfuse-${randomUUID()}.tmp`);
   const handle = await open(temporary, "wx", existing?.mode);
   try {
+    // The umask has narrowed the mode that open() was given.
+    if (existing) await handle.chmod(existing.mode);
     await writeFile(handle, chunks, { signal });
     await handle.sync();
     await handle.close();

@@ -45,7 +45,8 @@ export interface Format {
   readonly options: Readonly<Record<string, OptionRule>>;
   readonly holdsSeveral: boolean;
   open(source: Source, options: ReadOptions & { name?: string }): Contents | Promise<Contents>;
-  encode(tensors: Named): Chunks;
+  /** `path` is where the bytes will go, if to a file. */
+  encode(tensors: Named, path?: string): Chunks;
 }
 
 /** What NumPy calls an array that was saved without a name. */

@@ -1,5 +1,5 @@
 // NumPy's format: a magic string, a version, a header that is a Python dict, then the elements.
-import { DTYPES, type DType, OpfuseError, type Shape } from "@opfuse/core";
+import { DTYPES, type DType, OpfuseError, type Shape, type TypedArray } from "@opfuse/core";
 import { allocateArray, contiguousStrides, HostTensor, show } from "@opfuse/core/internal";
 import { type Format, type ReadOptions, UNNAMED } from "./format.js";
 import { chunksOf, damaged, readBytes, readExtent, type Source } from "./source.js";
@@ -75,12 +75,19 @@ export async function readNpy(source: Source, { onProgress }: ReadOptions): Prom
   return fortran ? fromColumnMajor(stored) : stored;
 }
 
+/** A NaN that passes through a JavaScript number may lose its bits, so floats move as integers. */
+function asIntegers(array: TypedArray): TypedArray {
+  if (array instanceof Float32Array) return new Uint32Array(array.buffer);
+  return array instanceof Float64Array ? new BigUint64Array(array.buffer) : array;
+}
+
 function fromColumnMajor({ data, dtype, shape }: HostTensor): HostTensor {
   const strides = contiguousStrides(shape.toReversed()).reverse();
   const result = allocateArray(dtype, data.length);
+  const [source, target] = [data, result].map(asIntegers);
   let next = 0;
   const copy = (dim: number, from: number): void => {
-    if (dim === shape.length) result[next++] = data[from];
+    if (dim === shape.length) target[next++] = source[from];
     else for (let index = 0; index < shape[dim]; index++) copy(dim + 1, from + index * strides[dim]);
   };
   if (data.length > 0) copy(0, 0);

@@ -19,8 +19,15 @@ export const bytesSource = (bytes: Uint8Array): Source => ({
 
 export const blobSource = (blob: Blob): Source => ({
   size: blob.size,
-  fill: async (target, offset) =>
-    target.set(new Uint8Array(await blob.slice(offset, offset + target.length).arrayBuffer())),
+  async fill(target, offset) {
+    try {
+      target.set(new Uint8Array(await blob.slice(offset, offset + target.length).arrayBuffer()));
+    } catch (cause) {
+      throw new OpfuseError("CONFIG", "it can no longer be read. If it has changed, choose it again.", {
+        cause,
+      });
+    }
+  },
 });
 
 /** A length that a file states is checked against the file's own before anything is allocated. */

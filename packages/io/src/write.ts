@@ -18,7 +18,7 @@ import { about, chooseFormat, FORMATS } from "./formats.js";
 /** One tensor, or several by name. */
 export type Tensors = HostTensor | Readonly<Record<string, HostTensor>>;
 
-function encode(tensors: Tensors, name: FormatName): Chunks {
+function encode(tensors: Tensors, name: FormatName, path?: string): Chunks {
   const named: Named = isPlainObject(tensors) ? Object.entries(tensors) : [[UNNAMED, tensors]];
   for (const [key, tensor] of named) {
     if (!isTensor(tensor) || sourceOf(tensor).kind !== "host")
@@ -36,7 +36,7 @@ function encode(tensors: Tensors, name: FormatName): Chunks {
       `.${name} holds one tensor, not ${show(named.map(([key]) => key))}. Pick one, or write .npz or .safetensors.`,
     );
   }
-  return FORMATS[name].encode(named);
+  return FORMATS[name].encode(named, path);
 }
 
 /** The bytes of a file. */
@@ -69,5 +69,5 @@ export async function writeTensors(
   if (!aText.accepts(path))
     throw new OpfuseError("CONFIG", `writeTensors: got ${show(path)}. Pass the path first.`);
   const format = chooseFormat(path, options?.format);
-  await about(path, () => replaceFile(path, encode(tensors, format), options?.signal), options?.signal);
+  await about(path, () => replaceFile(path, encode(tensors, format, path), options?.signal), options?.signal);
 }

@@ -21,6 +21,13 @@ describe("npy and npz, against files from NumPy", () => {
     }
   });
 
+  test("Fortran order keeps the bits of a signalling NaN", async () => {
+    const header = npyFile("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 2), }", 0);
+    const file = Buffer.concat([header, Buffer.from(Uint32Array.of(1, 0x7f800001, 3, 4).buffer)]);
+    const { data } = await readTensor(file, { format: "npy" });
+    expect([...new Uint32Array(data.buffer)]).toEqual([1, 3, 0x7f800001, 4]);
+  });
+
   test("rank 0, rank 1 and empty", async () => {
     const { scalar, row, empty } = await readTensors(fixturePath("shapes.npz"));
     expect([scalar.toArray(), row.toArray(), empty.shape]).toEqual([2.5, [-1, 2], [0, 3]]);

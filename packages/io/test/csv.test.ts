@@ -31,6 +31,7 @@ test.each([
   ["decimal commas", "a;b\n1,5;2\n−3;4000,25\n"],
   ["quoted decimal commas", '"1,5",2\n-3,"4000,25"\n'],
   ["Excel's sep line", "sep=:\n1.5:2\n-3:4000.25\n"],
+  ["more comments than rows", '# one\n# two;"\n# three\n1,5;2\n-3;4000,25\n# four'],
   ["a comment from numpy.savetxt", "# a,b\n1.5,2\n-3,4000.25\n"],
 ])("reads a table with %s", async (_, text) => {
   expect(await read(text)).toEqual(TABLE);
@@ -69,6 +70,7 @@ describe("what is ambiguous names its line and an option, and the option settles
   test.each([
     ["Prices\n\na,b\n1.5,2\n-3,4000.25\n", /line 1: .*skipRows: 2 \(--skip-rows 2\)/, { skipRows: 2 }],
     ["Prices,\na,b\n1.5,2\n-3,4000.25\n", /line 1: .*skipRows: 1/, { skipRows: 1 }],
+    ["Prices,\n,\n1.5,2\n-3,4000.25\n", /line 1: .*skipRows: 2/, { skipRows: 2 }],
     ["Prices 2024\n1.5;2\n-3;4000.25\n", /line 1: .*skipRows: 1/, { skipRows: 1 }],
     [
       "a;b\n1,500;2\n-3;4.000,25\n",
@@ -83,6 +85,7 @@ describe("what is ambiguous names its line and an option, and the option settles
     [",0,1\n0,1.5,2\n1,-3,4000.25\n", /line 1: .*header: true/, { header: true }],
     ["id,a,b\n17,1.5,2\nA4,-3,4000.25\n", /line 3: "A4".*labels: 1/, { labels: 1 }],
     ["cost,a,b\n$5,1.5,2\n$6,-3,4000.25\n", /line 2: "\$5".*labels: 1/, { labels: 1 }],
+    [" 1.5        2\n  -3  4000.25\n", /line \d: .*delimiter: " "/, { delimiter: " " }],
     ["1.5 2\n-3 4000.25\n", /line \d: .*delimiter: " "/, { delimiter: " " }],
     [
       Buffer.from("\ufeff1.5\t2\n-3\t4000.25", "utf16le"),
@@ -108,6 +111,8 @@ test.each([
   ["a,b\n1,2\n3,4\n5,6,7\n", /line 4: 3 cells/],
   ['1,2\n"3,4\n', /line 2: Quoted field unterminated/],
   ["a;b\n1,5;2\n2.5;3\n", /line 3: "2.5"/],
+  ["# a\n1,2\n# b\n# c\n3,four\n", /line 5: "four"/],
+  ["price\n#DIV/0!\n2\n", /correct or remove \["#DIV\/0!"\] on line 2/],
   ["1,2\n0x10,3\n", /"0x10"/],
   [`${"1,2\n".repeat(3000)}1,two\n`, /line 3001: "two"/],
   [`${"1,2\n".repeat(3000)}1,2,3\n`, /line 3001: 3 cells/],

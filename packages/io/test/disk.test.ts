@@ -1,5 +1,7 @@
 import {
+  chmodSync,
   mkdtempSync,
+  openAsBlob,
   readdirSync,
   readFileSync,
   rmSync,
@@ -71,12 +73,13 @@ test("a write that fails or is aborted leaves the old file, and nothing else", a
   expect([readdirSync(folder), readFileSync(path, "utf8")]).toEqual([["x.npy"], "old"]);
 });
 
-test("writing through a link replaces its target, which stays private", async () => {
+test.each([0o600, 0o666])("writing through a link replaces its target, which keeps mode %i", async (mode) => {
   const [target, link] = [join(folder, "target.csv"), join(folder, "link.csv")];
-  writeFileSync(target, "old", { mode: 0o600 });
+  writeFileSync(target, "old");
+  chmodSync(target, mode);
   symlinkSync(target, link);
   await writeTensors(link, tensor(1));
-  expect([readFileSync(target, "utf8"), statSync(target).mode & 0o777]).toEqual(["1\n", 0o600]);
+  expect([readFileSync(target, "utf8"), statSync(target).mode & 0o777]).toEqual(["1\n", mode]);
 });
 
 test("a bad path or option is a coded error that names the file", async () => {
@@ -86,4 +89,20 @@ test("a bad path or option is a coded error that names the file", async () => {
   await expect(readTensor(folder, { format: "npy" })).rejects.toMatchObject(failure("CONFIG", /EISDIR/));
   await expect(readTensor("x.xlsx")).rejects.toMatchObject(failure("CONFIG", /x\.xlsx: .*names no format/));
   await expect(readTensor(missing, { skipRows: 1 })).rejects.toMatchObject(failure("CONFIG", /"skipRows"/));
+});
+
+test("a Blob whose file has since changed is a coded error", async () => {
+  const path = join(folder, "x.csv");
+  writeFileSync(path, "1");
+  const blob = await openAsBlob(path);
+  writeFileSync(path, "1,2");
+  await expect(readTensor(blob, { format: "csv" })).rejects.toMatchObject(
+    failure("CONFIG", /choose it again/),
+  );
+});
+
+test("a .tsv is written with tabs", async () => {
+  const path = join(folder, "x.tsv");
+  await writeTensors(path, { a: tensor([1]), b: tensor([2]) });
+  expect(readFileSync(path, "utf8")).toBe("a\tb\n1\t2\n");
 });

@@ -58,7 +58,7 @@ function isHeader(top: Row, body: readonly Row[], labels: number): boolean {
 }
 
 /** A title is narrower than the table under it, or stands above the table's own header. */
-function checkNoTitle(sample: readonly Row[]): void {
+function checkNoTitle(sample: readonly Row[], options: ReadOptions): void {
   const usual = sample.map(({ cells }) => cells.length).sort((a, b) => a - b)[sample.length >> 1];
   const body = sample.findIndex(
     ({ cells }) => cells.length === usual && cells.slice(usual > 1 ? 1 : 0).some(isQuantity),
@@ -69,13 +69,16 @@ function checkNoTitle(sample: readonly Row[]): void {
   const header = sample
     .slice(1, body)
     .findLast(({ cells }) => cells.length >= width && cells.slice(width > 1 ? 1 : 0, width).every(isLabel));
-  if (!header && (title.cells.length >= width || !title.cells.some(isLabel))) return;
+  // A spreadsheet pads a title with empty cells. Above labels, that looks like a row whose numbers are missing.
+  const padded = options.header === undefined && usedWidth(title) === 1 && isQuantity(sample[body].cells[0]);
+  const narrower = (padded ? 1 : title.cells.length) < width;
+  if (!header && !(narrower && title.cells.some(isLabel))) return;
 
   const { line } = header ?? sample[body];
-  const otherwise =
-    usual === 2 && !header
-      ? `If it heads one column of decimal commas, set ${setting("decimal", ",")}.`
-      : "If it is a header, name every column.";
+  let otherwise = "If it is a header, name every column.";
+  if (header) otherwise = `If it is the header, correct or remove ${show(header.cells)} on line ${line}.`;
+  else if (usual === 2 && title.cells.length === 1)
+    otherwise = `If it heads one column of decimal commas, set ${setting("decimal", ",")}.`;
   throw lineError(
     title.line,
     `${show(title.cells.slice(0, usedWidth(title)))} is no part of the table that starts on line ${line}. ` +
@@ -108,7 +111,7 @@ function pickColumn(choice: string | number, header: Row | undefined, width: num
 }
 
 export function findLayout(sample: readonly Row[], options: ReadOptions): Layout {
-  checkNoTitle(sample);
+  checkNoTitle(sample, options);
   const [top, ...rest] = sample;
   const width = Math.max(0, ...sample.map(usedWidth));
   for (const row of sample) checkWidth(row, top, width);

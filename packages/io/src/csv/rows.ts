@@ -22,6 +22,11 @@ const SAMPLE_ROWS = 1000;
 const DELIMITERS = ["\t", ";", "|", ","];
 /** Excel's way to name the delimiter. */
 const SEP_LINE = /^sep=(.)\n/i;
+const COMMENT = "# ";
+// The fast mode splits the whole text into lines first, even for a sample.
+const PARSER_OPTIONS = { newline: "\n", comments: COMMENT, fastMode: false } as const;
+
+const lineAfter = (text: string, offset: number): number => text.indexOf("\n", offset) + 1 || text.length;
 
 export class Rows {
   readonly #delimiter: string;
@@ -35,8 +40,7 @@ export class Rows {
     const declared = SEP_LINE.exec(text)?.[1];
     const skipped = Math.max(skipRows, declared ? 1 : 0);
     let start = 0;
-    for (let line = 0; line < skipped && start < text.length; line++)
-      start = text.indexOf("\n", start) + 1 || text.length;
+    for (let line = 0; line < skipped && start < text.length; line++) start = lineAfter(text, start);
     let kept = text.slice(start);
     for (let line = 0; line < skipFooter && kept !== ""; line++)
       kept = kept.slice(0, kept.trimEnd().lastIndexOf("\n") + 1);
@@ -51,8 +55,10 @@ export class Rows {
       (decimal === "," ? ";" : ",");
   }
 
+  /** Papa's own guess prefers the most cells, so it would split `1,5;2,5` at the commas. */
   #splitsMostRows(delimiter: string): boolean {
     const { data } = Papa.parse<string[]>(this.#text.slice(0, 2 ** 20), {
+      ...PARSER_OPTIONS,
       delimiter,
       preview: SAMPLE_ROWS,
       skipEmptyLines: true,
@@ -62,21 +68,22 @@ export class Rows {
 
   /** Visits rows until `visit` returns false. Empty lines and `# ` comments are not rows. */
   every(visit: (row: Row, fraction: number) => boolean): void {
-    const text = this.#text;
+    const [text, delimiter] = [this.#text, this.#delimiter];
     let [start, nextLine] = [0, this.#firstLine];
     Papa.parse<string[]>(text, {
-      delimiter: this.#delimiter,
-      newline: "\n",
-      // The fast mode splits the whole text into lines first, even for a sample.
-      fastMode: false,
+      ...PARSER_OPTIONS,
+      delimiter,
       step({ data, errors, meta: { cursor } }, parser) {
+        for (; text.startsWith(COMMENT, start); nextLine++) start = lineAfter(text, start);
         const [raw, line] = [text.slice(start, cursor), nextLine];
         start = cursor;
         for (let at = raw.indexOf("\n"); at >= 0; at = raw.indexOf("\n", at + 1)) nextLine++;
         if (errors.length > 0)
           throw lineError(line, `${errors[0].message}. Close each quote, and double any inside a cell.`);
-        if ((data.length === 1 && raw.trim() === "") || raw.startsWith("# ")) return;
-        if (!visit({ cells: data.map((cell) => cell.trim()), line }, cursor / text.length)) parser.abort();
+        if (data.length <= 1 && raw.trim() === "") return;
+        // Spaces line columns up, so a run of them is one delimiter.
+        const cells = (delimiter === " " ? data.filter(Boolean) : data).map((cell) => cell.trim());
+        if (!visit({ cells, line }, cursor / text.length)) parser.abort();
       },
     });
   }

@@ -9,7 +9,8 @@ const CHUNK_CHARACTERS = 2 ** 16;
 const spell = (value: Numeric): string => (Object.is(value, -0) ? "-0" : String(value));
 
 /** One tensor is written bare. Several stand side by side, under their names. */
-export function* encodeCsv(tensors: Named): Generator<Uint8Array> {
+export function* encodeCsv(tensors: Named, path = ""): Generator<Uint8Array> {
+  const delimiter = /\.tsv$/i.test(path) ? "\t" : ",";
   const blocks = tensors.map(([name, { data, dtype, shape }]) => {
     if (shape.length > 2) {
       throw new OpfuseError(
@@ -35,14 +36,14 @@ export function* encodeCsv(tensors: Named): Generator<Uint8Array> {
       width === 1 ? [name] : Array.from({ length: width }, (_, column) => `${name}_${column}`),
     );
     // A spreadsheet would run a name such as =A1 as a formula.
-    yield encoder.encode(`${Papa.unparse([names], { escapeFormulae: /^[-=+@\t\r]/ })}\n`);
+    yield encoder.encode(`${Papa.unparse([names], { delimiter, escapeFormulae: /^[-=+@\t\r]/ })}\n`);
   }
   let text = "";
   for (let row = 0; row < height; row++) {
     const cells: string[] = [];
     for (const { width, read } of blocks)
       for (let column = 0; column < width; column++) cells.push(spell(read(row * width + column)));
-    text += `${cells.join(",")}\n`;
+    text += `${cells.join(delimiter)}\n`;
     if (text.length < CHUNK_CHARACTERS && row < height - 1) continue;
     yield encoder.encode(text);
     text = "";
