@@ -1,5 +1,5 @@
 // Where settings and outside backends come from in Node.
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { OpfuseError } from "@opfuse/core";
@@ -7,17 +7,22 @@ import { messageOf } from "@opfuse/core/internal";
 import { resolve as resolveImport } from "import-meta-resolve";
 import type { ConfigSource } from "./config.js";
 
+const MAX_CONFIG_BYTES = 2 ** 20;
+
 const configPath = (): string => resolve("opfuse.config.json");
 
 async function fromFile(): Promise<ConfigSource[]> {
   const origin = configPath();
   try {
+    const { size } = await stat(origin);
+    if (size > MAX_CONFIG_BYTES)
+      throw new Error(`its ${size} bytes are past the limit of ${MAX_CONFIG_BYTES}`);
     return [{ origin, config: JSON.parse(new TextDecoder().decode(await readFile(origin))) }];
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === "ENOENT") return [];
     throw new OpfuseError(
       "CONFIG",
-      `${origin}: ${messageOf(cause)}. Make it a readable file of UTF-8 JSON.`,
+      `${origin}: ${messageOf(cause)}. Make it a small, readable file of UTF-8 JSON.`,
       { cause },
     );
   }

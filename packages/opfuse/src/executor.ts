@@ -2,8 +2,14 @@ import { type BackendFactory, OpfuseError } from "@opfuse/core";
 import { isFactory, show } from "@opfuse/core/internal";
 import { type Evaluated, type Executor, createExecutor as openExecutor, type Tree } from "@opfuse/executor";
 import { ambientSources, importPackage } from "#environment";
-import { FAMILIES, type Family, factoryNamed } from "./backends.js";
-import { type BackendChoice, type BackendPackage, type Config, mergeConfig } from "./config.js";
+import { FAMILIES, type Family, type FamilyOptions, factoryNamed } from "./backends.js";
+import {
+  type BackendChoice,
+  type BackendPackage,
+  type Config,
+  type ConfigSource,
+  mergeConfig,
+} from "./config.js";
 
 /** The import waits for `open`, so that a list moves on past a package that is not installed. */
 function packageFactory({ package: name, options }: BackendPackage): BackendFactory {
@@ -26,12 +32,24 @@ async function factoryFor(choice: BackendChoice, config: Config): Promise<Backen
   return isFactory(choice) ? choice : packageFactory(choice);
 }
 
+/** Making a family's factory checks its section, which should not wait for the day that family is chosen. */
+async function checkSections({ origin, config }: ConfigSource): Promise<void> {
+  const sections: FamilyOptions = config ?? {};
+  try {
+    for (const family of Object.keys(FAMILIES) as Family[])
+      if (sections[family]) await factoryNamed(family, sections);
+  } catch (cause) {
+    throw cause instanceof OpfuseError
+      ? new OpfuseError(cause.code, `${origin}: ${cause.message}`, { cause })
+      : cause;
+  }
+}
+
 /** Opens an executor. `config` wins over `OPFUSE_BACKEND`, which wins over `opfuse.config.json`. */
 export async function createExecutor(config?: Config): Promise<Executor> {
-  const merged = mergeConfig([...(await ambientSources()), { origin: "createExecutor", config }]);
-  // Making a family's factory checks its section, which should not wait for the day that family is chosen.
-  for (const family of Object.keys(FAMILIES) as Family[])
-    if (merged[family]) await factoryNamed(family, merged);
+  const sources = [...(await ambientSources()), { origin: "createExecutor", config }];
+  const merged = mergeConfig(sources);
+  for (const source of sources) await checkSections(source);
 
   const { backend = "cpu", fallback, fuse } = merged;
   return openExecutor({

@@ -107,13 +107,29 @@ describe("mistakes", () => {
     await expectRejects(createExecutor(), "CONFIG", fragment);
   });
 
-  test.each(["", '{ "backend": "cpu", }', '{ "backend": "tpu" }'])(
+  test.each(["", '{ "backend": "cpu", }', '{ "backend": "tpu" }', '{ "cpu": { "threads": "4" } }'])(
     "the file %j is named, even when it is overridden",
     async (text) => {
       write("opfuse.config.json", text);
-      await expectRejects(createExecutor({ backend: reference() }), "CONFIG", "opfuse.config.json");
+      await expectRejects(
+        createExecutor({ backend: reference(), cpu: { threads: 1 } }),
+        "CONFIG",
+        "opfuse.config.json",
+      );
     },
   );
+
+  test.each(["backend", "fuse", "cpu"])("a %s that nests without end is refused", async (key) => {
+    write("opfuse.config.json", `{ "${key}": ${"[".repeat(100_000)}${"]".repeat(100_000)} }`);
+    await expectRejects(createExecutor(), "CONFIG", "opfuse.config.json");
+  });
+
+  test("the limit on the file's size is met, and not passed", async () => {
+    write("opfuse.config.json", '{ "backend": "reference" }'.padEnd(2 ** 20));
+    expect(await nameOpened()).toBe("reference");
+    write("opfuse.config.json", "{}".padEnd(2 ** 20 + 1));
+    await expectRejects(createExecutor(), "CONFIG", "opfuse.config.json", "limit of 1048576");
+  });
 });
 
 describe("an outside backend", () => {
