@@ -9,11 +9,16 @@ import { published, ROOT } from "./workspace.js";
 async function declarationsOf(input: string): Promise<string> {
   const { output } = await build({
     input,
-    external: /^[@\w]/,
+    // Other packages have reports of their own, but their /internal entries have none.
+    external: /^(?!@opfuse\/.*\/internal$)[@\w]/,
     plugins: [dts({ dtsInput: true, tsconfig: false })],
     write: false,
   });
-  const code = output[0].code.replace(/^ *(?:\/\/.*|\/\*[\s\S]*?\*\/)\n/gm, "");
+  const code = output[0].code
+    .replace(/^ *(?:\/\/.*|\/\*[\s\S]*?\*\/)\n/gm, "")
+    // The bundler numbers a name that it reaches by two routes, as in DType$1.
+    .replace(/(?<=\w)\$\d+\b/g, "")
+    .replace(/\b(\w+)(?:, \1)? as \1\b/g, "$1");
   const oneNameALine = (_: string, names: string): string =>
     `export {\n  ${names.replaceAll(", ", ",\n  ")}\n}`;
   return `${code.replace(/^export \{ (.*) \}/gm, oneNameALine).trim()}\n`;
