@@ -6,6 +6,14 @@ import { failure, fixture, fixturePath, npyFile, safetensorsFile } from "./suppo
 const COUNT = Array.from({ length: 24 }, (_, index) => index);
 const numbersIn = (host) => [host.toArray()].flat(8).map(Number);
 
+/** The fixtures hold the same cube under each dtype's name. */
+function expectCubes(tensors) {
+  for (const [dtype, cube] of Object.entries(tensors)) {
+    const values = dtype === "bool" ? COUNT.map(Math.sign) : COUNT;
+    expect([cube.dtype, cube.shape, numbersIn(cube)]).toEqual([dtype, [2, 3, 4], values]);
+  }
+}
+
 describe("npy and npz, against files from NumPy", () => {
   test.each([1, 2, 3])("version %i", async (version) => {
     const cube = await readTensor(fixturePath(`version${version}.npy`));
@@ -15,10 +23,7 @@ describe("npy and npz, against files from NumPy", () => {
   test.each(["little.npz", "big-fortran.npz"])("every dtype in %s", async (name) => {
     const tensors = await readTensors(fixturePath(name));
     expect(Object.keys(tensors)).toEqual(DTYPES.filter((dtype) => dtype !== "bfloat16"));
-    for (const [dtype, cube] of Object.entries(tensors)) {
-      const values = dtype === "bool" ? COUNT.map(Math.sign) : COUNT;
-      expect([cube.dtype, cube.shape, numbersIn(cube)]).toEqual([dtype, [2, 3, 4], values]);
-    }
+    expectCubes(tensors);
   });
 
   test("Fortran order keeps the bits of a signalling NaN", async () => {
@@ -87,6 +92,12 @@ describe("npy and npz, against files from NumPy", () => {
 describe("safetensors", () => {
   const entry = (dtype, shape, start, end) => ({ dtype, shape, data_offsets: [start, end] });
   const options = { format: "safetensors" };
+
+  test("reads every dtype from the safetensors library's own file", async () => {
+    const tensors = await readTensors(fixturePath("cubes.safetensors"));
+    expect(Object.keys(tensors).sort()).toEqual(DTYPES.toSorted());
+    expectCubes(tensors);
+  });
 
   test("reads a file laid out by hand", async () => {
     const header = {
