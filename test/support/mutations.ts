@@ -9,6 +9,6 @@ export function mutationsOf(text, words) {
     // Overwriting keeps every offset in a binary file valid, so it is the usual edit.
     cut: fc.oneof(fc.constant(undefined), fc.nat(4)),
   });
-  const apply = (so, { at, word, cut = word.length }) => so.slice(0, at) + word + so.slice(at + cut);
+  const apply = (soFar, { at, word, cut = word.length }) => soFar.slice(0, at) + word + soFar.slice(at + cut);
   return fc.array(edit, { minLength: 1, maxLength: 3 }).map((edits) => edits.reduce(apply, text));
 }

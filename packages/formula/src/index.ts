@@ -38,7 +38,7 @@ export function expr<T extends FormulaResult = Tensor>(
     );
   // The space keeps a digit after $1 from making it $10.
   const text = pieces.raw.reduce(
-    (so, piece, index) => `${so}$${index - 1}${/^\w/.test(piece) ? " " : ""}${piece}`,
+    (soFar, piece, index) => `${soFar}$${index - 1}${/^\w/.test(piece) ? " " : ""}${piece}`,
   );
   return formula<T>(text, Object.fromEntries(values.map((value, index) => [`$${index}`, value])));
 }

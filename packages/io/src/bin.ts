@@ -1,8 +1,10 @@
 // Bare little-endian elements in row-major order, as `ndarray.tofile` writes them.
 import { DTYPES, type HostTensor, OpfuseError } from "@opfuse/core";
 import { anything, bytesPerElement, checkShape, oneOf, show, sizeOf } from "@opfuse/core/internal";
-import { type Format, type ReadOptions, setting, UNNAMED } from "./format.js";
-import { chunksOf, readExtent, type Source } from "./source.js";
+import { setting } from "./errors.js";
+import { type Format, type ReadOptions, UNNAMED } from "./format.js";
+import type { Source } from "./source.js";
+import { chunksOf, readExtent } from "./storage.js";
 
 async function read(source: Source, { dtype, shape: given, onProgress }: ReadOptions): Promise<HostTensor> {
   if (!dtype) {

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { OpfuseError } from "@opfuse/core";
+import { damaged } from "./errors.js";
 import type { Chunks } from "./format.js";
-import { bytesSource, damaged, type Source } from "./source.js";
+import { bytesSource, type Source } from "./source.js";
 
 export async function openFile(path: string): Promise<Source> {
   const handle = await open(path);

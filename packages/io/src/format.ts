@@ -36,7 +36,7 @@ export interface ReadOptions {
 /** A file's tensors by name, each read only when it is asked for. */
 export type Contents = ReadonlyMap<string, () => Promise<HostTensor>>;
 
-export type Named = readonly (readonly [name: string, tensor: HostTensor])[];
+export type NamedTensors = readonly (readonly [name: string, tensor: HostTensor])[];
 
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
 
@@ -46,14 +46,8 @@ export interface Format {
   readonly holdsSeveral: boolean;
   open(source: Source, options: ReadOptions & { name?: string }): Contents | Promise<Contents>;
   /** `path` is where the bytes will go, if to a file. */
-  encode(tensors: Named, path?: string): Chunks;
+  encode(tensors: NamedTensors, path?: string): Chunks;
 }
 
 /** What NumPy calls an array that was saved without a name. */
 export const UNNAMED = "arr_0";
-
-/** An option as a message suggests it, in code and on the command line. */
-export function setting(name: keyof ReadOptions, value: string | number | boolean): string {
-  const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  return `${name}: ${JSON.stringify(value)} (--${flag} ${JSON.stringify(value)})`;
-}

@@ -1,5 +1,5 @@
 import { OpfuseError } from "@opfuse/core";
-import { messageOf, show } from "@opfuse/core/internal";
+import { show } from "@opfuse/core/internal";
 import { bin } from "./bin.js";
 import { csv } from "./csv/index.js";
 import type { Format, FormatName } from "./format.js";
@@ -29,22 +29,4 @@ export function chooseFormat(file: string, given: unknown): FormatName {
     "CONFIG",
     `${file}: ${problem}. The formats are ${NAMES.join(", ")}. Use such an extension, or set format (--format, for inputs).`,
   );
-}
-
-/** Puts the file's name before any error, and gives a code to those of the file system. */
-export async function about<T>(file: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-  try {
-    return await work();
-  } catch (cause) {
-    signal?.throwIfAborted();
-    if (cause instanceof OpfuseError)
-      throw new OpfuseError(cause.code, `${file}: ${cause.message}`, { cause });
-    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
-    const reason = messageOf(cause).split(",")[0];
-    throw new OpfuseError(
-      "CONFIG",
-      `${file}: ${reason}. Check the path, its permissions and the free space.`,
-      { cause },
-    );
-  }
 }

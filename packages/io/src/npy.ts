@@ -1,8 +1,10 @@
 // NumPy's format: a magic string, a version, a header that is a Python dict, then the elements.
 import { DTYPES, type DType, OpfuseError, type Shape, type TypedArray } from "@opfuse/core";
 import { allocateArray, contiguousStrides, HostTensor, show } from "@opfuse/core/internal";
+import { damaged } from "./errors.js";
 import { type Format, type ReadOptions, UNNAMED } from "./format.js";
-import { chunksOf, damaged, readBytes, readExtent, type Source } from "./source.js";
+import { readBytes, type Source } from "./source.js";
+import { chunksOf, readExtent } from "./storage.js";
 
 const MAGIC = Uint8Array.from("\x93NUMPY", (character) => character.charCodeAt(0));
 /** NumPy's own default limit. */

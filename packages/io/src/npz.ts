@@ -2,9 +2,10 @@
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { messageOf, show } from "@opfuse/core/internal";
 import type { FileEntry } from "@zip.js/zip.js";
-import type { Contents, Format, Named, ReadOptions } from "./format.js";
+import { damaged } from "./errors.js";
+import type { Contents, Format, NamedTensors, ReadOptions } from "./format.js";
 import { encodeNpy, readNpy } from "./npy.js";
-import { damaged, readBytes, type Source } from "./source.js";
+import { readBytes, type Source } from "./source.js";
 
 /** The most that deflate can shrink anything: 258 bytes to two bits. */
 const MAX_RATIO = 1032;
@@ -90,7 +91,7 @@ function streamOf(chunks: readonly Uint8Array[]): ReadableStream<Uint8Array> {
 }
 
 /** Entries are stored uncompressed and dated alike, as `numpy.savez` does, so equal tensors give equal files. */
-async function* encode(tensors: Named): AsyncGenerator<Uint8Array> {
+async function* encode(tensors: NamedTensors): AsyncGenerator<Uint8Array> {
   const files = tensors.map(([name, tensor]) => [`${name}.npy`, encodeNpy(tensor)] as const);
   const { ZipWriter } = await loadZip();
   const written: Uint8Array[] = [];

@@ -1,8 +1,9 @@
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { aFunction, anything, aText, checkOptions, type OptionRule, show } from "@opfuse/core/internal";
 import { openFile } from "#disk";
+import { namingFile } from "./errors.js";
 import type { Contents, ReadOptions } from "./format.js";
-import { about, chooseFormat, FORMATS } from "./formats.js";
+import { chooseFormat, FORMATS } from "./formats.js";
 import { blobSource, bytesSource, type Source } from "./source.js";
 
 /** A path (in Node), bytes, or a `Blob` such as a `File` from a page. */
@@ -28,7 +29,7 @@ async function withContents<T>(
 ): Promise<T> {
   const name = chooseFormat(nameOf(file), options?.format);
   const format = FORMATS[name];
-  return about(nameOf(file), async () => {
+  return namingFile(nameOf(file), async () => {
     checkOptions(name, options, {
       format: anything,
       onProgress: aFunction,

@@ -1,8 +1,10 @@
 // An 8-byte length, a JSON header that gives each tensor's type and byte range, then the ranges with no gaps.
 import { DTYPES, type DType, type HostTensor, OpfuseError } from "@opfuse/core";
 import { isPlainObject, messageOf, show } from "@opfuse/core/internal";
-import type { Contents, Format, Named, ReadOptions } from "./format.js";
-import { chunksOf, damaged, readBytes, readExtent, type Source } from "./source.js";
+import { damaged } from "./errors.js";
+import type { Contents, Format, NamedTensors, ReadOptions } from "./format.js";
+import { readBytes, type Source } from "./source.js";
+import { chunksOf, readExtent } from "./storage.js";
 
 const LENGTH_BYTES = 8;
 /** The reference implementation's limit. */
@@ -91,7 +93,7 @@ async function open(source: Source, { onProgress }: ReadOptions): Promise<Conten
   return new Map(entries.map(([name, entry]) => [name, () => read(name, entry)]));
 }
 
-function encode(tensors: Named): Uint8Array[] {
+function encode(tensors: NamedTensors): Uint8Array[] {
   if (tensors.some(([name]) => name === METADATA))
     throw new OpfuseError("CONFIG", `safetensors reserves the name ${METADATA}. Rename that tensor.`);
   // With the widest elements first, every tensor is aligned for readers that map the file.

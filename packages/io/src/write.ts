@@ -12,14 +12,15 @@ import {
   sourceOf,
 } from "@opfuse/core/internal";
 import { replaceFile } from "#disk";
-import { type Chunks, type FormatName, type Named, UNNAMED } from "./format.js";
-import { about, chooseFormat, FORMATS } from "./formats.js";
+import { namingFile } from "./errors.js";
+import { type Chunks, type FormatName, type NamedTensors, UNNAMED } from "./format.js";
+import { chooseFormat, FORMATS } from "./formats.js";
 
 /** One tensor, or several by name. */
 export type Tensors = HostTensor | Readonly<Record<string, HostTensor>>;
 
 function encode(tensors: Tensors, name: FormatName, path?: string): Chunks {
-  const named: Named = isPlainObject(tensors) ? Object.entries(tensors) : [[UNNAMED, tensors]];
+  const named: NamedTensors = isPlainObject(tensors) ? Object.entries(tensors) : [[UNNAMED, tensors]];
   for (const [key, tensor] of named) {
     if (!isTensor(tensor) || sourceOf(tensor).kind !== "host")
       throw new OpfuseError(
@@ -44,7 +45,7 @@ export async function encodeTensors(tensors: Tensors, options: { format: FormatN
   checkOptions("encodeTensors", options, { format: anything });
   const format = chooseFormat("encodeTensors", options?.format);
   const chunks: Uint8Array[] = [];
-  await about("encodeTensors", async () => {
+  await namingFile("encodeTensors", async () => {
     for await (const chunk of encode(tensors, format)) chunks.push(chunk);
   });
   const bytes = allocateArray(
@@ -69,5 +70,9 @@ export async function writeTensors(
   if (!aText.accepts(path))
     throw new OpfuseError("CONFIG", `writeTensors: got ${show(path)}. Pass the path first.`);
   const format = chooseFormat(path, options?.format);
-  await about(path, () => replaceFile(path, encode(tensors, format, path), options?.signal), options?.signal);
+  await namingFile(
+    path,
+    () => replaceFile(path, encode(tensors, format, path), options?.signal),
+    options?.signal,
+  );
 }

@@ -1,7 +1,8 @@
 // Which rows and columns of a table hold its numbers. Where that is in doubt, the caller is asked.
 import { OpfuseError } from "@opfuse/core";
 import { show } from "@opfuse/core/internal";
-import { type ReadOptions, setting } from "../format.js";
+import { setting } from "../errors.js";
+import type { ReadOptions } from "../format.js";
 import { isLabel, isMissing, type NumberReader, numberReader, provesDecimalComma } from "./cells.js";
 import { lineError, type Row, usedWidth } from "./rows.js";
 

@@ -1,6 +1,7 @@
 import { type HostTensor, OpfuseError, tensor } from "@opfuse/core";
 import { allocateArray, show } from "@opfuse/core/internal";
-import { type ReadOptions, setting } from "../format.js";
+import { setting } from "../errors.js";
+import type { ReadOptions } from "../format.js";
 import { readBytes, type Source } from "../source.js";
 import { numberReader } from "./cells.js";
 import { checkWidth, findLayout, type Layout } from "./layout.js";
@@ -39,7 +40,7 @@ export async function readCsv(source: Source, options: ReadOptions): Promise<Hos
 
   let values = allocateArray("float64", columns.length);
   let [count, kept, last] = [0, 0, first];
-  rows.every((row, fraction) => {
+  rows.visitWhile((row, fraction) => {
     const blank = isBlank(row);
     // A row of empty cells keeps its place as NaN, unless it lacks a label, is short or pads the table's edge.
     if (row.line <= (header?.line ?? first.line - 1) || (blank && (labelled || row.cells.length < width)))

@@ -1,7 +1,8 @@
 // From text to rows of cells that know their line.
 import { OpfuseError } from "@opfuse/core";
 import Papa from "papaparse";
-import { type ReadOptions, setting } from "../format.js";
+import { setting } from "../errors.js";
+import type { ReadOptions } from "../format.js";
 
 export interface Row {
   /** Trimmed, and without their quotes. */
@@ -67,7 +68,7 @@ export class Rows {
   }
 
   /** Visits rows until `visit` returns false. Empty lines and `# ` comments are not rows. */
-  every(visit: (row: Row, fraction: number) => boolean): void {
+  visitWhile(visit: (row: Row, fraction: number) => boolean): void {
     const [text, delimiter] = [this.#text, this.#delimiter];
     let [start, nextLine] = [0, this.#firstLine];
     Papa.parse<string[]>(text, {
@@ -91,7 +92,7 @@ export class Rows {
   /** The first rows that are not blank. */
   sample(): Row[] {
     const rows: Row[] = [];
-    this.every((row) => isBlank(row) || rows.push(row) < SAMPLE_ROWS);
+    this.visitWhile((row) => isBlank(row) || rows.push(row) < SAMPLE_ROWS);
     return rows;
   }
 }

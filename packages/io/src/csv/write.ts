@@ -1,7 +1,7 @@
 import { type Numeric, OpfuseError } from "@opfuse/core";
 import { elementReader, show } from "@opfuse/core/internal";
 import Papa from "papaparse";
-import type { Named } from "../format.js";
+import type { NamedTensors } from "../format.js";
 
 const CHUNK_CHARACTERS = 2 ** 16;
 
@@ -9,7 +9,7 @@ const CHUNK_CHARACTERS = 2 ** 16;
 const spell = (value: Numeric): string => (Object.is(value, -0) ? "-0" : String(value));
 
 /** One tensor is written bare. Several stand side by side, under their names. */
-export function* encodeCsv(tensors: Named, path = ""): Generator<Uint8Array> {
+export function* encodeCsv(tensors: NamedTensors, path = ""): Generator<Uint8Array> {
   const delimiter = /\.tsv$/i.test(path) ? "\t" : ",";
   const blocks = tensors.map(([name, { data, dtype, shape }]) => {
     if (shape.length > 2) {
