@@ -3,7 +3,7 @@ import { compare } from "./compare.js";
 import { doctor } from "./doctor.js";
 import { explain } from "./explain.js";
 import type { Context, Host, Report } from "./host.js";
-import { addReadFlags } from "./inputs.js";
+import { addReadFlags } from "./read-flags.js";
 import { run } from "./run.js";
 
 export type Job = (context: Context) => Promise<Report>;

@@ -2,19 +2,21 @@ import type { HostTensor } from "@opfuse/core";
 import { brief, sameShape, typeOf } from "@opfuse/core/internal";
 import { differenceOf, type Mismatch, type Tolerances } from "./difference.js";
 import type { Context, Report } from "./host.js";
-import { type Input, type ReadFlags, readInput, resolveInputs } from "./inputs.js";
+import { type Input, readInput, resolveInputs } from "./inputs.js";
 import type { Progress } from "./progress.js";
+import type { ReadFlags } from "./read-flags.js";
 
 export type CompareFlags = ReadFlags & Tolerances;
 
 /** A raw file takes the dtype and shape of the other, unless it is given its own. */
 async function readPair([got, want]: readonly Input[], progress: Progress): Promise<HostTensor[]> {
-  const knows = ({ options }: Input): number => (options.format !== "bin" ? 2 : options.dtype ? 1 : 0);
-  const [leader, follower] = knows(got) > knows(want) ? [got, want] : [want, got];
+  const isRaw = ({ options }: Input): boolean => options.format === "bin";
+  const gotLeads = isRaw(want) && (!isRaw(got) || (got.options.dtype && !want.options.dtype));
+  const [leader, follower] = gotLeads ? [got, want] : [want, got];
   const model = await readInput(leader, progress);
-  const inherited = follower.options.format === "bin" ? { dtype: model.dtype, shape: model.shape } : {};
+  const inherited = isRaw(follower) ? { dtype: model.dtype, shape: model.shape } : {};
   const other = await readInput({ ...follower, options: { ...inherited, ...follower.options } }, progress);
-  return leader === got ? [model, other] : [other, model];
+  return gotLeads ? [model, other] : [other, model];
 }
 
 function describe(label: string, mismatch: Mismatch | undefined): string[] {

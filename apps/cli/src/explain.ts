@@ -1,7 +1,7 @@
 import { formatBytes } from "@opfuse/executor/internal";
 import { buildGraph } from "./graph.js";
 import { type BackendFlags, type Context, type Report, withExecutor } from "./host.js";
-import type { ReadFlags } from "./inputs.js";
+import type { ReadFlags } from "./read-flags.js";
 
 export interface ExplainFlags extends BackendFlags, ReadFlags {
   readonly source?: boolean;

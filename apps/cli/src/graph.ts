@@ -2,8 +2,9 @@
 import { type HostTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import { formula } from "@opfuse/formula";
 import { namedResults } from "@opfuse/formula/internal";
-import { type ReadFlags, readInput, resolveInputs } from "./inputs.js";
+import { readInput, resolveInputs } from "./inputs.js";
 import type { Progress } from "./progress.js";
+import type { ReadFlags } from "./read-flags.js";
 
 const BINDING = /^(?:([\p{ID_Start}_$][\p{ID_Continue}$]*)=)?(.*)$/su;
 /** The name of a file that is given without one. */

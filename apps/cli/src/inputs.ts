@@ -1,70 +1,11 @@
-// The files on a command line, and the flags that say how to read them.
+// The files on a command line, each with the flags that apply to it.
 import { existsSync } from "node:fs";
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { show } from "@opfuse/core/internal";
 import { type FormatName, type ReadOptions, readTensor } from "@opfuse/io";
 import { chooseFormat, FORMATS } from "@opfuse/io/internal";
-import { type Command, Option } from "commander";
 import type { Progress } from "./progress.js";
-
-type ReadKey = Exclude<keyof ReadOptions, "onProgress">;
-
-/** Each flag may be repeated, and a value may start with `NAME=` to apply to one input. */
-export type ReadFlags = { readonly [Key in ReadKey]?: readonly string[] };
-
-// Text that does not convert is passed on as it is, for the reader to refuse by name.
-const asCount = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
-const asText = (text: string): unknown => text;
-
-const FLAGS: Readonly<Record<ReadKey, { usage: string; help: string; convert(text: string): unknown }>> = {
-  format: {
-    usage: "--format <name>",
-    help: `${Object.keys(FORMATS).join(", ")} (default: by extension)`,
-    convert: asText,
-  },
-  dtype: {
-    usage: "--dtype <dtype>",
-    help: "bin: the type of the elements, such as float16",
-    convert: asText,
-  },
-  shape: {
-    usage: "--shape <sizes>",
-    help: "bin: such as 16,26 (default: one axis)",
-    convert: (text) => (text.match(/[^\s,x[\]()]+/g) ?? []).map(asCount),
-  },
-  columns: {
-    usage: "--columns <list>",
-    help: "csv: the columns to read, by name or by position from 0",
-    convert: (text) => text.split(",").map((column) => asCount(column.trim())),
-  },
-  delimiter: {
-    usage: "--delimiter <char>",
-    help: "csv: the character between cells, or \\t",
-    convert: (text) => text.replace("\\t", "\t"),
-  },
-  decimal: {
-    usage: "--decimal <mark>",
-    help: "csv: . or , (also allows thousands separators)",
-    convert: asText,
-  },
-  skipRows: { usage: "--skip-rows <n>", help: "csv: lines to pass over at the top", convert: asCount },
-  skipFooter: { usage: "--skip-footer <n>", help: "csv: lines to pass over at the end", convert: asCount },
-  header: {
-    usage: "--header <bool>",
-    help: "csv: whether the first row names the columns",
-    convert: (text) => (text === "true" || text === "false" ? text === "true" : text),
-  },
-  labels: { usage: "--labels <n>", help: "csv: leading columns of dates or labels", convert: asCount },
-  encoding: { usage: "--encoding <name>", help: "csv: such as utf-16 (default: utf-8)", convert: asText },
-};
-
-export function addReadFlags(command: Command): Command {
-  for (const { usage, help } of Object.values(FLAGS)) {
-    const option = new Option(usage, help).argParser((value, earlier: string[] = []) => [...earlier, value]);
-    command.addOption(option.helpGroup("Reading files (write NAME=VALUE to apply a flag to one input):"));
-  }
-  return command;
-}
+import { READ_FLAGS, type ReadFlags, type ReadKey } from "./read-flags.js";
 
 export interface Input {
   readonly name: string;
@@ -80,10 +21,10 @@ function splitKey(file: string): [path: string, key?: string] {
 
 /** Gives each file the flags that apply to it. A flag that would do nothing is an error. */
 export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFlags): Input[] {
-  const settings = (Object.keys(FLAGS) as ReadKey[]).flatMap((key) =>
+  const settings = (Object.keys(READ_FLAGS) as ReadKey[]).flatMap((key) =>
     (flags[key] ?? []).map((text) => {
       const only = [...files.keys()].find((name) => text.startsWith(`${name}=`));
-      return { key, text, only, value: FLAGS[key].convert(only ? text.slice(only.length + 1) : text) };
+      return { key, text, only, value: READ_FLAGS[key].convert(only ? text.slice(only.length + 1) : text) };
     }),
   );
   const unused = new Set(settings);
@@ -99,7 +40,7 @@ export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFla
     return { name, path, options: { ...options, format, name: key } };
   });
   for (const { key, text } of unused) {
-    const { usage, help } = FLAGS[key];
+    const { usage, help } = READ_FLAGS[key];
     throw new OpfuseError(
       "CONFIG",
       `${usage.split(" ")[0]} ${show(text)} applies to none of the inputs (${help}). Drop it.`,

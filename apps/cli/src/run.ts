@@ -4,7 +4,7 @@ import { writeTensors } from "@opfuse/io";
 import { chooseFormat } from "@opfuse/io/internal";
 import { buildGraph } from "./graph.js";
 import { type BackendFlags, type Context, type Report, withExecutor } from "./host.js";
-import type { ReadFlags } from "./inputs.js";
+import type { ReadFlags } from "./read-flags.js";
 import { statisticsOf, summarize } from "./summary.js";
 
 const MAX_JSON_VALUES = 100_000;

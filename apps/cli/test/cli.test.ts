@@ -129,7 +129,7 @@ test("explain gives kernels and bytes moved, and the source on request", async (
   );
 });
 
-describe("compare", () => {
+describe("compare", async () => {
   const want = Float32Array.of(1, 100, Number.NaN, -Infinity, 0, 2);
   const got = want.slice();
   new Int32Array(got.buffer)[0] -= 3;
@@ -137,10 +137,9 @@ describe("compare", () => {
   got[4] = -0;
   writeFileSync("got.bin", got);
   writeFileSync("want.bin", want);
-  const ready = writeTensors("want.npy", tensor(want, { shape: [3, 2] }));
+  await writeTensors("want.npy", tensor(want, { shape: [3, 2] }));
 
   test("reports the count, the worst mismatch and the ULP error", async () => {
-    await ready;
     expect(await json("compare got.bin want.npy")).toMatchObject({
       status: 1,
       match: false,
@@ -163,7 +162,6 @@ describe("compare", () => {
     ["got.bin want.bin --dtype got=float32 --rtol 2e-7", 0],
     ["got.bin want.npy --rtol 1e-7", 2],
   ])("%s finds %i", async (args, mismatches) => {
-    await ready;
     expect(await json(`compare ${args}`)).toMatchObject({ status: Math.sign(mismatches), mismatches });
   });
 

@@ -1,0 +1,65 @@
+// Each option of the file readers as a flag.
+import type { ReadOptions } from "@opfuse/io";
+import { FORMATS } from "@opfuse/io/internal";
+import { type Command, Option } from "commander";
+
+export type ReadKey = Exclude<keyof ReadOptions, "onProgress">;
+
+/** Each flag may be repeated, and a value may start with `NAME=` to apply to one input. */
+export type ReadFlags = { readonly [Key in ReadKey]?: readonly string[] };
+
+// Text that does not convert is passed on as it is, for the reader to refuse by name.
+const asCount = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
+const asText = (text: string): unknown => text;
+
+export const READ_FLAGS: Readonly<
+  Record<ReadKey, { usage: string; help: string; convert(text: string): unknown }>
+> = {
+  format: {
+    usage: "--format <name>",
+    help: `${Object.keys(FORMATS).join(", ")} (default: by extension)`,
+    convert: asText,
+  },
+  dtype: {
+    usage: "--dtype <dtype>",
+    help: "bin: the type of the elements, such as float16",
+    convert: asText,
+  },
+  shape: {
+    usage: "--shape <sizes>",
+    help: "bin: such as 16,26 (default: one axis)",
+    convert: (text) => (text.match(/[^\s,x[\]()]+/g) ?? []).map(asCount),
+  },
+  columns: {
+    usage: "--columns <list>",
+    help: "csv: the columns to read, by name or by position from 0",
+    convert: (text) => text.split(",").map((column) => asCount(column.trim())),
+  },
+  delimiter: {
+    usage: "--delimiter <char>",
+    help: "csv: the character between cells, or \\t",
+    convert: (text) => text.replace("\\t", "\t"),
+  },
+  decimal: {
+    usage: "--decimal <mark>",
+    help: "csv: . or , (also allows thousands separators)",
+    convert: asText,
+  },
+  skipRows: { usage: "--skip-rows <n>", help: "csv: lines to pass over at the top", convert: asCount },
+  skipFooter: { usage: "--skip-footer <n>", help: "csv: lines to pass over at the end", convert: asCount },
+  header: {
+    usage: "--header <bool>",
+    help: "csv: whether the first row names the columns",
+    convert: (text) => (text === "true" || text === "false" ? text === "true" : text),
+  },
+  labels: { usage: "--labels <n>", help: "csv: leading columns of dates or labels", convert: asCount },
+  encoding: { usage: "--encoding <name>", help: "csv: such as utf-16 (default: utf-8)", convert: asText },
+};
+
+export function addReadFlags(command: Command): Command {
+  for (const { usage, help } of Object.values(READ_FLAGS)) {
+    const option = new Option(usage, help).argParser((value, earlier: string[] = []) => [...earlier, value]);
+    command.addOption(option.helpGroup("Reading files (write NAME=VALUE to apply a flag to one input):"));
+  }
+  return command;
+}
