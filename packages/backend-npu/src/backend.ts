@@ -1,11 +1,12 @@
 import type { Accuracy, Backend } from "@opfuse/core";
 import { BACKEND_CONTRACT } from "@opfuse/core/internal";
-import { ATTRIBUTE_MEMORY_BYTES, ATTRIBUTE_VECTOR_CORES, phasesOf } from "./cann/abi.js";
+import { ATTRIBUTE_MEMORY_BYTES, phasesOf } from "./cann/abi.js";
 import type { Block, Device } from "./cann/device.js";
-import { Compiler, type Fusion, noFusion } from "./compiler.js";
+import { Compiler } from "./compiler.js";
 import { QUEUE_EVENTS } from "./fusion/print.js";
-import { type Card, probeFusion } from "./fusion/probe.js";
-import { accepts, type Product, productOf } from "./products.js";
+import { fusionOn } from "./fusion/trust.js";
+import type { Catalog } from "./library/builder.js";
+import { accepts, productOf } from "./products.js";
 import { describe } from "./program.js";
 import { run } from "./run.js";
 
@@ -27,26 +28,16 @@ const MAX_FUSED_COST = 128;
 const SATURATION =
   "the card is in saturation mode: a result that should be Inf is a large finite number, and NaN is 0";
 
-async function fusionOn(card: Card, { name, vector }: Product): Promise<Fusion> {
-  const { device } = card;
-  if (!vector) return noFusion(`aclrtc does not compile for ${name}`);
-  if (!device.cann.has("aclrtcCompileProg")) return noFusion(device.cann.whyMissing("aclrtcCompileProg"));
-  return probeFusion(card, { ...vector, cores: device.attribute(ATTRIBUTE_VECTOR_CORES) ?? vector.cores });
-}
-
 export async function openBackend(device: Device, tile: number | undefined): Promise<Backend<Block>> {
   const { cann, stream, binaries, socName, saturates } = device;
   const product = productOf(socName);
   const memoryBytes = device.attribute(ATTRIBUTE_MEMORY_BYTES) ?? Number.MAX_SAFE_INTEGER;
-  const card: Card = {
-    device,
-    catalog: (operator, dtype) =>
-      accepts(product, operator, dtype) && phasesOf(operator).every((name) => cann.has(name)),
-    run: (program, launch) => run(device, program, launch),
-  };
+  const catalog: Catalog = (operator, dtype) =>
+    accepts(product, operator, dtype) && phasesOf(operator).every((name) => cann.has(name));
   // Plans are made without a pause and depend on the answer, so the probe cannot wait for the first graph.
-  const fusion = await fusionOn(card, product).finally(() => binaries.unloadAll());
-  const compiler = new Compiler(card.catalog, fusion, tile);
+  const fusion = await fusionOn(device, catalog, product);
+  binaries.unloadAll();
+  const compiler = new Compiler(catalog, fusion, tile);
 
   return {
     contract: BACKEND_CONTRACT,
@@ -75,7 +66,7 @@ export async function openBackend(device: Device, tile: number | undefined): Pro
           return describe(program);
         },
         run(launch) {
-          card.run(program, launch);
+          run(device, program, launch);
           return stream.isBacklogged ? stream.drain() : undefined;
         },
       };

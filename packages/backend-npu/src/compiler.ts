@@ -1,53 +1,13 @@
 // Chooses between CANN's operators and a generated kernel. Nothing here touches the card.
-import { type Group, type Node, OpfuseError, type Value } from "@opfuse/core";
-import { contiguousLayout, domainOf } from "@opfuse/core/internal";
+import type { Group, Node } from "@opfuse/core";
 import { lowerToKernel } from "./fusion/lower.js";
 import { printKernel } from "./fusion/print.js";
-import { dtypesOf, VECTOR_DTYPES, vectorize, vectorRule } from "./fusion/vector.js";
-import type { Catalog, ProgramBuilder } from "./library/builder.js";
+import type { Fusion } from "./fusion/trust.js";
+import { VECTOR_DTYPES, vectorize, vectorRule } from "./fusion/vector.js";
+import type { Catalog } from "./library/builder.js";
 import { lowerToLibrary } from "./library/lower.js";
-import type { VectorUnit } from "./products.js";
+import { dtypesOf, groupOf } from "./nodes.js";
 import type { Program } from "./program.js";
-
-/** Why some ops that have vector code may not use it. */
-export interface Setback {
-  readonly reason: string;
-  affects(node: Node): boolean;
-}
-
-/** What generated kernels are trusted with on this card. */
-export interface Fusion {
-  readonly unit?: VectorUnit;
-  readonly setbacks: readonly Setback[];
-}
-
-export const noFusion = (problem: string): Fusion => ({
-  setbacks: [{ reason: `the NPU runs op by op, because ${problem}`, affects: () => true }],
-});
-
-/** Nodes as a group whose operands are contiguous. */
-export function groupOf(nodes: readonly Node[], results: readonly Value[]): Group {
-  const made = new Set(nodes.flatMap((node) => node.outputs));
-  const given = [...new Set(nodes.flatMap((node) => node.inputs))].filter((value) => !made.has(value));
-  const stored = (values: readonly Value[]) =>
-    values.map((value) => ({ value, ...contiguousLayout(value.shape) }));
-  return {
-    shape: domainOf(nodes[0]),
-    nodes,
-    inputs: stored(given.filter((value) => !value.scalar)),
-    scalars: given.filter((value) => value.scalar),
-    outputs: stored(results),
-  };
-}
-
-export function complete(program: ProgramBuilder, { nodes }: Group): Program {
-  if (!program.missing) return program;
-  throw new OpfuseError(
-    "UNSUPPORTED",
-    `npu: ${nodes.map(({ op }) => op.name).join(", ")} needs ${program.missing}, which this card or its CANN lacks. ` +
-      "Install all of CANN's operator packages, or use another backend.",
-  );
-}
 
 export class Compiler {
   constructor(
@@ -68,13 +28,12 @@ export class Compiler {
     return other && `generated kernels have no ${other}`;
   }
 
-  /** A lone op goes to the library where it can, which needs no compiling. */
   compile(group: Group): Program {
     const { unit } = this.fusion;
-    const opByOp = lowerToLibrary(this.catalog, group);
-    const generates =
-      unit && (group.nodes.length > 1 || (opByOp.missing && !this.standsAlone(group.nodes[0])));
-    const kernel = generates && printKernel(vectorize(group), unit, this.tile);
-    return complete(kernel ? lowerToKernel(this.catalog, group, kernel) : opByOp, group);
+    if (!unit || this.standsAlone(group.nodes[0])) return lowerToLibrary(this.catalog, group).finish();
+    // A lone op goes to the library where it can, which needs no compiling.
+    const alone = group.nodes.length === 1 && lowerToLibrary(this.catalog, group);
+    if (alone && !alone.missing) return alone.finish();
+    return lowerToKernel(this.catalog, group, printKernel(vectorize(group), unit, this.tile));
   }
 }

@@ -1,7 +1,8 @@
 // Lays vector code out in a core's on-chip buffer, and prints it as an Ascend C kernel. The cores take tiles in turn.
 import { ENTRY } from "../cann/binaries.js";
 import type { VectorUnit } from "../products.js";
-import type { Instruction, Register, VectorCode } from "./vector.js";
+import type { Instruction, Register } from "./emitter.js";
+import type { VectorCode } from "./vector.js";
 
 /** Its parameters are the inputs' and outputs' addresses, the scalars' float32 bits, and the element count. */
 export interface VectorKernel {
@@ -34,14 +35,14 @@ interface Slot {
   readonly buffers: number;
 }
 
-interface Layout {
+interface BufferLayout {
   readonly inputs: readonly Slot[];
   readonly outputs: readonly Slot[];
   readonly work: readonly Slot[];
   readonly slots: ReadonlyMap<Register | string, Slot>;
 }
 
-function layOut(code: VectorCode): Layout {
+function layOut(code: VectorCode): BufferLayout {
   const slots = new Map<Register | string, Slot>();
   const queues = (prefix: string, registers: readonly Register[]): Slot[] =>
     registers.map((register, index) => {
@@ -82,7 +83,7 @@ export function printKernel(code: VectorCode, unit: VectorUnit, wantedTile = Inf
 
 function print(
   { instructions, scalarCount }: VectorCode,
-  { inputs, outputs, work, slots }: Layout,
+  { inputs, outputs, work, slots }: BufferLayout,
   tile: number,
 ): string {
   const scalars = Array.from({ length: scalarCount }, (_, index) => index);

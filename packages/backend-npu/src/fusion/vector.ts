@@ -1,23 +1,8 @@
-// Elementwise ops as Ascend C vector instructions on one tile. Every value is held as float32: a half type is
-// rounded after each op, and a bool is 0 or 1.
-import type { Attrs, DType, Group, Node, Op, Primitive, Value } from "@opfuse/core";
-import { isHalf } from "@opfuse/core/internal";
+// Elementwise ops as vector instructions.
+import type { Attrs, DType, Group, Op, Primitive, Value } from "@opfuse/core";
 import { xlogy } from "@opfuse/ops";
 import { SMALLEST_NORMAL } from "../subnormal.js";
-
-/** A tile in the on-chip buffer, written once. A bool is a byte in memory; a mask has a bit for each element. */
-export interface Register {
-  readonly type: "float32" | "float16" | "bfloat16" | "bool" | "mask";
-}
-
-/** A register, or a C++ expression that is the same for every element. */
-type Term = Register | string;
-
-export interface Instruction {
-  readonly name: string;
-  readonly result: Register;
-  readonly args: readonly Term[];
-}
+import { Emitter, type Instruction, ONE, type Register, type Term, ZERO } from "./emitter.js";
 
 export interface VectorCode {
   readonly inputs: readonly Register[];
@@ -28,92 +13,6 @@ export interface VectorCode {
 }
 
 export const VECTOR_DTYPES: readonly DType[] = ["float32", "float16", "bfloat16", "bool"];
-
-const [ZERO, ONE] = ["0.0f", "1.0f"];
-
-class Emitter {
-  readonly instructions: Instruction[] = [];
-  /** What a rounded value or a 0-or-1 came from. Where its readers use that instead, it is dropped as dead. */
-  readonly #unrounded = new Map<Term, { dtype: DType; before: Term }>();
-  readonly #masks = new Map<Term, Register>();
-
-  emit(name: string, args: readonly Term[], type: Register["type"] = "float32"): Register {
-    const result = { type };
-    this.instructions.push({ name, result, args });
-    return result;
-  }
-
-  tile(term: Term): Register {
-    return typeof term === "string" ? this.emit("Duplicate", [term]) : term;
-  }
-
-  add(x: Term, y: Term): Register {
-    return this.#commuting("Add", x, y);
-  }
-
-  mul(x: Term, y: Term): Register {
-    return this.#commuting("Mul", x, y);
-  }
-
-  neg(x: Term): Register {
-    return this.mul(x, "-1.0f");
-  }
-
-  /** For an instruction that has no form with a scalar on the A2. */
-  onTiles(name: string, ...args: Term[]): Register {
-    const tiles = args.map((arg) => this.tile(arg));
-    return this.emit(name, tiles);
-  }
-
-  compare(mode: "EQ" | "LT" | "LE", x: Term, y: Term): Register {
-    const name = typeof y === "string" ? "CompareScalar" : "Compare";
-    const mask = this.emit(name, [this.tile(x), y, `CMPMODE::${mode}`], "mask");
-    const truth = this.#select(mask, ONE, ZERO);
-    this.#masks.set(truth, mask);
-    return truth;
-  }
-
-  where(condition: Term, x: Term, y: Term): Register {
-    const mask = this.#masks.get(condition);
-    return mask ? this.#select(mask, x, y) : this.where(this.compare("EQ", condition, ONE), x, y);
-  }
-
-  /** From a dtype's storage. Bytes convert only to and from float16. */
-  load(stored: Register): Register {
-    if (stored.type === "float32") return stored;
-    return this.load(
-      this.emit("Cast", [stored, "RoundMode::CAST_NONE"], stored.type === "bool" ? "float16" : "float32"),
-    );
-  }
-
-  /** To the storage of a dtype narrower than float32. */
-  narrow(term: Term, dtype: DType): Register {
-    const rounded = this.#unrounded.get(term);
-    const source =
-      dtype === "bool"
-        ? this.narrow(term, "float16")
-        : this.tile(rounded?.dtype === dtype ? rounded.before : term);
-    return this.emit("Cast", [source, "RoundMode::CAST_RINT"], dtype as Register["type"]);
-  }
-
-  round(term: Term, dtype: DType): Term {
-    if (!isHalf(dtype)) return term;
-    const rounded = this.load(this.narrow(term, dtype));
-    this.#unrounded.set(rounded, { dtype, before: term });
-    return rounded;
-  }
-
-  /** Adds and Muls take a scalar as their second operand. */
-  #commuting(name: "Add" | "Mul", x: Term, y: Term): Register {
-    if (typeof y === "string") return this.emit(`${name}s`, [this.tile(x), y]);
-    return typeof x === "string" ? this.emit(`${name}s`, [y, x]) : this.emit(name, [x, y]);
-  }
-
-  #select(mask: Register, x: Term, y: Term): Register {
-    const mode = typeof y === "string" ? "SCALAR" : "TENSOR";
-    return this.emit("Select", [mask, this.tile(x), y, `SELMODE::VSEL_TENSOR_${mode}_MODE`]);
-  }
-}
 
 type Rule = (e: Emitter, args: readonly Term[], dtype: DType, attrs: Attrs) => Term;
 
@@ -185,9 +84,6 @@ const PRIMITIVES: Readonly<Partial<Record<Primitive, Rule>>> = {
 export const vectorRule = (op: Op): Rule | undefined =>
   op === xlogy.op ? xlogyRule : op.primitive && PRIMITIVES[op.primitive];
 
-export const dtypesOf = ({ inputs, outputs }: Node): DType[] =>
-  [...inputs, ...outputs].map(({ dtype }) => dtype);
-
 /** Every node of the group must have a rule, and only dtypes that registers have. */
 export function vectorize(group: Group): VectorCode {
   const e = new Emitter();
@@ -195,17 +91,16 @@ export function vectorize(group: Group): VectorCode {
   const terms = new Map<Value, Term>(group.scalars.map((value, index) => [value, `scalar${index}.value`]));
   const termOf = (value: Value): Term => terms.get(value) as Term;
   for (const [index, { value }] of group.inputs.entries()) terms.set(value, e.load(inputs[index]));
-  for (const {
-    op,
-    attrs,
-    inputs: args,
-    outputs: [result],
-  } of group.nodes)
-    terms.set(result, (vectorRule(op) as Rule)(e, args.map(termOf), result.dtype, attrs));
+  for (const node of group.nodes) {
+    const rule = vectorRule(node.op) as Rule;
+    const [result] = node.outputs;
+    terms.set(result, rule(e, node.inputs.map(termOf), result.dtype, node.attrs));
+  }
 
   const outputs: Register[] = [];
   for (const { value } of group.outputs) {
     const stored = value.dtype === "float32" ? e.tile(termOf(value)) : e.narrow(termOf(value), value.dtype);
+    // Each output needs a buffer of its own, and multiplying by one copies.
     outputs.push(inputs.includes(stored) || outputs.includes(stored) ? e.mul(stored, ONE) : stored);
   }
   return {

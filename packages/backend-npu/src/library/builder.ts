@@ -1,11 +1,12 @@
 // Builds a program, noting the first call that the card lacks, and hides what CANN demands of tensors' layouts.
-import type { DType, Group, Operand, Shape, Value } from "@opfuse/core";
+import { type DType, type Group, type Operand, OpfuseError, type Shape, type Value } from "@opfuse/core";
 import { bytesPerElement, contiguousLayout, isContiguous, sizeOf } from "@opfuse/core/internal";
 import type { Operator } from "../cann/abi.js";
 import {
   type Argument,
   type Item,
   isView,
+  type Program,
   type Scalar,
   type Step,
   type Temporary,
@@ -42,8 +43,9 @@ export class ProgramBuilder {
 
   constructor(
     readonly has: Catalog,
-    { shape, inputs, scalars, outputs }: Group,
+    private readonly group: Group,
   ) {
+    const { shape, inputs, scalars, outputs } = group;
     this.shape = withAnAxis(shape);
     this.#operandCount = inputs.length + outputs.length;
     this.inputs = new Map<Value, Item>([
@@ -52,6 +54,16 @@ export class ProgramBuilder {
     ]);
     this.outputs = new Map(
       outputs.map((output, index) => [output.value, viewOf(output, inputs.length + index)]),
+    );
+  }
+
+  finish(): Program {
+    const { temporaries, steps, missing } = this;
+    if (!missing) return { temporaries, steps };
+    throw new OpfuseError(
+      "UNSUPPORTED",
+      `npu: ${this.group.nodes.map(({ op }) => op.name).join(", ")} needs ${missing}, which this card or its CANN lacks. ` +
+        "Install all of CANN's operator packages, or use another backend.",
     );
   }
 
