@@ -25,10 +25,11 @@ import {
   configure,
   inject,
   install,
-  launchesOf,
+  near,
   open,
   report,
   SOCS,
+  traced,
   useStandin,
   WITHOUT_COMPILER,
 } from "./standin.js";
@@ -38,20 +39,21 @@ useStandin();
 const ramp = (length: number, from = 1) => tensor(Float32Array.from({ length }, (_, index) => from + index));
 const [a, p, q] = [tensor([0, 1, 0, 2]), tensor([0, 1, 2, 1]), tensor([0, 2, 1, 3])];
 const product = mul(exp(a), xlogy(p, q));
-const near = (values: number[]) => values.map((value) => expect.closeTo(value, 5));
 const PRODUCT = near([0, Math.E * Math.LN2, 0, Math.exp(2) * Math.log(3)]);
 const divergence = sub(xlogy(p, p), xlogy(p, q));
 const DIVERGENCE = near([0, -Math.LN2, 2 * Math.LN2, -Math.log(3)]);
 
-test("on an A2, five-ops is three launches: the fused kernel, Cummax, Equal", async () => {
+test("on an A2, the five core ops are three launches: the fused kernel, Cummax, Equal", async () => {
   const executor = await open();
   const { values } = cummax(product, -1);
   const expected = await executor.evaluate(values);
   expect(expected.toArray()).toEqual([PRODUCT[0], PRODUCT[1], PRODUCT[1], PRODUCT[3]]);
 
   const same = equal(values, expected);
-  const launches = await launchesOf(async () => expect((await executor.evaluate(same)).item()).toBe(true));
-  expect(launches).toEqual(["kernel", "aclnnCummax", "aclnnEqual"]);
+  expect(await traced(executor, same)).toEqual({
+    values: [true],
+    launches: ["kernel", "aclnnCummax", "aclnnEqual"],
+  });
   const { kernels } = executor.explain(same);
   expect(kernels.map(({ ops }) => ops)).toEqual([["exp", "xlogy", "mul"], ["cummax"], ["equal"]]);
   expect(kernels[0].source).toMatch(/InitBuffer\(in0Queue, 2,.*InitBuffer\(out0Queue, 2,/s);
@@ -61,20 +63,14 @@ test("on an A2, five-ops is three launches: the fused kernel, Cummax, Equal", as
 test.each(["A3", 950] as const)("the %s fuses too", async (name) => {
   configure({ soc: SOCS[name] });
   const executor = await open();
-  const launches = await launchesOf(async () =>
-    expect((await executor.evaluate(product)).toArray()).toEqual(PRODUCT),
-  );
-  expect(launches).toEqual(["kernel"]);
+  expect(await traced(executor, product)).toEqual({ values: PRODUCT, launches: ["kernel"] });
   expect(executor.backend.notes).toEqual([]);
 });
 
 test("arithmetic fuses, and keeps its special values", async () => {
   const executor = await open();
   const expectFused = async (graph: Tensor, expected: unknown[]) => {
-    const launches = await launchesOf(async () =>
-      expect((await executor.evaluate(graph)).toArray()).toEqual(expected),
-    );
-    expect(launches).toEqual(["kernel"]);
+    expect(await traced(executor, graph)).toEqual({ values: expected, launches: ["kernel"] });
   };
   await expectFused(divergence, DIVERGENCE);
   await expectFused(sigmoid(p), near([0, 1, 2, 1].map((x) => 1 / (1 + Math.exp(-x)))));
@@ -155,10 +151,10 @@ test("many inputs are split between kernels that the queues can serve", async ()
   const graph = Array.from({ length: 10 }, (_, index): Tensor => ramp(2, index + 1)).reduce((x, y) =>
     mul(x, y),
   );
-  const launches = await launchesOf(async () =>
-    expect((await executor.evaluate(graph)).toArray()).toEqual([3628800, 39916800]),
-  );
-  expect(launches).toEqual(["kernel", "kernel"]);
+  expect(await traced(executor, graph)).toEqual({
+    values: [3628800, 39916800],
+    launches: ["kernel", "kernel"],
+  });
 });
 
 test("a user's op fuses, and neither its name nor its numbers reach the code", async () => {
@@ -192,10 +188,10 @@ describe("stays op by op, and says why", () => {
   ])("if %s", async (_, arrange, reason) => {
     arrange();
     const executor = await open();
-    const launches = await launchesOf(async () =>
-      expect((await executor.evaluate(product)).toArray()).toEqual(PRODUCT),
-    );
-    expect(launches).toEqual(["aclnnExp", "aclnnXLogYTensor", "aclnnMul"]);
+    expect(await traced(executor, product)).toEqual({
+      values: PRODUCT,
+      launches: ["aclnnExp", "aclnnXLogYTensor", "aclnnMul"],
+    });
     expect(executor.explain(product).kernels[0].cuts[0]).toMatch(reason);
     expect(executor.backend.notes).toEqual([expect.stringMatching(reason)]);
   });
@@ -204,7 +200,7 @@ describe("stays op by op, and says why", () => {
     inject("aclrtcCompileProg", 176003, { skip: 1 });
     const executor = await open();
     expect(executor.backend.notes).toEqual([expect.stringMatching(/^ops on bool run op by op/)]);
-    expect(await launchesOf(() => executor.evaluate(lt(divergence, 1)))).toEqual(["kernel", "aclnnLtTensor"]);
+    expect((await traced(executor, lt(divergence, 1))).launches).toEqual(["kernel", "aclnnLtTensor"]);
   });
 
   test.each<[string, () => void, RegExp]>([
@@ -222,10 +218,7 @@ describe("stays op by op, and says why", () => {
     expect(notes).toEqual([expect.stringMatching(/^add, sub, div, sqrt, maximum, minimum run op by op/)]);
     expect(notes[0]).toMatch(reason);
     const graph = sub(product, 0);
-    const launches = await launchesOf(async () =>
-      expect((await executor.evaluate(graph)).toArray()).toEqual(PRODUCT),
-    );
-    expect(launches).toEqual(["kernel", "aclnnSub"]);
+    expect(await traced(executor, graph)).toEqual({ values: PRODUCT, launches: ["kernel", "aclnnSub"] });
     expect(executor.explain(graph).kernels[0].cuts).toEqual([`mul: ${notes[0]}`]);
   });
 

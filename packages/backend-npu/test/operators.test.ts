@@ -20,10 +20,11 @@ import { beforeEach, describe, expect, test } from "vitest";
 import {
   configure,
   install,
-  launchesOf,
+  near,
   open,
   report,
   SOCS,
+  traced,
   useStandin,
   WITHOUT_COMPILER,
 } from "./standin.js";
@@ -36,78 +37,27 @@ const x = tensor([
   [2, 4],
 ]);
 const { log } = Math;
-const near = (rows: number[][]) => rows.map((row) => row.map((value) => expect.closeTo(value, 4)));
 
-test.each<[string, Tensor, unknown]>([
-  [
-    "Exp",
-    exp(x),
-    near([
-      [Math.exp(3), Math.E],
-      [Math.exp(2), Math.exp(4)],
-    ]),
-  ],
-  [
-    "Mul",
-    mul(x, transpose(x, 0, 1)),
-    [
-      [9, 2],
-      [2, 16],
-    ],
-  ],
-  [
-    "Muls",
-    mul(2, x),
-    [
-      [6, 2],
-      [4, 8],
-    ],
-  ],
-  [
-    "XLogYScalarSelf",
-    xlogy(2, x),
-    near([
-      [2 * log(3), 0],
-      [2 * log(2), 2 * log(4)],
-    ]),
-  ],
-  [
-    "XLogYScalarOther",
-    xlogy(x, 2),
-    near([
-      [3 * log(2), log(2)],
-      [2 * log(2), 4 * log(2)],
-    ]),
-  ],
-  [
-    "XLogYTensor",
-    xlogy(x, tensor([1, 2])),
-    near([
-      [0, log(2)],
-      [0, 4 * log(2)],
-    ]),
-  ],
-  [
-    "Cummax",
-    cummax(x, -2).indices,
-    [
-      [0, 0],
-      [0, 1],
-    ],
-  ],
+test.each<[string, Tensor, unknown[]]>([
+  ["Exp", exp(x), near([3, 1, 2, 4].map(Math.exp))],
+  ["Mul", mul(x, transpose(x, 0, 1)), [9, 2, 2, 16]],
+  ["Muls", mul(2, x), [6, 2, 4, 8]],
+  ["XLogYScalarSelf", xlogy(2, x), near([2 * log(3), 0, 2 * log(2), 2 * log(4)])],
+  ["XLogYScalarOther", xlogy(x, 2), near([3 * log(2), log(2), 2 * log(2), 4 * log(2)])],
+  ["XLogYTensor", xlogy(x, tensor([1, 2])), near([0, log(2), 0, 4 * log(2)])],
+  ["Cummax", cummax(x, -2).indices, [0, 0, 0, 1]],
   ["Equal", equal(x, x), [true]],
-  ["Cast", cast(slice(x, 1, { start: 1 }), "float64"), [[1], [4]]],
-])("is one call to aclnn%s, with views as strides", async (operator, graph, expected) => {
+  ["Cast", cast(slice(x, 1, { start: 1 }), "float64"), [1, 4]],
+])("is one call to aclnn%s, with views as strides", async (operator, graph, values) => {
   const executor = await open();
-  const launches = await launchesOf(async () =>
-    expect((await executor.evaluate(graph)).toArray()).toEqual(expected),
-  );
-  expect(launches).toEqual([`aclnn${operator}`]);
+  expect(await traced(executor, graph)).toEqual({ values, launches: [`aclnn${operator}`] });
   expect(executor.explain(graph).kernels[0].source).toContain(`aclnn${operator}(`);
 });
 
-test.each<[string, Tensor, unknown]>([
-  ["rank 0", cummax(tensor(7), 0).values, 7],
+const mask = tensor([true, true, false, true], { shape: [2, 2] });
+
+test.each<[string, Tensor, unknown[]]>([
+  ["rank 0", cummax(tensor(7), 0).values, [7]],
   // As float16, this number would be zero.
   ["a number beside float16", mul(tensor([32768], { dtype: "float16" }), 2 ** -27), [2 ** -12]],
   ["integer exp", exp(tensor([0], { dtype: "int8" })), [1]],
@@ -118,29 +68,12 @@ test.each<[string, Tensor, unknown]>([
     cast(tensor([3e9, -3e9, Number.NaN]), "int32"),
     [2 ** 31 - 1, -(2 ** 31), 0],
   ],
-  [
-    "strided bools",
-    cast(
-      transpose(
-        tensor([
-          [true, true],
-          [false, true],
-        ]),
-        0,
-        1,
-      ),
-      "int32",
-    ),
-    [
-      [1, 0],
-      [1, 1],
-    ],
-  ],
+  ["strided bools", cast(transpose(mask, 0, 1), "int32"), [1, 0, 1, 1]],
   ["zeros of both signs", maximum(tensor([-0, 0]), tensor([0, -0])), [0, 0]],
   ["cummin at the least integer", cummin(tensor([0, -128, 5], { dtype: "int8" }), 0).indices, [0, 1, 1]],
   ["a subnormal exp", exp(tensor([-100]), { precision: "high" }), [27 * 2 ** -149]],
 ])("bridges %s", async (_, graph, expected) => {
-  expect((await (await open()).evaluate(graph)).toArray()).toEqual(expected);
+  expect((await traced(await open(), graph)).values).toEqual(expected);
 });
 
 test("a user's op is not mistaken for the built-in one of its name", async () => {
@@ -224,8 +157,8 @@ describe("products", () => {
     "the %s computes xlogy without the operator that it lacks",
     async (product) => {
       configure({ soc: SOCS[product] });
-      const result = await (await open()).evaluate(xlogy(tensor([[0, 2]]), 3));
-      expect(result.toArray()).toEqual(near([[0, 2 * log(3)]]));
+      const result = await (await open()).evaluate(xlogy(tensor([0, 2]), 3));
+      expect(result.toArray()).toEqual(near([0, 2 * log(3)]));
     },
   );
 });

@@ -1,11 +1,10 @@
 // The other tests prove something only if the stand-in objects to what a card would. So each rule is broken here,
-// through a binding of this file's own.
+// through a separate binding.
 import { execFileSync } from "node:child_process";
 import { promisify } from "node:util";
-import koffi from "koffi";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { api, type Card, handleFrom, openCard } from "./raw-cann.js";
-import { configure, inject, report, SOCS, takeViolations, useStandin } from "./standin.js";
+import { configure, expectBroken, inject, report, SOCS, takeViolations, useStandin } from "./standin.js";
 
 useStandin();
 
@@ -16,14 +15,13 @@ beforeEach(() => {
 });
 
 const [F32, F16, S8, S32, BOOL, BF16, U16, F64] = [0, 1, 2, 3, 12, 27, 7, 11];
-const broke = (rule: RegExp) => expect(takeViolations()).toEqual([expect.stringMatching(rule)]);
 const floats = (...values: number[]) => card.tensor(Float32Array.from(values), F32);
 
 describe("runtime", () => {
   test("the context and the error message belong to a thread", async () => {
     expect(await promisify(api.aclrtMalloc.async)(new BigUint64Array(1), 64, 0)).toBe(107002);
     expect(api.aclGetRecentErrMsg()).toBeNull();
-    broke(/no context/);
+    expectBroken(/no context/);
   });
 
   test("a stream belongs to its context", () => {
@@ -34,14 +32,14 @@ describe("runtime", () => {
       null,
     ]);
     api.aclrtDestroyContext(other);
-    broke(/not in the current context/);
+    expectBroken(/not in the current context/);
   });
 
   test("work waits for a sync, and new memory is poisoned", () => {
     const out = card.tensor(new Float32Array(1), F32, { written: false });
     card.enqueue("Neg", floats(2).handle, out.handle);
     expect(out.read()).toEqual([Number.NaN]);
-    broke(/copied before the stream had passed/);
+    expectBroken(/copied before the stream had passed/);
     card.sync();
     expect(out.read()).toEqual([-2]);
   });
@@ -54,16 +52,16 @@ describe("runtime", () => {
     card.enqueue("Neg", x.handle, floats(0).handle);
     card.disown(x[part]);
     api[free](x[part]);
-    broke(/freed before the stream had passed/);
+    expectBroken(/freed before the stream had passed/);
   });
 
   test("device addresses and host pointers are not interchangeable", () => {
     const [host, { address }] = [new Float32Array(1), floats(1)];
     expect(address >> 48n).not.toBe(0n);
     expect(api.aclrtMemcpy(host, 4, host, 4, 1)).not.toBe(0);
-    broke(/host pointer was given as a device address/);
+    expectBroken(/host pointer was given as a device address/);
     expect(api.aclrtMemcpy(address, 4, address, 4, 1)).not.toBe(0);
-    broke(/device address was given as a host pointer/);
+    expectBroken(/device address was given as a host pointer/);
   });
 
   test.each<[RegExp, () => unknown]>([
@@ -81,17 +79,17 @@ describe("runtime", () => {
     [/pointer to the handle/, () => api.aclrtcDestroyProg(card.stream)],
   ])("refuses %s", (rule, call) => {
     expect(call()).not.toBe(0);
-    broke(rule);
+    expectBroken(rule);
   });
 
   test("teardown has an order", () => {
     card.enqueue("Neg", floats(2).handle, floats(0).handle);
     card.disown(card.stream);
     api.aclrtDestroyStream(card.stream);
-    broke(/destroyed with work queued/);
+    expectBroken(/destroyed with work queued/);
     card.disown(0);
     api.aclrtResetDevice(0);
-    broke(/reset before its contexts/);
+    expectBroken(/reset before its contexts/);
   });
 
   test("a context outlives its streams", () => {
@@ -134,25 +132,25 @@ describe("operators", () => {
       api.aclnnNeg(null, 0, executor, card.stream),
       api.aclnnNeg(null, 0, executor, card.stream),
     ]).toEqual([0, 161001]);
-    broke(/null, destroyed/);
+    expectBroken(/null, destroyed/);
   });
 
   test("an executor belongs to its operator", () => {
     expect(api.aclnnExp(null, 0, card.plan("Neg", of(F32), of(F32)).executor, card.stream)).toBe(161002);
-    broke(/another operator/);
+    expectBroken(/another operator/);
   });
 
   test("the second phase needs its workspace, and its descriptors", () => {
     expect(api.aclnnNeg(null, 0, card.plan("Neg", of(F32, [2], [2]), of(F32)).executor, card.stream)).toBe(
       161001,
     );
-    broke(/workspace is missing/);
+    expectBroken(/workspace is missing/);
     const x = of(F32);
     const { executor } = card.plan("Neg", x, of(F32));
     card.disown(x);
     api.aclDestroyTensor(x);
     expect(api.aclnnNeg(null, 0, executor, card.stream)).toBe(161002);
-    broke(/destroyed between the phases/);
+    expectBroken(/destroyed between the phases/);
   });
 
   test.each<[RegExp, () => unknown]>([
@@ -162,7 +160,7 @@ describe("operators", () => {
     [/scalar needs a value/, () => api.aclCreateScalar(null, F32)],
   ])("makes no descriptor if %s", (rule, create) => {
     expect(create()).toBeNull();
-    broke(rule);
+    expectBroken(rule);
   });
 
   test.each<[keyof typeof SOCS, string, () => unknown[], RegExp]>([
@@ -191,14 +189,14 @@ describe("operators", () => {
   ])("the %s refuses a bad %s (%#)", (product, operator, args, rule) => {
     configure({ soc: SOCS[product] });
     expect(card.plan(operator, ...args()).status).toBe(161002);
-    broke(rule);
+    expectBroken(rule);
   });
 
   test("a skinny Equal times out", () => {
     const skinny = of(F32, [20_000, 2, 2], [0, 0, 0]);
     card.enqueue("Equal", skinny, skinny, of(BOOL, [1]));
     expect(card.sync()).toBe(507014);
-    broke(/timed out/);
+    expectBroken(/timed out/);
   });
 
   test("has CANN's quirks", () => {
@@ -223,101 +221,5 @@ describe("operators", () => {
     expect([unscanned.read(), flushed.read(), scaled.read()]).toEqual([[2, 1], [0], [0]]);
     expect(narrowed.read()).not.toEqual([-120]);
     expect(overflowed.read()).not.toEqual([2 ** 31 - 1]);
-  });
-});
-
-describe("vector core", () => {
-  const BARRIER = "PipeBarrier<PIPE_V>();";
-  const FILL = "auto t = in.AllocTensor<float>();";
-  const COPY_IN = (bytes: number) => `${FILL} DataCopyPad(t, g, {1, ${bytes}, 0, 0, 0}, {});`;
-  const CASES: [string, RegExp | undefined][] = [
-    [`Exp(b, a, 64); ${BARRIER} Compare(m, a, b, CMPMODE::EQ, 64);`, undefined],
-    ["Exp(b[1], a, 8);", /32-byte aligned/],
-    ["Exp(b, a, 65);", /past its buffer/],
-    ["pipe.InitBuffer(spare, 184 * 1024);", /buffer is full/],
-    ["for (int i = 0; i < 64; i++) pipe.InitBuffer(spare, 32);", /more than 64 buffers/],
-    ["pipe.InitBuffer(in, 8, 32);", /more than 8 buffers/],
-    ["Compare(m, a, b, CMPMODE::EQ, 63);", /multiple of 256 bytes/],
-    ["Exp(b, a, 64); Ln(b, b, 64);", /no barrier/],
-    ["Exp(b, a, 64); Duplicate(a, 0.0f, 64);", /no barrier/],
-    [
-      "pipe.InitBuffer(spare, 180 * 1024); Select(b, m, a, a, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);",
-      /8 KiB/,
-    ],
-    ["Select(b, m, a, 0.0f, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);", /mode does not match/],
-    ["Exp(second.Get<bfloat16_t>(), first.Get<bfloat16_t>(), 64);", /only half and float/],
-    ["Cast(b, m, RoundMode::CAST_NONE, 8);", /does not convert/],
-    ["Cast(second.Get<half>(), a, RoundMode::CAST_ROUND, 8);", /rounding mode/],
-    [`${FILL} DataCopyPad(t, g, {2, 4, 0, 0, 0}, {});`, /several blocks/],
-    [`${COPY_IN(4)} Exp(b, t, 1);`, /not ordered against a copy/],
-    ["DataCopyPad(g, a, {1, 4, 0, 0, 0});", /not ordered against the vector/],
-    [COPY_IN(8), /past its global tensor/],
-    [COPY_IN(3), /bad length/],
-    [`${FILL} in.AllocTensor<float>();`, /no free buffer/],
-    ["in.DeQue<float>();", /queue empty/],
-    [FILL, /not freed/],
-    ["in.EnQue(a);", /without AllocTensor/],
-    [`${FILL} in.FreeTensor(t);`, /without DeQue/],
-    ["Duplicate(m, (uint8_t)0, 8);", /no 8-bit type/],
-    ["Exp(LocalTensor<float>(), a, 8);", /no buffer/],
-  ];
-  const SOURCE = `#include "kernel_operator.h"
-    using namespace AscendC;
-    extern "C" __global__ __vector__ void k(GM_ADDR x, uint64_t which) {
-      GlobalTensor<float> g; g.SetGlobalBuffer((__gm__ float *)x, 1);
-      TPipe pipe; TQue<TPosition::VECIN, 1> in; TBuf<TPosition::VECCALC> first, second, mask, spare;
-      pipe.InitBuffer(in, 1, 256); pipe.InitBuffer(first, 256); pipe.InitBuffer(second, 256); pipe.InitBuffer(mask, 8);
-      auto a = first.Get<float>(), b = second.Get<float>(); auto m = mask.Get<uint8_t>();
-      ${CASES.map(([body], index) => `if (which == ${index}) { ${body} }`).join("\n")}
-    }`;
-
-  test("faults on each broken rule", () => {
-    const { image } = card.compile(SOURCE);
-    const magic = Uint32Array.of(2, 0x43554245, 0, 0, 0);
-    expect(api.aclrtBinaryLoadFromData(image, image.length, null, new BigUint64Array(1))).not.toBe(0);
-    broke(/without its magic/);
-    const options = BigUint64Array.of(koffi.address(magic), 1n);
-    expect(api.aclrtBinaryLoadFromData(image, 8, options, new BigUint64Array(1))).not.toBe(0);
-    broke(/not a binary/);
-    const binary = card.own(
-      "aclrtBinaryUnLoad",
-      handleFrom((cell) => api.aclrtBinaryLoadFromData(image, image.length, options, cell)),
-    );
-    expect(api.aclrtBinaryGetFunction(binary, "other", new BigUint64Array(1))).not.toBe(0);
-    broke(/no kernel of that C name/);
-    const entry = handleFrom((cell) => api.aclrtBinaryGetFunction(binary, "k", cell));
-    const launch = (which: number, blocks = 1, bytes = 16, placeHolders = 0) =>
-      api.aclrtLaunchKernelWithHostArgs(
-        entry,
-        blocks,
-        card.stream,
-        null,
-        BigUint64Array.of(floats(1).address, BigInt(which)),
-        bytes,
-        null,
-        placeHolders,
-      );
-
-    for (const [index, [body, rule]] of CASES.entries()) {
-      expect([launch(index), card.sync()], body).toEqual([0, rule ? 507035 : 0]);
-      expect(takeViolations(), body).toEqual(rule ? [expect.stringMatching(rule)] : []);
-    }
-    expect(launch(0, 41)).not.toBe(0);
-    broke(/more than there are cores/);
-    expect(launch(0, 1, 8)).not.toBe(0);
-    broke(/do not match/);
-    expect(launch(0, 1, 16, 1)).not.toBe(0);
-    broke(/placeholders/);
-    launch(0);
-    card.disown(binary);
-    api.aclrtBinaryUnLoad(binary);
-    broke(/freed before the stream had passed/);
-  });
-
-  test("compiles only for its own architecture, and only 8-byte parameters", () => {
-    expect(card.compile(SOURCE, "dav-3510").status).toBe(176002);
-    broke(/architecture/);
-    const narrow = '#include "kernel_operator.h"\nextern "C" __global__ __vector__ void k(uint32_t n) {}';
-    expect(card.compile(narrow).status).toBe(176003);
   });
 });

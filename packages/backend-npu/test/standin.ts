@@ -2,13 +2,14 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Tensor } from "@opfuse/core";
 import { createExecutor, type Executor } from "@opfuse/executor";
 import koffi from "koffi";
 import { beforeEach, expect, onTestFinished, vi } from "vitest";
 import { type NpuOptions, npu } from "../src/index.js";
 import { buildStandin } from "../standin/build.mjs";
 
-export const home: string = buildStandin();
+const home: string = buildStandin();
 
 /** All loaded now, because a link to one of them does not lead to its dependencies. */
 export const libraries = Object.fromEntries(
@@ -58,6 +59,8 @@ export function takeViolations(): string[] {
   return violations;
 }
 
+export const expectBroken = (rule: RegExp) => expect(takeViolations()).toEqual([expect.stringMatching(rule)]);
+
 export function useStandin() {
   beforeEach(() => {
     reset();
@@ -95,9 +98,11 @@ export async function open(
   return executor;
 }
 
-/** What the card was asked to run while `action` did. */
-export async function launchesOf(action: () => Promise<unknown>): Promise<string[]> {
+/** A graph's elements in row-major order, and what the card was asked to run for them. */
+export async function traced(executor: Executor, graph: Tensor) {
   const before = report().launches.length;
-  await action();
-  return report().launches.slice(before);
+  const values = [(await executor.evaluate(graph)).toArray()].flat(Infinity);
+  return { values, launches: report().launches.slice(before) };
 }
+
+export const near = (values: number[]) => values.map((value) => expect.closeTo(value, 5));
