@@ -1,4 +1,5 @@
-import { aFunction, checkOptions, messageOf } from "@opfuse/core/internal";
+import { OpfuseError } from "@opfuse/core";
+import { aFunction, checkOptions, messageOf, show } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import { type ConformanceCase, hasCode } from "./case.js";
 import { longFoldCases } from "./long-folds.js";
@@ -51,6 +52,12 @@ export async function runConformance(
   executor: Executor,
   options?: ConformanceOptions,
 ): Promise<ConformanceReport> {
+  if (typeof executor?.evaluate !== "function") {
+    throw new OpfuseError(
+      "CONFIG",
+      `runConformance: got ${show(executor)}. Pass an executor: await createExecutor({ backend }).`,
+    );
+  }
   checkOptions("runConformance", options, { filter: aFunction, onResult: aFunction });
   const results: CaseResult[] = [];
   for (const each of conformanceCases) {

@@ -19,16 +19,11 @@ export async function referenceResults(call: Call, inputs: Parts<HostTensor>): P
       return mapParts(await executor.evaluate(parts), expectationOf);
 
     const wide = mapParts(inputs, (x): Tensor => cast(cast(x, dtype), "float64"));
-    const truth = await executor.evaluate(build(call, wide).result);
-    const scale =
-      SUMS.includes(call.op) &&
-      (await executor.evaluate(
-        build(
-          call,
-          mapParts(wide, (x) => abs(x)),
-        ).result,
-      ));
-    return { result: { dtype, shape, at: readerOf(truth), scaleAt: scale ? readerOf(scale) : undefined } };
+    const evaluateOn = (operands: Parts<Tensor>) => executor.evaluate(build(call, operands).result);
+    const at = readerOf(await evaluateOn(wide));
+    if (!SUMS.includes(call.op)) return { result: { dtype, shape, at } };
+    const scaleAt = readerOf(await evaluateOn(mapParts(wide, (x) => abs(x))));
+    return { result: { dtype, shape, at, scaleAt } };
   } finally {
     await executor.dispose();
   }

@@ -2,9 +2,16 @@ import { reference } from "@opfuse/backend-reference";
 import { sizeOf, viewAs } from "@opfuse/core/internal";
 import { createExecutor } from "@opfuse/executor";
 
+const plain = await reference().open();
+
+/** The reference, with other error bounds or members. */
+export function altered({ accuracy = {}, ...members } = {}) {
+  const info = { ...plain.info, name: "faulty", accuracy: { ...plain.info.accuracy, ...accuracy } };
+  return createExecutor({ backend: { name: "faulty", open: async () => ({ ...plain, info, ...members }) } });
+}
+
 /** The reference, except that `spoil` may edit what any node of the op `name` has written. */
-export async function spoiling(name, spoil, { accuracy = {}, ...overrides } = {}) {
-  const plain = await reference().open();
+export function spoiling(name, spoil, { accuracy } = {}) {
   const compile = (group) => ({
     source: "",
     async run(launch) {
@@ -14,10 +21,7 @@ export async function spoiling(name, spoil, { accuracy = {}, ...overrides } = {}
       spoil(viewAs(dtype, launch.outputs.at(-1), 0, sizeOf(shape)), dtype);
     },
   });
-  const info = { ...plain.info, name: "faulty", accuracy: { ...plain.info.accuracy, ...accuracy } };
-  return createExecutor({
-    backend: { name: "faulty", open: async () => ({ ...plain, info, compile, ...overrides }) },
-  });
+  return altered({ accuracy, compile });
 }
 
 /** Moves every ordinary float32 away from zero. */

@@ -1,19 +1,18 @@
 import { builtins } from "@opfuse/ops";
 import { expect, test } from "vitest";
 import { checkAgainstReference, checkFusion, checkSameBits } from "../src/internal.ts";
-import { byUlps, spoiling } from "./faulty-backend.ts";
+import { altered, byUlps, spoiling } from "./faulty-backend.ts";
 
 const OPTIONS = { runs: 100, seed: 1, largeShare: 0 };
 
 test("the graphs cover every built-in op", async () => {
-  const coverage = await checkAgainstReference(await spoiling(), OPTIONS);
+  const coverage = await checkAgainstReference(await altered(), OPTIONS);
   expect([...coverage.keys()].sort()).toEqual(builtins.list().map(({ name }) => name));
 });
 
 test("they leave out what a backend lacks, and are the same for the same seed", async () => {
   const supports = ({ op, outputs }) => op.kind !== "scan" && outputs[0].dtype !== "float64";
-  const run = async () =>
-    checkAgainstReference(await spoiling("", () => {}, { supports }), { ...OPTIONS, runs: 15 });
+  const run = async () => checkAgainstReference(await altered({ supports }), { ...OPTIONS, runs: 15 });
   const coverage = await run();
   expect([coverage.has("mul"), coverage.has("cummax")]).toEqual([true, false]);
   expect(await run()).toEqual(coverage);
@@ -26,7 +25,7 @@ test("an error past the declared bound is reported with its graph and seed", asy
 });
 
 test("a difference of one bit is found between executors", async () => {
-  const executors = [await spoiling(), await spoiling("mul", byUlps(1))];
+  const executors = [await altered(), await spoiling("mul", byUlps(1))];
   await expect(checkFusion(...executors, OPTIONS)).rejects.toThrow("are wrong");
   await expect(checkSameBits(executors, OPTIONS)).rejects.toThrow("are wrong");
 });
@@ -40,6 +39,6 @@ test("some graphs are large enough for threads", async () => {
     );
     return true;
   };
-  await checkSameBits([await spoiling("", () => {}, { supports })], { runs: 1, seed: 1, largeShare: 1 });
+  await checkSameBits([await altered({ supports })], { runs: 1, seed: 1, largeShare: 1 });
   expect(largest).toBeGreaterThanOrEqual(40_000);
 });

@@ -1,9 +1,10 @@
+import { reference } from "@opfuse/backend-reference";
 import { DTYPES } from "@opfuse/core";
 import { builtins } from "@opfuse/ops";
 import { expect, test } from "vitest";
 import { expectRejects } from "../../core/test/support.ts";
 import { conformanceCases, runConformance } from "../src/index.ts";
-import { byUlps, spoiling } from "./faulty-backend.ts";
+import { altered, byUlps, spoiling } from "./faulty-backend.ts";
 
 const names = conformanceCases.map(({ name }) => name);
 const only = (...wanted) => ({ filter: (name) => wanted.includes(name) });
@@ -55,7 +56,7 @@ test("a crash is a failure, and not a skip", async () => {
 });
 
 test("only what the backend refuses is skipped", async () => {
-  const executor = await spoiling("", () => {}, { supports: ({ op }) => op.name !== "cumsum" });
+  const executor = await altered({ supports: ({ op }) => op.name !== "cumsum" });
   const { passed, failed, skipped } = await runConformance(executor, {
     filter: (name) => /^cum.* on int8 \[4, 7]/.test(name),
   });
@@ -104,5 +105,10 @@ test.each([
 });
 
 test("a mistaken option is refused", async () => {
-  await expectRejects(runConformance(await spoiling(), { filter: "exp" }), "CONFIG", "a function");
+  await expectRejects(runConformance(await altered(), { filter: "exp" }), "CONFIG", "a function");
+});
+
+test("a backend, or an executor that was not awaited, is refused", async () => {
+  await expectRejects(runConformance(reference()), "CONFIG", "Pass an executor");
+  await expectRejects(runConformance(altered()), "CONFIG", "a Promise");
 });
