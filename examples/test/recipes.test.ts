@@ -61,10 +61,13 @@ describe.each(["reference", ...CPU_ENGINES.map((engine) => `cpu:${engine}`)])("o
   });
 });
 
-test("a user's op fuses with the built-in ones", async () => {
+test.each([
+  ["poisson", "logLikelihood", ["add", "lgamma", "sub", "sub", "sum", "xlogy"]],
+  ["mlstm", "stabiliser", ["add", "cummax", "cumsum", "log", "sigmoid", "sub"]],
+  ["lookback", "price", ["add", "amax", "cumsum", "mul", "sum"]],
+])("%s fuses as the guide says", async (name, result, fused) => {
   await using executor = await createExecutor({ backend: "cpu:wasm" });
-  const { kernels } = executor.explain(graphFor("poisson").logLikelihood);
-  expect(kernels.map(({ ops }) => ops.toSorted())).toEqual([["add", "lgamma", "sub", "sub", "sum", "xlogy"]]);
+  expect(executor.explain(graphFor(name)[result]).kernels[0].ops.toSorted()).toEqual(fused);
 });
 
 test("the built runner prints every recipe, and refuses an unknown one", () => {

@@ -14,8 +14,11 @@ export function elementsOf({ value, strides, offset }: Operand, buffer: ArrayBuf
   const array = new ARRAYS[value.dtype as keyof typeof ARRAYS](buffer);
   const addressOf = (index: number): number => {
     let address = offset;
-    for (let dim = strides.length - 1, rest = index; dim >= 0; rest = Math.floor(rest / value.shape[dim--]))
+    let rest = index;
+    for (let dim = strides.length - 1; dim >= 0; dim--) {
       address += (rest % value.shape[dim]) * strides[dim];
+      rest = Math.floor(rest / value.shape[dim]);
+    }
     return address;
   };
   return {
