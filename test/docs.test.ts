@@ -26,7 +26,15 @@ import { fileURLToPath } from "node:url";
 import { afterAll, describe, expect, test } from "vitest";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const GUIDES = ["api", "semantics", "configuration", "recipes", "writing-an-op", "writing-a-backend"];
+const GUIDES = [
+  "api",
+  "semantics",
+  "configuration",
+  "formulas",
+  "recipes",
+  "writing-an-op",
+  "writing-a-backend",
+];
 const PAGES = ["README.md", ...GUIDES.map((name) => `docs/${name}.md`)];
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");

@@ -16,7 +16,11 @@ import { BINARY, type Operator, UNARY } from "./operators.js";
 import { errorAt, MAX_NESTING, parse } from "./text.js";
 
 /** What a formula gives: a tensor, or lists and objects of tensors, such as `cummax`'s values and indices. */
-export type FormulaResult = Tensor | FormulaResult[] | { [name: string]: FormulaResult };
+export type FormulaResult =
+  | Tensor
+  // Not an array type, which evaluate's mapped types would expand without end.
+  | { [index: number]: FormulaResult }
+  | { [name: string]: FormulaResult };
 
 const CONSTANTS = new Map<string, unknown>([
   ["NaN", Number.NaN],

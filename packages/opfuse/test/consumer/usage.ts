@@ -11,6 +11,7 @@ import {
   equal,
   evaluate,
   exp,
+  formula,
   fromBytes,
   type HostTensor,
   lt,
@@ -66,6 +67,10 @@ typeOf((await scale.run([a, 2], { resident: true })).scaled).is<ResidentTensor<"
 
 const square = defineOp({ name: "square", operands: ["x"], promotion: "float", body: (x) => mul(x, x) });
 typeOf(square(bytes)).is<Tensor<"float32">>(true);
+
+await executor.evaluate(formula("cummax(a, 0)", { a }));
+const [low] = await evaluate(formula<[Tensor, Tensor]>("[amin(a), amax(a)]", { a }));
+typeOf(low).is<HostTensor>(true);
 
 // @ts-expect-error: a lazy tensor has no data
 values.data;
