@@ -1,4 +1,4 @@
-// scripts/plan-scaling.mjs measures that planning is linear. These sizes are enough to overflow a recursive pass.
+// These sizes are enough to overflow a recursive pass.
 import { tensor } from "@opfuse/core";
 import { add, concat, flip, maximum, mul, neg } from "@opfuse/ops";
 import { expect, test } from "vitest";
