@@ -23,6 +23,8 @@ export interface Target extends Layout {
 export type Loop = Generator<void, void>;
 
 const ELEMENTS_PER_TURN = 1 << 16;
+/** Counted across loops, since many small nodes can take as long as one large one. */
+let elementsSinceTurn = 0;
 
 /** Visits every position of `shape`, the last of `order` moving fastest, with each layout's offset there. */
 function* walk(
@@ -48,8 +50,13 @@ function* walk(
     }
   };
   for (let from = 0, size = sizeOf(shape); from < size; from += ELEMENTS_PER_TURN) {
-    if (from > 0) yield;
-    visitRange(from, Math.min(from + ELEMENTS_PER_TURN, size));
+    if (elementsSinceTurn >= ELEMENTS_PER_TURN) {
+      elementsSinceTurn = 0;
+      yield;
+    }
+    const to = Math.min(from + ELEMENTS_PER_TURN, size);
+    visitRange(from, to);
+    elementsSinceTurn += to - from;
   }
 }
 

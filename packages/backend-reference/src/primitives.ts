@@ -12,7 +12,7 @@ import {
 } from "@opfuse/core/internal";
 import { expm1, log1p, tanh } from "@opfuse/ops";
 
-export type ElementFunction = (a: Numeric, b: Numeric, c: Numeric) => Numeric;
+type ElementFunction = (a: Numeric, b: Numeric, c: Numeric) => Numeric;
 
 /** JavaScript's operators work alike on two numbers and on two bigints, which TypeScript cannot say. */
 type Operator = (a: number, b: number, c: number) => number;

@@ -116,11 +116,14 @@ export interface Backend<Buffer = unknown> {
   /** The contents are arbitrary, and `bytes` is a positive multiple of 256. */
   allocate(bytes: number): Buffer;
   free(buffer: Buffer): void;
-  /** Copies `data` to the start of the buffer. */
+  /** Copies `data` to the start of the buffer. Its bools are 0 or 1. */
   write(buffer: Buffer, data: TypedArray): void | Promise<void>;
   /** Fills `data` from the start of the buffer. */
   read(buffer: Buffer, data: TypedArray): void | Promise<void>;
-  /** For a backend that works in place on the host's arrays. `fresh` ones are new and about to be written. */
+  /**
+   * For a backend that works in place on the host's arrays, where any nonzero byte of a bool is true.
+   * `fresh` ones are new and about to be written.
+   */
   borrow?(data: TypedArray, fresh: boolean): Buffer;
 
   /** Called after a plan's last kernel, even a failed one's: submits queued work, and may report its errors. */

@@ -3,6 +3,7 @@ import {
   allocateArray,
   arrayNameOf,
   bytesPerElement,
+  canonicalBools,
   checkDType,
   copyArray,
   copyBytes,
@@ -154,6 +155,11 @@ function convertAll(data: unknown, shape: Shape, dtype: DType, inferred: boolean
   return storage;
 }
 
+function fromCopy<D extends DType>(dtype: D, shape: Shape, data: TypedArray): HostTensor<D> {
+  const stored = dtype === "bool" ? canonicalBools(data as Uint8Array) : data;
+  return new HostTensor(dtype, shape, stored as TypedArray<D>);
+}
+
 /** A host tensor from a number, nested arrays or a typed array, converted by value. */
 export function tensor<D extends DType>(
   data: TensorData,
@@ -180,12 +186,12 @@ export function tensor(data: TensorData, options?: TensorOptions): HostTensor {
       `tensor: copy: false cannot borrow ${show(data)} as ${dtype}. Pass ${dtype}'s own typed array, or allow the copy.`,
     );
   }
-  if (!storedAsIs || dtype === "bool") {
+  if (!storedAsIs) {
     return new HostTensor(dtype, shape, convertAll(data, found.shape, dtype, options?.dtype === undefined));
   }
   const snapshot = allocateArray(dtype, sizeOf(shape));
   if (snapshot.length > 0) copyArray(snapshot, data as TypedArray);
-  return new HostTensor(dtype, shape, snapshot);
+  return fromCopy(dtype, shape, snapshot);
 }
 
 /** A host tensor from a copy of raw little-endian storage, at any byte offset. */
@@ -209,6 +215,5 @@ export function fromBytes<D extends DType>(
   }
   const data = allocateArray(dtype, sizeOf(shape));
   copyBytes(data.buffer, 0, buffer, byteOffset, needed);
-  if (dtype === "bool") for (let index = 0; index < data.length; index++) data[index] &&= 1;
-  return new HostTensor(dtype, shape, data);
+  return fromCopy(dtype, shape, data);
 }

@@ -123,6 +123,19 @@ export function copyArray(target: TypedArray, source: TypedArray): void {
   (target as Uint8Array).set(source as Uint8Array);
 }
 
+/** A caller's bool is any nonzero byte. Gives `bytes` itself if it holds only 0 and 1, and else a copy that does. */
+export function canonicalBools(bytes: Uint8Array): Uint8Array {
+  const { buffer, byteOffset, length } = bytes;
+  const words = new DataView(buffer, byteOffset, length);
+  let [seen, at] = [0, 0];
+  for (; at + 4 <= length; at += 4) seen |= words.getInt32(at, true);
+  for (; at < length; at++) seen |= bytes[at];
+  if ((seen & 0xfefefefe) === 0) return bytes;
+  const copy = allocateArray("bool", length);
+  for (let index = 0; index < length; index++) copy[index] = bytes[index] ? 1 : 0;
+  return copy;
+}
+
 const BYTE_CHUNK = 2 ** 30;
 
 /** Copies raw bytes in chunks, because Node 20 cannot view more than 4 GiB as one Uint8Array. */

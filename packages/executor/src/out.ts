@@ -9,10 +9,45 @@ import {
   typedArrayName,
 } from "@opfuse/core/internal";
 
-export const overlap = (a: TypedArray, b: TypedArray): boolean =>
-  a.buffer === b.buffer &&
-  a.byteOffset < b.byteOffset + b.byteLength &&
-  b.byteOffset < a.byteOffset + a.byteLength;
+/** Comparing every array with every other is quickest for a few, and would take minutes for a wide tree. */
+const MAX_PAIRS = 1 << 12;
+
+const rangesMeet = (a: TypedArray, b: TypedArray): boolean =>
+  a.byteOffset < b.byteOffset + b.byteLength && b.byteOffset < a.byteOffset + a.byteLength;
+
+const isShared = (buffer: ArrayBufferLike): boolean => buffer[Symbol.toStringTag] === "SharedArrayBuffer";
+
+/** Whether writing `array`, one of `outCount`, might change an input. A needless yes costs only a copy. */
+export function mayOverwrite(array: TypedArray, inputs: readonly unknown[], outCount: number): boolean {
+  if (inputs.length * outCount > MAX_PAIRS) return true;
+  const { buffer } = array;
+  // Two SharedArrayBuffers can be the same memory, and nothing says when they are.
+  const shared = isShared(buffer);
+  return inputs.some(
+    (input) =>
+      ArrayBuffer.isView(input) &&
+      (input.buffer === buffer || (shared && isShared(input.buffer))) &&
+      rangesMeet(input as TypedArray, array),
+  );
+}
+
+const overlap = (a: TypedArray, b: TypedArray | undefined): boolean =>
+  a.buffer === b?.buffer && rangesMeet(a, b);
+
+/** One of `arrays` that overlaps another. */
+function findOverlap(arrays: readonly (TypedArray | undefined)[]): TypedArray | undefined {
+  if (arrays.length ** 2 <= MAX_PAIRS)
+    return arrays.find(
+      (array, at) => array && arrays.some((other, before) => before < at && overlap(array, other)),
+    );
+  const previous = new Map<ArrayBufferLike, TypedArray>();
+  const filled = arrays.filter((array): array is TypedArray => Boolean(array?.length));
+  for (const array of filled.sort((a, b) => a.byteOffset - b.byteOffset)) {
+    if (overlap(array, previous.get(array.buffer))) return array;
+    previous.set(array.buffer, array);
+  }
+  return undefined;
+}
 
 /** The array for each result, if `out` gives one. */
 export function matchOut(
@@ -25,11 +60,7 @@ export function matchOut(
   function match(given: unknown, wanted: unknown, path: string): void {
     if (given === undefined) return;
     if (typeof wanted === "number") {
-      const array = checkArray(given, results[wanted], path);
-      if (arrays.some((other) => other && overlap(other, array))) {
-        throw new OpfuseError("CONFIG", `${path} overlaps another out array. Give each result its own.`);
-      }
-      arrays[wanted] = array;
+      arrays[wanted] = checkArray(given, results[wanted], path);
       return;
     }
     const [branches, isList] = [wanted as Record<string, unknown>, Array.isArray(wanted)];
@@ -52,7 +83,12 @@ export function matchOut(
   }
 
   match(out, skeleton, "out");
-  return arrays;
+  const clash = arrays.length > 1 && findOverlap(arrays);
+  if (!clash) return arrays;
+  throw new OpfuseError(
+    "CONFIG",
+    `The out array for result ${arrays.lastIndexOf(clash) + 1} of ${results.length} overlaps another. Give each result its own.`,
+  );
 }
 
 function checkArray(given: unknown, { dtype, shape }: TensorType, path: string): TypedArray {

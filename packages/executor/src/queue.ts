@@ -1,3 +1,5 @@
+import { rejectOnAbort } from "./abort.js";
+
 /** Runs jobs one at a time, in order. On an idle queue a job starts at once, which keeps small calls cheap. */
 export class Queue {
   #waiting = 0;
@@ -11,10 +13,9 @@ export class Queue {
     if (this.#waiting++ === 0) return this.#track(job());
     if (!signal) return this.#track(this.#last.then(job));
     return new Promise((resolve, reject) => {
-      const abort = (): void => reject(signal.reason);
-      signal.addEventListener("abort", abort, { once: true });
+      const stopWatching = rejectOnAbort(signal, reject);
       const started = this.#last.then(() => {
-        signal.removeEventListener("abort", abort);
+        stopWatching();
         return job();
       });
       this.#track(started).then(resolve, reject);

@@ -1,13 +1,21 @@
 // One run of a plan. Promises are awaited only where a backend gives one, so a small plan runs without a pause.
 import { isTensor, type Numeric, type Tensor, type TypedArray } from "@opfuse/core";
-import { allocateArray, checkStillWhole, copyArray, HostTensor, ResidentTensor } from "@opfuse/core/internal";
-import { overlap } from "./out.js";
+import {
+  allocateArray,
+  canonicalBools,
+  checkStillWhole,
+  copyArray,
+  HostTensor,
+  ResidentTensor,
+} from "@opfuse/core/internal";
+import { rejectOnAbort } from "./abort.js";
+import { mayOverwrite } from "./out.js";
 import type { Plan, Result, Step } from "./plan.js";
 import { type Block, outOfMemory, type Pool } from "./pool.js";
 import { bindInput, type Input, NO_ARGUMENTS } from "./program.js";
 import { DeviceResidence, type Home } from "./residence.js";
 
-export interface Request {
+interface Request {
   readonly plan: Plan;
   /** Lazy ones are replaced as they are computed. */
   readonly inputs: Input[];
@@ -22,6 +30,8 @@ interface Whereabouts {
   host?: TypedArray;
   /** The array that a result will end up in, once it is computed. */
   destination?: TypedArray;
+  /** Whether that array is new, and not the caller's. */
+  fresh?: boolean;
   readonly buffers: unknown[];
   readonly blocks: (Block | undefined)[];
 }
@@ -33,8 +43,8 @@ function whereaboutsOf(input: Input | undefined): Whereabouts {
 
 export class Run {
   readonly #slots: Whereabouts[];
-  /** Blocks for the resident results that are copies, in order. */
-  readonly #copies: Block[] = [];
+  /** Blocks for the resident results that are copies, by result. */
+  readonly #copies: (Block | undefined)[] = [];
 
   constructor(
     private readonly home: Home,
@@ -79,14 +89,16 @@ export class Run {
         }
       }
       for (const [index, result] of plan.results.entries()) {
-        const moving = arrays ? this.#deliver(result.slot, arrays[index]) : this.#settle(result);
+        const moving = arrays ? this.#deliver(result.slot, arrays[index]) : this.#settle(result, index);
         if (moving) await moving;
       }
       signal?.throwIfAborted();
-      return arrays ? this.#hostResults(arrays) : plan.results.map((result) => this.#residentResult(result));
+      return arrays
+        ? this.#hostResults(arrays)
+        : plan.results.map((result, index) => this.#residentResult(result, index));
     } finally {
       for (let slot = 0; slot < this.#slots.length; slot++) this.#free(slot);
-      for (const block of this.#copies) this.home.pool.release(block);
+      for (const block of this.#copies) if (block) this.home.pool.release(block);
       for (const input of this.request.inputs) if (input instanceof DeviceResidence) input.unpin();
     }
   }
@@ -117,21 +129,22 @@ export class Run {
     const { plan, signal } = this.request;
     const preparing = Promise.all(plan.steps.map(({ kernel }) => kernel.prepare?.()));
     await new Promise((resolve, reject) => {
-      const abort = (): void => reject(signal?.reason);
-      signal?.addEventListener("abort", abort);
-      preparing.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+      preparing.then(resolve, reject).finally(signal && rejectOnAbort(signal, reject));
     });
     plan.prepared = true;
   }
 
-  /** An `out` array that overlaps an input is written last, from a new array. */
+  /** An `out` array that may overlap an input is written last, from a new array. */
   #destinations(): TypedArray[] {
     const { plan, inputs, out } = this.request;
     return plan.results.map(({ slot, copied, dtype }, index) => {
       const given = out[index];
-      const isSafe = given && !inputs.some((input) => ArrayBuffer.isView(input) && overlap(input, given));
+      const isSafe = given && !mayOverwrite(given, inputs, out.length);
       const array = isSafe ? given : allocateArray(dtype, plan.slots[slot].length);
-      if (!copied) this.#slots[slot].destination = array;
+      if (!copied) {
+        this.#slots[slot].destination = array;
+        this.#slots[slot].fresh = !isSafe;
+      }
       return array;
     });
   }
@@ -139,6 +152,13 @@ export class Run {
   #whole(slot: number, data: TypedArray): TypedArray {
     checkStillWhole(data, this.request.plan.slots[slot].length);
     return data;
+  }
+
+  /** Host data that is about to be copied byte for byte. */
+  #copyable(slot: number, data: TypedArray): TypedArray {
+    const { dtype, length } = this.request.plan.slots[slot];
+    checkStillWhole(data, length);
+    return dtype === "bool" ? canonicalBools(data as Uint8Array) : data;
   }
 
   #allocate(slot: number, device: number): unknown {
@@ -163,7 +183,7 @@ export class Run {
     if (buffers[device] !== undefined) return;
     if (!host) return this.#toHost(slot).then(() => this.#bring(slot, device));
     const { backend } = this.pools[device];
-    if (!backend.borrow) return backend.write(this.#allocate(slot, device), this.#whole(slot, host));
+    if (!backend.borrow) return backend.write(this.#allocate(slot, device), this.#copyable(slot, host));
     buffers[device] = backend.borrow(this.#whole(slot, host), false);
   }
 
@@ -192,14 +212,14 @@ export class Run {
     const { backend } = this.pools[device];
     if (!where.destination || !backend.borrow) return this.#allocate(slot, device);
     where.host = this.#whole(slot, where.destination);
-    where.buffers[device] = backend.borrow(where.host, !this.request.out.includes(where.host));
+    where.buffers[device] = backend.borrow(where.host, where.fresh === true);
     return where.buffers[device];
   }
 
   #deliver(slot: number, array: TypedArray): void | Promise<void> {
     const { host, buffers } = this.#slots[slot];
     if (this.#whole(slot, array).length === 0 || host === array) return;
-    if (host) return copyArray(array, this.#whole(slot, host));
+    if (host) return copyArray(array, this.#copyable(slot, host));
     const device = buffers.findIndex((buffer) => buffer !== undefined);
     return this.pools[device].backend.read(buffers[device], array);
   }
@@ -213,22 +233,23 @@ export class Run {
   }
 
   /** Gets a result into a block of its own on the main device. */
-  #settle({ slot, copied }: Result): void | Promise<void> {
+  #settle({ slot, copied }: Result, index: number): void | Promise<void> {
     const { bytes } = this.request.plan.slots[slot];
     if (bytes === 0 || (!copied && this.#slots[slot].blocks[0])) return;
     return this.#toHost(slot).then((data) => {
       const block = this.home.pool.acquire(bytes);
-      if (copied) this.#copies.push(block);
+      if (copied) this.#copies[index] = block;
       else this.#slots[slot].blocks[0] = block;
-      return this.home.pool.backend.write(block.buffer, this.#whole(slot, data));
+      return this.home.pool.backend.write(block.buffer, this.#copyable(slot, data));
     });
   }
 
-  #residentResult({ slot, copied, dtype, shape }: Result): Tensor {
+  #residentResult({ slot, copied, dtype, shape }: Result, index: number): Tensor {
     const size = this.request.plan.slots[slot];
-    const { blocks } = this.#slots[slot];
-    const block = copied && size.bytes > 0 ? this.#copies.shift() : blocks[0];
-    if (!copied) blocks[0] = undefined;
+    const blocks = copied ? this.#copies : this.#slots[slot].blocks;
+    const at = copied ? index : 0;
+    const block = blocks[at];
+    blocks[at] = undefined;
     return new ResidentTensor(dtype, shape, new DeviceResidence(this.home, size, block));
   }
 }

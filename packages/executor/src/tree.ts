@@ -46,7 +46,7 @@ export function mapTree(tree: unknown, change: (leaf: unknown) => unknown, depth
   );
 }
 
-export interface FlatTree {
+interface FlatTree {
   readonly tensors: readonly Tensor[];
   /** The tree, with each tensor replaced by its index. */
   readonly skeleton: unknown;

@@ -89,6 +89,52 @@ describe.each([false, true])("on a backend that works in place: %s", (borrows) =
     ]);
   });
 
+  test("an out array may be an input's memory under another SharedArrayBuffer", async () => {
+    const data = new Float32Array(new SharedArrayBuffer(12));
+    data.set([1, 2, 3]);
+    const input = tensor(data, { copy: false });
+    const out = [new Float32Array(structuredClone(data.buffer))];
+    const [, copy] = await (await open()).evaluate([flip(input, 0), input], { out });
+    expect([[...data], copy.toArray()]).toEqual([
+      [3, 2, 1],
+      [1, 2, 3],
+    ]);
+  });
+
+  test("thousands of out arrays may be the inputs, and are never compared pair by pair", async () => {
+    const count = 2000;
+    let looks = 0;
+    class Watched extends Float32Array {
+      get buffer() {
+        looks++;
+        return super.buffer;
+      }
+    }
+    const storage = Watched.from({ length: count }, (_, index) => index);
+    const cells = Array.from({ length: count }, (_, index) => storage.subarray(index, index + 1));
+    const inputs = cells.map((cell) => tensor(cell, { copy: false }));
+    const executor = await open();
+    await executor.evaluate(inputs, { out: cells.toReversed() });
+    expect([...storage]).toEqual(cells.map((_, index) => count - 1 - index));
+    expect(looks).toBeLessThan(20 * count);
+    await expectRejects(
+      executor.evaluate(inputs, { out: cells.with(0, cells[700]) }),
+      "CONFIG",
+      "701 of 2000",
+    );
+  });
+
+  test.each([0, 3, 4, 6])("a borrowed bool with a large byte at %i is copied as 0 and 1", async (at) => {
+    const executor = await open();
+    const bytes = new Uint8Array(8).subarray(1);
+    const mask = tensor(bytes, { dtype: "bool", copy: false });
+    bytes[at] = 128;
+    const copies = await executor.evaluate([mask, reshape(mask, [7, 1])]);
+    using resident = await executor.evaluate(mask, { resident: true });
+    for (const { data } of [...copies, await resident.read()]) expect(data).toEqual(bytes.with(at, 1));
+    expect(bytes[at]).toBe(128);
+  });
+
   test("an out array that is transferred while the work waits is an error", async () => {
     const { executor, hooks } = await openMock({ borrows });
     const gate = hold(hooks, "prepare");
@@ -116,6 +162,14 @@ describe.each([false, true])("on a backend that works in place: %s", (borrows) =
     copy.dispose();
     expect(executor.memory().liveBytes).toBe(0);
   });
+});
+
+test("a backend that copies its inputs is given bools as 0 and 1", async () => {
+  const { executor, hooks } = await openMock();
+  const seen = [];
+  hooks.run = ({ inputs }) => seen.push(...new Uint8Array(inputs[0], 0, 3));
+  await executor.evaluate(sum(tensor(Uint8Array.of(2, 0, 255), { dtype: "bool", copy: false })));
+  expect(seen).toEqual([1, 0, 1]);
 });
 
 test("an empty result needs no backend", async () => {

@@ -153,6 +153,28 @@ describe("an abort rejects with the signal's reason", () => {
     expect(stats.launched).toBe(1);
   });
 
+  test("for hundreds of calls that share it, through one listener", async () => {
+    const { executor, hooks } = await openMock();
+    const [gate, controller] = [hold(hooks, "prepare"), new AbortController()];
+    const calls = Array.from({ length: 200 }, () =>
+      executor.evaluate(twoKernels, { signal: controller.signal }),
+    );
+    const listeners = getEventListeners(controller.signal, "abort").length;
+    controller.abort(reason);
+    const outcomes = await Promise.allSettled(calls);
+    gate.release();
+    expect(outcomes).toEqual(new Array(200).fill({ status: "rejected", reason }));
+    expect(listeners).toBe(1);
+  });
+
+  test("among many small nodes on the reference", async () => {
+    await using executor = await createExecutor({ backend: reference() });
+    const chain = Array.from({ length: 200 }).reduce((y) => add(y, 1), full([10_000], 0));
+    const controller = new AbortController();
+    setImmediate(() => controller.abort(reason));
+    await expect(executor.evaluate(chain, { signal: controller.signal })).rejects.toBe(reason);
+  });
+
   test("and a signal that never fires keeps no listener", async () => {
     const { executor } = await openMock();
     const { signal } = new AbortController();

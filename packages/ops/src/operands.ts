@@ -42,7 +42,7 @@ export function valueOfWeak(weak: WeakNumber): Numeric | LateNumber {
   return typeof weak === "boolean" ? Number(weak) : weak;
 }
 
-export function kindOfWeak(weak: WeakNumber): LateNumber["kind"] | "boolean" {
+function kindOfWeak(weak: WeakNumber): LateNumber["kind"] | "boolean" {
   if (weak instanceof Scalar) return lateNumberOf(weak).kind;
   return typeof weak === "boolean" ? "boolean" : numberKind(weak);
 }
