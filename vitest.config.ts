@@ -4,7 +4,7 @@ import { hasCompilers, skipsWithout } from "./test/support/programs.js";
 
 const NEED_COMPILERS = [
   "packages/backend-npu/test/**",
-  "packages/backend-cpu/test/{compiler-faults,large-graphs}.test.ts",
+  "packages/backend-cpu/test/{compiler-faults,disk-cache,large-graphs,size}.test.ts",
   "apps/bench/test/commands.test.ts",
 ];
 const skipsCompiled = skipsWithout(

@@ -1,26 +1,21 @@
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { tensor } from "@opfuse/core";
-import { add, defineOp, mul } from "@opfuse/ops";
+import { add, mul } from "@opfuse/ops";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { COUNT_RUNS, inProcess, open, runsIn, scratchFolder, wrappedCompiler } from "./support.js";
-
-const doubled = async (executor) => (await executor.evaluate(mul(tensor([1, 2, 3]), 2))).toArray();
-
-const doubleInProcess = (options) =>
-  inProcess(`
-    const executor = await createExecutor({ backend: cpu(${JSON.stringify({ engine: "native", ...options })}) });
-    console.log(String((await executor.evaluate(ops.mul(tensor([1, 2, 3]), 2))).data));
-  `);
+import { expectNoUserText } from "../../../test/support/user-text.js";
+import { Compiler } from "../src/native/compiler.js";
+import {
+  COUNT_RUNS,
+  doubled,
+  inProcess,
+  nodeUnder,
+  open,
+  runsIn,
+  scratchFolder,
+  wrappedCompiler,
+} from "./support.js";
 
 describe("the compiler", () => {
   test("is missing: cpu opens wasm and says why, and cpu:native refuses", async () => {
@@ -71,6 +66,34 @@ describe("the compiler", () => {
     expect(readdirSync(cacheDir).filter((name) => name.startsWith("opfuse-build"))).toEqual([]);
   });
 
+  test("hangs: the builds that wait behind it fail too, and a later one is tried", async () => {
+    const { folder, compiler: path } = wrappedCompiler('[ -e "$HERE/mended" ] || exec sleep 600');
+    const compiler = new Compiler({ compiler: path });
+    const build = () => compiler.build("int x;", join(folder, "library.so"), []);
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => vi.useRealTimers());
+    const builds = Array.from({ length: availableParallelism() + 3 }, () => build().catch(String));
+    vi.advanceTimersByTime(30_000);
+    vi.useRealTimers();
+    writeFileSync(join(folder, "mended"), "");
+    for (const outcome of await Promise.all(builds)) expect(outcome).toMatch(/did not finish within 30 s/);
+    await build();
+    expect(existsSync(join(folder, "library.so"))).toBe(true);
+  });
+
+  test("cannot start for want of file descriptors: DEVICE, until there are some", async () => {
+    const script = `
+      import { closeSync, openSync } from "node:fs";
+      const executor = await createExecutor({ backend: cpu({ engine: "native", cacheDir: "${scratchFolder()}" }) });
+      const attempt = () => executor.evaluate(ops.neg(tensor([1]))).then((y) => y.item(), (error) => error.code);
+      const held = [];
+      try { for (;;) held.push(openSync("/dev/null")); } catch {}
+      const starved = await attempt();
+      for (const descriptor of held) closeSync(descriptor);
+      console.log(starved, await attempt());`;
+    expect(await inProcess(script, { node: nodeUnder("-n 256") })).toBe("DEVICE -1");
+  });
+
   test("disappears: loaded kernels still run, new ones are DEVICE errors, and it may come back", async () => {
     const { compiler, cacheDir } = wrappedCompiler("");
     const executor = await open({ engine: "native", compiler, cacheDir });
@@ -95,63 +118,6 @@ describe("the compiler", () => {
   });
 
   test("never sees a user's names or option values", async () => {
-    const marked = defineOp({
-      name: "canary_name",
-      operands: ["canary_operand"],
-      options: { canary_option: ['*/ canary_value "'] },
-      body: (x) => add(x, 1),
-    });
-    for (const engine of ["native", "wasm"]) {
-      const { source } = (await open({ engine })).explain(marked(tensor([1]))).kernels[0];
-      expect(source).toMatch(/kernel/);
-      expect(source).not.toMatch(/canary/);
-    }
-  });
-});
-
-describe("the disk cache", () => {
-  test("is filled by several processes at once, and then no compiler runs", async () => {
-    const { folder, compiler, cacheDir } = wrappedCompiler(COUNT_RUNS);
-    const outputs = await Promise.all([1, 2, 3, 4].map(() => doubleInProcess({ compiler, cacheDir })));
-    expect(outputs).toEqual(new Array(4).fill("2,4,6"));
-    const before = runsIn(folder);
-    expect(await doubleInProcess({ compiler, cacheDir })).toBe("2,4,6");
-    expect(runsIn(folder)).toBe(before);
-    expect(readdirSync(cacheDir)).toHaveLength(4);
-  });
-
-  test("is corrupt: the libraries are built again", async () => {
-    const cacheDir = scratchFolder();
-    await doubleInProcess({ cacheDir });
-    for (const name of readdirSync(cacheDir))
-      if (name.endsWith(".so")) truncateSync(join(cacheDir, name), 3000);
-    expect(await doubleInProcess({ cacheDir })).toBe("2,4,6");
-  });
-
-  test("is writable by others: it is neither read nor written, and the backend says so", async () => {
-    const { folder, compiler, cacheDir } = wrappedCompiler(COUNT_RUNS);
-    await doubleInProcess({ compiler, cacheDir });
-    chmodSync(cacheDir, 0o777);
-    const [runs, files] = [runsIn(folder), readdirSync(cacheDir)];
-    const executor = await open({ engine: "native", compiler, cacheDir });
-    expect(await doubled(executor)).toEqual([2, 4, 6]);
-    expect(executor.backend.notes.join()).toMatch(/can be written by other users/);
-    expect([runsIn(folder) - runs, readdirSync(cacheDir)]).toEqual([2, files]);
-  });
-
-  test("cannot be made: kernels are built elsewhere", async () => {
-    const blocker = join(scratchFolder(), "file");
-    writeFileSync(blocker, "");
-    expect(await doubleInProcess({ cacheDir: join(blocker, "cache") })).toBe("2,4,6");
-  });
-
-  // Root can write anywhere, so the compiler's refusal stands in for a full or read-only disk.
-  test("refuses writes: kernels are built elsewhere", async () => {
-    const { compiler, cacheDir } = wrappedCompiler(
-      'case "$*" in *"$HERE/cache"*) echo "No space left on device" >&2; exit 1;; esac',
-    );
-    mkdirSync(cacheDir, { mode: 0o500 });
-    expect(await doubleInProcess({ compiler, cacheDir })).toBe("2,4,6");
-    expect(readdirSync(cacheDir)).toEqual([]);
+    for (const engine of ["native", "wasm"]) expectNoUserText(await open({ engine }), /kernel/);
   });
 });

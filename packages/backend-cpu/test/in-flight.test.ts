@@ -3,7 +3,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { tensor } from "@opfuse/core";
 import { createExecutor } from "@opfuse/executor";
-import { arange, broadcastTo, cumsum, equal, exp, full, gather, logsumexp, mul, sum } from "@opfuse/ops";
+import {
+  arange,
+  broadcastTo,
+  cummax,
+  cumsum,
+  equal,
+  exp,
+  flip,
+  full,
+  gather,
+  logsumexp,
+  mul,
+  sum,
+} from "@opfuse/ops";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { backendOver } from "../src/backend.js";
@@ -15,6 +28,8 @@ import { inProcess, open } from "./support.js";
 const longJob = (rows = 2 ** 15 - 1) =>
   logsumexp(broadcastTo(tensor(new Float32Array(2 ** 16)), [rows, 2 ** 16]));
 const ones = (size) => tensor(new Float32Array(size).fill(1));
+const transfer = (buffer) => structuredClone(buffer, { transfer: [buffer] });
+const shrink = (buffer) => buffer.resize(1024);
 
 describe.each(CPU_ENGINES)("cpu:%s", (engine) => {
   test("a long kernel lets timers run, stops on abort, and leaves the executor usable", async () => {
@@ -48,15 +63,42 @@ describe.each(CPU_ENGINES)("cpu:%s", (engine) => {
     expect(executor.memory()).toMatchObject({ liveBytes: 0, pooledBytes: 0 });
   });
 
-  test.each(["input", "out"])("transferring the %s array mid-run is a SHAPE error", async (which) => {
+  test.each([
+    ["transferring", "input", transfer],
+    ["transferring", "out", transfer],
+    ["shrinking", "input", shrink],
+    ["shrinking", "out", shrink],
+  ])("%s the %s array mid-run is a SHAPE error", async (_, which, spoil) => {
     const executor = await open({ engine, threads: 2 });
-    const arrays = { input: new Float32Array(2 ** 24), out: new Float32Array(2 ** 24) };
-    await executor.evaluate(exp(ones(4)));
+    const resizable = () => new Float32Array(new ArrayBuffer(2 ** 26, { maxByteLength: 2 ** 26 }));
+    const arrays = { input: resizable(), out: resizable() };
     const graph = exp(tensor(arrays.input, { copy: false }));
     await executor.evaluate(graph, { out: arrays.out });
     const evaluation = executor.evaluate(graph, { out: arrays.out });
-    structuredClone(arrays[which].buffer, { transfer: [arrays[which].buffer] });
+    spoil(arrays[which].buffer);
     await expect(evaluation).rejects.toMatchObject({ code: "SHAPE" });
+  });
+
+  test("an out array that overlaps the input gets the right result", async () => {
+    const executor = await open({ engine, threads: 2 });
+    const storage = new Float32Array(100_003).fill(1);
+    const [input, out] = [storage.subarray(0, -3), storage.subarray(3)];
+    await executor.evaluate(cumsum(tensor(input, { copy: false }), 0), { out });
+    expect(out.findIndex((total, index) => total !== index + 1)).toBe(-1);
+  });
+
+  test("any nonzero byte of a borrowed bool is true", async () => {
+    const executor = await open({ engine });
+    const x = tensor(Uint8Array.of(2, 0, 255, 1), { dtype: "bool", copy: false });
+    const results = await executor.evaluate([
+      x,
+      flip(x, 0),
+      gather(x, 0, arange(4)),
+      cummax(x, 0).indices,
+      sum(x),
+      equal(x, tensor([true, false, true, true])),
+    ]);
+    expect(results.map(({ data }) => data.join(""))).toEqual(["1011", "1101", "1011", "0023", "3", "1"]);
   });
 
   test.each([-1, 200_000, 2 ** 31 - 1])(

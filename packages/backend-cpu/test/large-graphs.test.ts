@@ -1,3 +1,5 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { tensor } from "@opfuse/core";
 import { abs, add, maximum, mul, neg, sub } from "@opfuse/ops";
 import { expect, test } from "vitest";
@@ -38,10 +40,17 @@ function fan() {
   ];
 }
 
-test.each([irregularChain, diamonds, fan])("a huge graph needs few compiler runs: %o", async (build) => {
-  const { folder, compiler, cacheDir } = wrappedCompiler(COUNT_RUNS);
-  const executor = await open({ engine: "native", compiler, cacheDir, compilerFlags: ["-O0"] });
-  const [graph, expected] = build();
-  expect((await executor.evaluate(graph)).item()).toBe(expected);
-  expect(runsIn(folder)).toBeLessThan(10);
-});
+test.each([irregularChain, diamonds, fan])(
+  "a huge graph needs few compiler runs, and no giant kernel: %o",
+  async (build) => {
+    const { folder, compiler, cacheDir } = wrappedCompiler(`${COUNT_RUNS}; tee "$HERE/$$.c" | cc "$@"; exit`);
+    const executor = await open({ engine: "native", compiler, cacheDir, compilerFlags: ["-O0"] });
+    const [graph, expected] = build();
+    expect((await executor.evaluate(graph)).item()).toBe(expected);
+    expect(runsIn(folder)).toBeLessThan(10);
+    const sources = readdirSync(folder).filter((name) => name.endsWith(".c"));
+    expect(sources).toHaveLength(runsIn(folder));
+    // At a line for each node, one kernel would take megabytes.
+    for (const name of sources) expect(statSync(join(folder, name)).size).toBeLessThan(2 ** 18);
+  },
+);

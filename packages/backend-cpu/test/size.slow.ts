@@ -2,7 +2,8 @@
 import { tensor } from "@opfuse/core";
 import { add, amax, arange, argmax, cast, cummax, flip, full, gather, mul, slice, sum } from "@opfuse/ops";
 import { expect, test } from "vitest";
-import { inProcess, open } from "./support.js";
+import { expectBounded } from "./changing-shapes.js";
+import { open } from "./support.js";
 
 test("a tensor over 4 GiB works on cpu:native, borrowed and resident", async () => {
   const executor = await open({ engine: "native" });
@@ -36,40 +37,6 @@ test("cpu:wasm works at addresses past 2 GiB, and recovers from its ceiling", as
   expect((await executor.evaluate(amax(await hold(4)))).item()).toBe(4);
 });
 
-test("under a memory cap, what does not fit is refused and the executor goes on", async () => {
-  const node = ["sh", "-c", 'ulimit -v 6000000; exec "$@"', "sh", process.execPath];
-  const script = `
-    const executor = await createExecutor({ backend: cpu({ engine: "native" }) });
-    const codeOf = (job) => (async () => job())().catch((error) => error.code);
-    const huge = ops.full([2 ** 31 - 1], 1);
-    console.log(
-      await codeOf(() => ops.full([70000, 1, 65536], 1)),
-      await codeOf(() => executor.evaluate(huge)),
-      await codeOf(() => executor.evaluate(huge, { resident: true })),
-      (await executor.evaluate(ops.sum(ops.full([9], 1)))).item());`;
-  expect(await inProcess(script, { node })).toBe("LIMIT OUT_OF_MEMORY OUT_OF_MEMORY 9");
-});
-
-test.each(["native", "wasm"])(
-  "cpu:%s stays bounded over 100,000 evaluations of changing shapes",
-  async (engine) => {
-    const script = `
-    const executor = await createExecutor({ backend: cpu({ engine: "${engine}" }) });
-    const data = new Float32Array(2 ** 17).fill(1);
-    const heaps = [];
-    for (let round = 1; round <= 100_000; round++) {
-      const [rows, columns] = [1 + (round % 97), 1 + (round % 1031)];
-      const x = tensor(data.subarray(0, rows * columns), { shape: [rows, columns], copy: false });
-      const share = await executor.evaluate(ops.div(x, ops.sum(x, 1, { keepDims: true })), { resident: true });
-      share.dispose();
-      if (round % 20_000 === 0) gc(), heaps.push(process.memoryUsage().heapUsed);
-    }
-    console.log(JSON.stringify({ ...executor.memory(), growth: heaps.at(-1) - heaps[0] }));`;
-    const use = JSON.parse(
-      await inProcess(script, { node: [process.execPath, "--expose-gc"], timeout: 600_000 }),
-    );
-    expect(use.liveBytes).toBe(0);
-    expect(use.pooledBytes).toBeLessThan(2 ** 25);
-    expect(use.growth).toBeLessThan(2 ** 22);
-  },
+test.each(["native", "wasm"])("cpu:%s stays bounded over 100,000 evaluations of changing shapes", (engine) =>
+  expectBounded(engine, 100_000),
 );

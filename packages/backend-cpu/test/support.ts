@@ -1,10 +1,12 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { tensor } from "@opfuse/core";
 import { createExecutor } from "@opfuse/executor";
+import { mul } from "@opfuse/ops";
 import { onTestFinished } from "vitest";
 import { cpu } from "../src/index.js";
 
@@ -19,6 +21,8 @@ export async function open(options) {
   onTestFinished(() => executor.dispose());
   return executor;
 }
+
+export const doubled = async (executor) => (await executor.evaluate(mul(tensor([1, 2, 3]), 2))).toArray();
 
 /** A compiler that runs `script` first, with `$HERE` set to its own folder, and then the real one. */
 export function wrappedCompiler(script) {
@@ -48,4 +52,35 @@ export async function inProcess(body, { env = {}, timeout = 100_000, node = [pro
     env: { ...process.env, ...env },
   });
   return stdout.trim();
+}
+
+/** A `node` for `inProcess` that runs under a `ulimit`. */
+export const nodeUnder = (limit) => ["sh", "-c", `ulimit ${limit}; exec "$@"`, "sh", process.execPath];
+
+export const sanitizerLibrary = () =>
+  execFileSync("gcc", ["-print-file-name=libasan.so"], { encoding: "utf8" }).trim();
+
+const SANITIZED = JSON.stringify({
+  engine: "native",
+  compiler: "gcc",
+  threads: 2,
+  compilerFlags: ["-march=native", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
+});
+
+/** Like `inProcess`, with a `backend` whose kernels are built with AddressSanitizer and UBSan. */
+export function underSanitizers(body) {
+  const script = `delete process.env.LD_PRELOAD; const backend = cpu(${SANITIZED}); ${body}`;
+  return inProcess(script, {
+    env: { LD_PRELOAD: sanitizerLibrary(), ASAN_OPTIONS: "detect_leaks=0" },
+    timeout: 850_000,
+  });
+}
+
+/** Gives how many different ops the graphs held. */
+export async function sanitizeRandomGraphs(options) {
+  const output = await underSanitizers(`
+    import { checkAgainstReference } from "@opfuse/conformance/internal";
+    const coverage = await checkAgainstReference(await createExecutor({ backend }), ${JSON.stringify(options)});
+    console.log(coverage.size);`);
+  return Number(output);
 }

@@ -10,7 +10,7 @@ import { checkAgainstReference } from "../../conformance/src/internal.ts";
 import { backendOver } from "../src/backend.js";
 import { ISAS } from "../src/native/isa.js";
 import { printC } from "../src/native/print.js";
-import { inProcess, open, scratchFolder } from "./support.js";
+import { open, sanitizeRandomGraphs, scratchFolder } from "./support.js";
 
 async function expectConformance(executor) {
   expect(String(await runConformance(executor))).toMatch(/^cpu:native: \d{4} passed, 0 failed, 0 skipped$/);
@@ -75,32 +75,6 @@ test.each([
     );
 });
 
-const SANITIZED = JSON.stringify({
-  engine: "native",
-  compiler: "gcc",
-  threads: 2,
-  compilerFlags: ["-march=native", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
-});
-
-function underSanitizers(body) {
-  const LD_PRELOAD = execFileSync("gcc", ["-print-file-name=libasan.so"], { encoding: "utf8" }).trim();
-  const script = `delete process.env.LD_PRELOAD; const backend = cpu(${SANITIZED}); ${body}`;
-  return inProcess(script, { env: { LD_PRELOAD, ASAN_OPTIONS: "detect_leaks=0" }, timeout: 850_000 });
-}
-
-test("random graphs are clean under AddressSanitizer and UBSan", async () => {
-  const output = await underSanitizers(`
-    import { checkAgainstReference } from "@opfuse/conformance/internal";
-    const coverage = await checkAgainstReference(await createExecutor({ backend }), { runs: 60, seed: 4, largeShare: 0.3 });
-    console.log(coverage.size);`);
-  expect(Number(output)).toBeGreaterThan(45);
-});
-
-test("the sanitizer does catch a kernel that reads one element too many", async () => {
-  const run = underSanitizers(`
-    const opened = await backend.open();
-    const borrow = (data, fresh) => opened.borrow(fresh ? data : data.slice(1), fresh);
-    const executor = await createExecutor({ backend: { name: "short", open: async () => ({ ...opened, borrow }) } });
-    await executor.evaluate(ops.exp(tensor(new Float32Array(1001))));`);
-  await expect(run).rejects.toMatchObject({ stderr: expect.stringContaining("heap-buffer-overflow") });
+test("many random graphs are clean under AddressSanitizer and UBSan", async () => {
+  expect(await sanitizeRandomGraphs({ runs: 60, seed: 4, largeShare: 0.3 })).toBeGreaterThan(45);
 });

@@ -49,9 +49,12 @@ export class Compiler {
   /** Changes whenever the same source could give other machine code. */
   readonly identity: string;
   readonly #args: readonly string[];
-  readonly #cancel = new AbortController();
+  /** Ends each compiler that is running. */
+  readonly #running = new Set<() => void>();
   readonly #waiting: (() => void)[] = [];
   #idle = availableParallelism();
+  #kills = 0;
+  #cancelled = false;
 
   constructor({ compiler, compilerFlags = process.arch === "x64" ? ["-march=native"] : [] }: CpuOptions) {
     const [named, ...leading] = compiler ? [compiler] : (process.env.CC?.match(/\S+/g) ?? []);
@@ -71,8 +74,11 @@ export class Compiler {
 
   /** Builds a shared library, with no more compilers running at once than there are cores. */
   async build(source: string, output: string, linkFlags: readonly string[]): Promise<void> {
+    const kills = this.#kills;
     if (this.#idle-- <= 0) await new Promise<void>((wake) => this.#waiting.push(wake));
     try {
+      // Each build in the queue would wait out a timeout of its own, and keep the process alive meanwhile.
+      if (this.#cancelled || this.#kills > kills) throw this.#hung();
       await this.#run(source, [...this.#args, "-x", "c", "-", "-o", output, ...linkFlags]);
     } finally {
       this.#idle++;
@@ -81,45 +87,55 @@ export class Compiler {
   }
 
   cancel(): void {
-    this.#cancel.abort();
+    this.#cancelled = true;
+    for (const kill of this.#running) kill();
+  }
+
+  #hung(): CompilerHung {
+    const problem = this.#cancelled ? "was cancelled" : `did not finish within ${TIMEOUT_MS / 1000} s`;
+    return new CompilerHung(`${this.path} ${problem}.`);
   }
 
   #run(source: string, args: readonly string[]): Promise<void> {
-    const { signal } = this.#cancel;
-    signal.throwIfAborted();
     return new Promise((done, fail) => {
       // In a process group of its own, so that a hung compiler can be killed together with its subprocesses.
       const child = spawn(this.path, args, { stdio: ["pipe", "ignore", "pipe"], detached: true });
+      const { pid, stdin, stderr } = child;
+      child.on("error", (error) => fail(new Error(`${this.path} could not be started: ${error.message}.`)));
+      // It did not start, and if that is for want of file descriptors, it has no pipes either.
+      if (pid === undefined) return;
+
       let errors = "";
-      const end = (problem?: string, Failure = CompilerError): void => {
+      const end = (failure?: Error): void => {
         clearTimeout(timer);
-        signal.removeEventListener("abort", kill);
-        child.stderr.destroy();
-        if (problem) fail(new Failure(`${this.path} ${problem}`));
+        this.#running.delete(kill);
+        stderr.destroy();
+        if (failure) fail(failure);
         else done();
       };
       const kill = (): void => {
         try {
-          process.kill(-(child.pid as number), "SIGKILL");
+          process.kill(-pid, "SIGKILL");
         } catch {
           // It has just ended by itself.
         }
-        end(`did not finish within ${TIMEOUT_MS / 1000} s.`, CompilerHung);
+        this.#kills++;
+        end(this.#hung());
       };
       const timer = setTimeout(kill, TIMEOUT_MS);
-      signal.addEventListener("abort", kill);
-      child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.#running.add(kill);
+      stderr.setEncoding("utf8").on("data", (text: string) => {
         errors = (errors + text).slice(0, 1000);
       });
-      child.on("error", (error) => end(`could not be started: ${error.message}.`));
-      child.on("close", (code, killer) =>
-        end(code === 0 ? undefined : `failed (${killer ?? `exit code ${code}`}). ${errors.trim()}`),
-      );
+      child.on("close", (code, killer) => {
+        if (code === 0) end();
+        else end(new Error(`${this.path} failed (${killer ?? `exit code ${code}`}). ${errors.trim()}`));
+      });
       // A compiler that exits without reading breaks the pipe; its exit code tells the story.
-      child.stdin.on("error", () => {}).end(source);
+      stdin.on("error", () => {}).end(source);
     });
   }
 }
 
-class CompilerError extends Error {}
-export class CompilerHung extends CompilerError {}
+/** The compiler had to be killed, so trying again at once is no use. */
+export class CompilerHung extends Error {}
