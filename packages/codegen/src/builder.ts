@@ -24,7 +24,7 @@ const REPRESENTATION: Readonly<Record<Lane, (value: Numeric) => Numeric>> = {
 
 function detailKey(operation: Operation): string {
   if ("stream" in operation) return operation.stream.key;
-  if ("value" in operation && Object.is(operation.value, -0)) return "-0";
+  if ("value" in operation) return Object.is(operation.value, -0) ? "-0" : String(operation.value);
   return Object.values(operation).join();
 }
 
@@ -40,11 +40,11 @@ export class Builder {
     if (!expr) {
       const varies = "stream" in operation || operation.op === "variable";
       expr = {
-        ...operation,
         id: this.#known.size,
         lane,
         args,
         uniform: !varies && args.every((arg) => arg.uniform),
+        ...operation,
       };
       this.#known.set(key, expr);
     }

@@ -106,12 +106,12 @@ export class Code {
 
   value(type: Register["type"], operation: Operation, ...args: Word[]): Register {
     const result = this.#register(type);
-    this.#block.push({ ...operation, result, args });
+    this.#block.push({ result, args, ...operation });
     return result;
   }
 
   effect(operation: Operation, ...args: Word[]): void {
-    this.#block.push({ ...operation, args });
+    this.#block.push({ result: undefined, args, ...operation });
   }
 
   constant(type: VectorType, lanes: readonly Numeric[]): Register {

@@ -1,4 +1,4 @@
-// Prints a program as WebAssembly instructions. Every register is a local.
+// Prints a program as WebAssembly instructions.
 import { isFloatLane } from "@opfuse/codegen/internal";
 import {
   type Block,
@@ -11,14 +11,18 @@ import {
   type Word,
 } from "../schedule/code.js";
 import { laneBytes } from "../schedule/lane-bytes.js";
-import { signedLeb, unsignedLeb } from "./opcodes.js";
+import { allocateLocals, type LocalType } from "./locals.js";
+import { OPCODES, signedLeb, unsignedLeb } from "./opcodes.js";
 
-/** One instruction, with its immediates in both the text and the binary format. */
+/** One instruction: its name and immediates in the text format, and the whole of it in the binary format. */
 export interface Wasm {
   readonly name: string;
-  readonly text?: string;
-  readonly bytes?: readonly number[];
+  readonly text: string | number;
+  readonly bytes: readonly number[];
 }
+
+/** A register stands for reading it, until it has been given a local. */
+type Selected = Wasm | Register;
 
 const SHAPES: Readonly<Record<VectorType, string>> = {
   i32: "i32x4",
@@ -32,28 +36,27 @@ const PAUSE_NS = 20_000;
 
 const sign = (type: string): string => (type.startsWith("u") ? "u" : "s");
 
-const plain = (name: string): Wasm => ({ name });
-const indexed = (name: string, index: number): Wasm => ({
+const encode = (name: string, text: Wasm["text"], immediates: readonly number[]): Wasm => ({
   name,
-  text: String(index),
-  bytes: unsignedLeb(index),
+  text,
+  bytes: [...(OPCODES.get(name) as number[]), ...immediates],
 });
-const structured = (name: string): Wasm => ({ name, bytes: [0x40] });
-const push = (word: Word): Wasm =>
-  typeof word === "number"
-    ? { name: "i32.const", text: String(word), bytes: signedLeb(word) }
-    : indexed("local.get", word.id);
-const shuffle = (bytes: readonly number[]): Wasm => ({ name: "i8x16.shuffle", text: bytes.join(" "), bytes });
+const plain = (name: string): Wasm => encode(name, "", []);
+const indexed = (name: string, index: number): Wasm => encode(name, index, unsignedLeb(index));
+const structured = (name: string): Wasm => encode(name, "", [0x40]);
+const push = (word: Word): Selected =>
+  typeof word === "number" ? encode("i32.const", word, signedLeb(word)) : word;
+const shuffle = (bytes: readonly number[]): Wasm => encode("i8x16.shuffle", bytes.join(" "), bytes);
 const sixteen = (source: (byte: number) => number): number[] =>
   Array.from({ length: 16 }, (_, byte) => source(byte));
 
 function access(name: string, size: number, offset = 0, lane?: number): Wasm {
   const tail = lane === undefined ? [] : [lane];
-  return {
-    name,
-    text: [`offset=${offset}`, ...tail].join(" "),
-    bytes: [Math.log2(size), ...unsignedLeb(offset), ...tail],
-  };
+  return encode(name, [`offset=${offset}`, ...tail].join(" "), [
+    Math.log2(size),
+    ...unsignedLeb(offset),
+    ...tail,
+  ]);
 }
 
 function load(offset: number, narrow?: Narrow): Wasm[] {
@@ -67,18 +70,18 @@ function load(offset: number, narrow?: Narrow): Wasm[] {
   ];
 }
 
-function store(vector: Word, offset: number, narrow?: Narrow): Wasm[] {
+function store(vector: Word, offset: number, narrow?: Narrow): Selected[] {
   if (!narrow) return [access("v128.store", 16, offset)];
   const size = narrow.endsWith("16") ? 2 : 1;
   const lowBytes = shuffle(sixteen((byte) => (4 * Math.floor(byte / size) + (byte % size)) % 16));
   return [push(vector), lowBytes, access(`v128.store${32 * size}_lane`, 4 * size, offset, 0)];
 }
 
-function convert(x: Register, to: VectorType): Wasm[] {
+function convert(x: Register, to: VectorType): Selected[] {
   const from = x.type as VectorType;
   const [source, target] = [SHAPES[from], SHAPES[to]];
   const s = sign(isFloatLane(from) ? to : from);
-  const whole = (name: string): Wasm[] => [push(x), plain(`${target}.${name}`)];
+  const whole = (name: string): Selected[] => [push(x), plain(`${target}.${name}`)];
   if (isFloatLane(from) && isFloatLane(to))
     return whole(to === "f64" ? "promote_low_f32x4" : "demote_f64x2_zero");
   if (source === "i32x4")
@@ -86,7 +89,7 @@ function convert(x: Register, to: VectorType): Wasm[] {
   if (target === "i32x4") return whole(`trunc_sat_${source}_${s}${from === "f64" ? "_zero" : ""}`);
   // There is no vector conversion between floats and 64-bit integers.
   const scalar = plain(isFloatLane(to) ? `${to}.convert_i64_${s}` : `i64.trunc_sat_${from}_${s}`);
-  const lane = (index: number): Wasm[] => [push(x), indexed(`${source}.extract_lane`, index), scalar];
+  const lane = (index: number): Selected[] => [push(x), indexed(`${source}.extract_lane`, index), scalar];
   return [...lane(0), plain(`${target}.splat`), ...lane(1), indexed(`${target}.replace_lane`, 1)];
 }
 
@@ -96,7 +99,7 @@ function copy(bytes: number): Wasm[] {
 }
 
 /** What follows the operands on the stack. */
-function operator(instruction: Instruction): Wasm[] {
+function operator(instruction: Instruction): Selected[] {
   const { op, args, result } = instruction;
   const type = (result?.type ?? "word") as VectorType;
   switch (instruction.op) {
@@ -114,7 +117,7 @@ function operator(instruction: Instruction): Wasm[] {
       ];
     case "constant": {
       const bytes = laneBytes(type, instruction.lanes);
-      return [{ name: "v128.const", text: `i8x16 ${bytes.join(" ")}`, bytes }];
+      return [encode("v128.const", `i8x16 ${bytes.join(" ")}`, bytes)];
     }
     case "shuffle": {
       const size = elementBytes(type);
@@ -159,7 +162,7 @@ function arithmetic({ op, args: [first], result }: Instruction): string {
   return `${SHAPES[type]}.${op === "fma" ? "relaxed_madd" : op}${ordersIntegers ? `_${sign(type)}` : ""}`;
 }
 
-function expression(instruction: Instruction): Wasm[] {
+function expression(instruction: Instruction): Selected[] {
   const { args, result } = instruction;
   switch (instruction.op) {
     case "select":
@@ -177,30 +180,38 @@ function expression(instruction: Instruction): Wasm[] {
   }
 }
 
-/**
- * V8 builds a vector constant afresh in every turn of a loop, at three instructions each. Setting them behind a test
- * of the scratch address, which is never zero, turns them into values that it has to keep.
- */
-export function selectProgram({ registers: [, scratch], constants, body }: Program): Wasm[] {
-  return selectBlock(
-    [{ op: "if", args: [scratch], body: constants, otherwise: [], unlikely: false }, ...body],
-    [],
+export function selectProgram(program: Program): { locals: readonly LocalType[]; code: Wasm[] } {
+  const { types, indices } = allocateLocals(program);
+  const [gets, sets] = ["local.get", "local.set"].map((name) =>
+    types.map((_, index) => indexed(name, index)),
   );
-}
-
-function selectBlock(block: Block, out: Wasm[]): Wasm[] {
-  for (const instruction of block) {
-    const { args, result } = instruction;
-    if (instruction.op === "if") {
-      out.push(push(args[0]), structured("if"));
-      selectBlock(instruction.body, out).push(plain("else"));
-      selectBlock(instruction.otherwise, out).push(plain("end"));
-    } else if (instruction.op === "while") {
-      out.push(structured("block"), structured("loop"));
-      selectBlock(instruction.head, out).push(push(args[0]), plain("i32.eqz"), indexed("br_if", 1));
-      selectBlock(instruction.body, out).push(indexed("br", 0), plain("end"), plain("end"));
-    } else out.push(...expression(instruction));
-    if (result) out.push(indexed("local.set", result.id));
+  const code: Wasm[] = [];
+  function emit(...items: Selected[]): void {
+    for (const item of items) code.push("id" in item ? gets[indices[item.id]] : item);
   }
-  return out;
+  function emitBlock(block: Block): void {
+    for (const instruction of block) {
+      const { args, result } = instruction;
+      if (instruction.op === "if") {
+        emit(push(args[0]), structured("if"));
+        emitBlock(instruction.body);
+        emit(plain("else"));
+        emitBlock(instruction.otherwise);
+        emit(plain("end"));
+      } else if (instruction.op === "while") {
+        emit(structured("block"), structured("loop"));
+        emitBlock(instruction.head);
+        emit(push(args[0]), plain("i32.eqz"), indexed("br_if", 1));
+        emitBlock(instruction.body);
+        emit(indexed("br", 0), plain("end"), plain("end"));
+      } else emit(...expression(instruction));
+      if (result) emit(sets[indices[result.id]]);
+    }
+  }
+  // V8 builds a vector constant afresh in every turn of a loop, at three instructions each. Setting them behind a
+  // test of the scratch address, which is never zero, turns them into values that it has to keep.
+  const [, scratch] = program.registers;
+  emitBlock([{ op: "if", args: [scratch], body: program.constants, otherwise: [], unlikely: false }]);
+  emitBlock(program.body);
+  return { locals: types.slice(2), code };
 }
