@@ -3,25 +3,28 @@ import { parseArgs } from "node:util";
 import { checkAgainstReference, checkFusion, checkSameBits } from "../packages/conformance/dist/internal.js";
 import { createExecutor } from "../packages/opfuse/dist/index.js";
 
-const USAGE = "usage: npm run soak -- [--runs N] [--seed N] [--large SHARE] [--shrink] [BACKEND...]";
+const USAGE =
+  "usage: npm run soak -- [--runs N] [--seed N] [--large SHARE] [--checks LIST] [--no-fuse] [--shrink] [BACKEND...]";
 const THREAD_COUNTS = [1, 2, 5];
 
-async function soak(backend, options) {
+const CHECKS = {
+  reference: (executor, _, options) => checkAgainstReference(executor, options),
+  fusion: async (executor, open, options) => checkFusion(executor, await open({ fuse: false }), options),
+  threads: async (_, open, options) =>
+    checkSameBits(await Promise.all(THREAD_COUNTS.map((threads) => open({ cpu: { threads } }))), options),
+};
+
+async function soak(backend, { checks, fuse, options }) {
   const opened = [];
-  const open = async (config) => opened[opened.push(await createExecutor({ backend, ...config })) - 1];
+  const open = async (config) => opened[opened.push(await createExecutor({ backend, fuse, ...config })) - 1];
   try {
     const executor = await open();
-    const checks = {
-      "each node against the reference": () => checkAgainstReference(executor, options),
-      "fused against unfused": async () => checkFusion(executor, await open({ fuse: false }), options),
-    };
-    if (backend.startsWith("cpu")) {
-      checks[`${THREAD_COUNTS.join(", ")} threads`] = async () =>
-        checkSameBits(await Promise.all(THREAD_COUNTS.map((threads) => open({ cpu: { threads } }))), options);
-    }
-    for (const [name, check] of Object.entries(checks)) {
-      const nodes = [...(await check()).values()].reduce((total, count) => total + count, 0);
-      console.log(`${executor.backend.name}: ${name}: ${nodes} nodes passed`);
+    for (const name of checks.filter((name) => name !== "threads" || backend.startsWith("cpu"))) {
+      const coverage = await CHECKS[name](executor, open, options);
+      const nodes = [...coverage.values()].reduce((total, count) => total + count, 0);
+      console.log(
+        `${executor.backend.name}: ${name}: ${options.runs} graphs, ${nodes} nodes, ${coverage.size} ops passed`,
+      );
     }
   } finally {
     await Promise.all(opened.map((executor) => executor.dispose()));
@@ -35,13 +38,20 @@ function readArguments() {
       runs: { type: "string", default: "500" },
       seed: { type: "string", default: String(Date.now() % 1e6) },
       large: { type: "string", default: "0.15" },
+      checks: { type: "string", default: Object.keys(CHECKS).join() },
+      "no-fuse": { type: "boolean", default: false },
       shrink: { type: "boolean", default: false },
     },
   });
   const [runs, seed, largeShare] = [values.runs, values.seed, values.large].map(Number);
   if (!(Number.isInteger(runs) && runs > 0 && Number.isInteger(seed) && largeShare >= 0 && largeShare <= 1))
     throw new Error("--runs and --seed take whole numbers, and --large a number from 0 to 1.");
+  const checks = values.checks.split(",");
+  if (!checks.every((name) => Object.hasOwn(CHECKS, name)))
+    throw new Error(`--checks takes some of ${Object.keys(CHECKS).join(", ")}, separated by commas.`);
   return {
+    checks,
+    fuse: !values["no-fuse"],
     backends: positionals.length > 0 ? positionals : ["cpu"],
     options: { runs, seed, largeShare, shrink: values.shrink },
   };
@@ -53,9 +63,9 @@ function fail(message) {
 }
 
 try {
-  const { backends, options } = readArguments();
-  console.log(`${options.runs} graphs from seed ${options.seed}`);
-  for (const backend of backends) await soak(backend, options).catch((error) => fail(error.message));
+  const { backends, ...settings } = readArguments();
+  console.log(`${settings.options.runs} graphs from seed ${settings.options.seed}`);
+  for (const backend of backends) await soak(backend, settings).catch((error) => fail(error.message));
 } catch (error) {
   fail(`${error.message}\n${USAGE}`);
 }

@@ -1,4 +1,4 @@
-import { DTYPES, type HostTensor, tensor } from "@opfuse/core";
+import { DTYPES, type HostTensor, type Tensor, tensor } from "@opfuse/core";
 import { messageOf, sizeOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import { maximum } from "@opfuse/ops";
@@ -37,7 +37,11 @@ async function forRandomGraphs(
   const coverage: Coverage = new Map();
   const property = fc.asyncProperty(recipes(dtypes, largeShare), async (recipe) => {
     for (const shape of recipe.shapes) {
-      const graph = new RandomGraph(recipe, shape, executor, dtypes);
+      // Most backends can run most graphs whole, and asking about each step takes longer than running them.
+      const whole = new RandomGraph(recipe, shape, dtypes);
+      const graph = isSupported(executor, [named(whole, whole.results)])
+        ? whole
+        : new RandomGraph(recipe, shape, dtypes, executor);
       await check(graph).catch((cause: unknown) => {
         throw new Mismatch(`${messageOf(cause)}\n${graph}`, { cause });
       });
@@ -59,13 +63,8 @@ async function forRandomGraphs(
   );
 }
 
-function evaluateNamed(
-  executor: Executor,
-  graph: RandomGraph,
-  names: readonly string[],
-): Promise<Parts<HostTensor>> {
-  return executor.evaluate(Object.fromEntries(names.map((name) => [name, graph.values[name]])));
-}
+const named = (graph: RandomGraph, names: readonly string[]): Parts<Tensor> =>
+  Object.fromEntries(names.map((name) => [name, graph.values[name]]));
 
 /** The fixtures' tolerance, widened by what the reference's own rounding and a long product may add. */
 function toleranceAgainstReference(call: Call, operands: readonly HostTensor[]): Tolerance {
@@ -89,7 +88,7 @@ function withoutSubnormals(x: HostTensor): HostTensor {
 export function checkAgainstReference(executor: Executor, options: RandomGraphOptions): Promise<Coverage> {
   const { accuracy } = executor.backend;
   return forRandomGraphs(executor, options, async (graph) => {
-    const values = { ...graph.inputs, ...(await evaluateNamed(executor, graph, graph.results)) };
+    const values = { ...graph.inputs, ...(await executor.evaluate(named(graph, graph.results))) };
     for (const { call, names } of graph.steps) {
       const operands = Object.fromEntries(operandsOf(call).map((name) => [name, values[name]]));
       const expected = await referenceResults(call, operands);
@@ -115,7 +114,7 @@ async function compareBits(
   expected: Parts<HostTensor>,
   names: readonly string[],
 ): Promise<void> {
-  const actual = await evaluateNamed(executor, graph, graph.outputs);
+  const actual = await executor.evaluate(named(graph, graph.outputs));
   for (const name of names) checkIdentical(name, actual[name], expectationOf(expected[name]));
 }
 
@@ -127,7 +126,7 @@ export function checkFusion(
 ): Promise<Coverage> {
   return forRandomGraphs(fused, options, async (graph) => {
     // Asking for every value also keeps views from being moved, so that rewrite is checked too.
-    const expected = await evaluateNamed(unfused, graph, graph.results);
+    const expected = await unfused.evaluate(named(graph, graph.results));
     await compareBits(
       fused,
       graph,
@@ -143,7 +142,7 @@ export function checkSameBits(
   options: RandomGraphOptions,
 ): Promise<Coverage> {
   return forRandomGraphs(first, options, async (graph) => {
-    const expected = await evaluateNamed(first, graph, graph.outputs);
+    const expected = await first.evaluate(named(graph, graph.outputs));
     for (const executor of others) await compareBits(executor, graph, expected, graph.outputs);
   });
 }

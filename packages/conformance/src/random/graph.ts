@@ -41,8 +41,9 @@ export class RandomGraph {
   constructor(
     recipe: Recipe,
     shape: Shape,
-    private readonly executor: Executor,
     private readonly dtypes: readonly DType[],
+    /** Asked about each step. */
+    private readonly executor?: Executor,
   ) {
     this.#maxSize = 2 * sizeOf(shape) + 1000;
     const dice = new Dice(recipe.seed);
@@ -105,7 +106,7 @@ export class RandomGraph {
     const [{ dtype, shape }] = Object.values(parts);
     if (sizeOf(shape) > this.#maxSize)
       throw new OpfuseError("LIMIT", `${op} would make the graph too slow to check.`);
-    this.executor.explain(parts);
+    this.executor?.explain(parts);
 
     const rounds = toleranceOf(call).sum !== undefined && isFloat(dtype);
     const dependsOnOrder = rounds || operandsOf(call).some((name) => this.orderDependent.has(name));
