@@ -57,7 +57,8 @@ const WARM_HEAP = {
 
 export const PYTHON_PEERS = ["torch", "torch.compile", "jax", "jax.scan", "numpy"];
 
-function pythonPeer(name: string): Contender {
+/** A name that ends in `:cuda` runs on the GPU. */
+export function pythonPeer(name: string): Contender {
   return {
     name,
     role: "Python peer",
@@ -70,6 +71,9 @@ function pythonPeer(name: string): Contender {
         ...WARM_HEAP,
         // Its pool of compiling processes would go on starting up during the others' turns.
         TORCHINDUCTOR_COMPILE_THREADS: "1",
+        JAX_PLATFORMS: name.endsWith(":cuda") ? "cuda" : "cpu",
+        // It would take most of the GPU's memory from the others.
+        XLA_PYTHON_CLIENT_PREALLOCATE: "false",
         JAX_COMPILATION_CACHE_DIR: pathOf("../.cache/jax"),
         JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS: "0",
         // Without it, conda-forge's torch.compile emits scalar code.
@@ -80,7 +84,7 @@ function pythonPeer(name: string): Contender {
   };
 }
 
-function npmPeer(name: string): Contender {
+export function npmPeer(name: string, driver = name): Contender {
   return {
     name,
     role: "JS library",
@@ -90,7 +94,7 @@ function npmPeer(name: string): Contender {
         console.error("Installing the npm peers (about 370 MB) in apps/bench/peers/npm");
         execFileSync("npm", ["install", "--ignore-scripts", "--no-package-lock"], { cwd: NPM_PEERS });
       }
-      return { ...nodeCommand(name, { threads }), env: WARM_HEAP };
+      return { ...nodeCommand(driver, { threads }), env: WARM_HEAP };
     },
   };
 }
@@ -99,7 +103,7 @@ export const CONTENDERS: readonly Contender[] = [
   ...ours("cpu:native"),
   ...ours("cpu:wasm"),
   ...PYTHON_PEERS.map(pythonPeer),
-  ...["onnxruntime", "jax-js", "tfjs"].map(npmPeer),
+  ...["onnxruntime", "jax-js", "tfjs"].map((name) => npmPeer(name)),
   { name: "loop", role: "JS loop", command: () => nodeCommand("loop", {}) },
   {
     name: "floor",

@@ -4,17 +4,18 @@ import { parseArgs } from "node:util";
 import { messageOf } from "@opfuse/core/internal";
 import { renderChart } from "./chart.js";
 import { CONTENDERS } from "./contenders.js";
-import { MEASURES, selectSections } from "./modes.js";
-import type { Mode, Report } from "./report.js";
+import { namesIn } from "./flags.js";
+import { CPU_MODES, selectSections } from "./modes.js";
+import type { Report } from "./report.js";
 import { runSections } from "./run.js";
 import { renderTables } from "./tables.js";
 import { judge } from "./targets.js";
-import { VARIANTS, type VariantName, WORKLOADS, type WorkloadName } from "./workloads.js";
+import { VARIANT_NAMES, WORKLOAD_NAMES } from "./workloads.js";
 
 const CHOICES = {
-  modes: Object.keys(MEASURES) as Mode[],
-  variants: Object.keys(VARIANTS) as VariantName[],
-  workloads: Object.keys(WORKLOADS) as WorkloadName[],
+  modes: CPU_MODES,
+  variants: VARIANT_NAMES,
+  workloads: WORKLOAD_NAMES,
   contenders: CONTENDERS.map(({ name }) => name),
 };
 
@@ -56,16 +57,6 @@ const OPTIONS = {
 
 type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>["values"];
 
-function listOf<Name extends keyof typeof CHOICES>(
-  flags: Flags,
-  name: Name,
-): (typeof CHOICES)[Name] | undefined {
-  const [given, valid]: (string[] | undefined)[] = [flags[name]?.split(","), CHOICES[name]];
-  const unknown = given?.find((item) => !valid?.includes(item));
-  if (unknown === undefined) return given as (typeof CHOICES)[Name] | undefined;
-  throw new Error(`--${name}: ${JSON.stringify(unknown)} is unknown. Use ${valid?.join(", ")}.`);
-}
-
 function countOf(flags: Flags, name: "reps" | "threads"): number | undefined {
   const given = flags[name];
   if (given === undefined) return undefined;
@@ -75,11 +66,11 @@ function countOf(flags: Flags, name: "reps" | "threads"): number | undefined {
 
 function measure(flags: Flags): Promise<Report> {
   const sections = selectSections({
-    modes: listOf(flags, "modes") ?? (flags.all ? CHOICES.modes : ["resident"]),
+    modes: namesIn("modes", flags.modes, CHOICES.modes) ?? (flags.all ? CHOICES.modes : ["resident"]),
     everyVariant: flags.all ?? false,
-    variants: listOf(flags, "variants"),
-    workloads: listOf(flags, "workloads"),
-    contenders: listOf(flags, "contenders"),
+    variants: namesIn("variants", flags.variants, CHOICES.variants),
+    workloads: namesIn("workloads", flags.workloads, CHOICES.workloads),
+    contenders: namesIn("contenders", flags.contenders, CHOICES.contenders),
   });
   const settings = {
     threads: countOf(flags, "threads") ?? availableParallelism(),

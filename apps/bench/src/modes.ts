@@ -13,6 +13,7 @@ export interface Section {
 
 export const MEASURES: Readonly<Record<Mode, keyof Pick<Bench, "time" | "timeCold" | "measureMemory">>> = {
   resident: "time",
+  queued: "time",
   overhead: "time",
   "end-to-end": "time",
   cold: "timeCold",
@@ -70,6 +71,8 @@ const SECTIONS: readonly Section[] = [
   { mode: "scaling", variants: ["160-rows", "1600-rows", "16000-rows"], workloads: SIX, contenders: ENGINES },
   { mode: "memory", variants: ["16000-rows"], workloads: SIX, contenders: [endToEndName("cpu:native")] },
 ];
+
+export const CPU_MODES: Mode[] = [...new Set(SECTIONS.map(({ mode }) => mode))];
 
 export interface Selection {
   readonly modes: readonly Mode[];

@@ -5,6 +5,8 @@ import type { Variant, WorkloadName } from "./workloads.js";
 
 export interface Task extends Variant {
   readonly workload: WorkloadName;
+  /** A call only queues its work, and a turn waits once, at its end. For GPUs. */
+  readonly queued?: boolean;
 }
 
 export interface Protocol {
@@ -29,8 +31,10 @@ export class Lacks extends Error {}
 
 /** A task that is ready to run again and again. */
 export interface Job {
-  /** Computes the results, and does not finish before they exist. */
+  /** Computes the results. Unless the task is queued, it does not finish before they exist. */
   run(): unknown;
+  /** Waits for whatever `run` has queued. */
+  settle?(): Promise<unknown>;
   /** The elements at these positions of the latest results, followed by `ref`'s if the workload has one. */
   read(positions: readonly (readonly number[])[]): number[][] | Promise<number[][]>;
   dispose?(): unknown;

@@ -3,7 +3,7 @@ import type { Role } from "./contenders.js";
 import { median } from "./timing.js";
 import type { VariantName, WorkloadName } from "./workloads.js";
 
-export type Mode = "resident" | "end-to-end" | "overhead" | "cold" | "scaling" | "memory";
+export type Mode = "resident" | "queued" | "end-to-end" | "overhead" | "cold" | "scaling" | "memory";
 
 /** Samples are milliseconds, except that the memory mode's are peak bytes over the bytes of inputs and outputs. */
 export type Cell = { samples: number[]; compilerRuns?: number } | { failure: string } | { lacks: string };

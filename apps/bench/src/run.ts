@@ -26,7 +26,8 @@ export async function runSections(
     for (const variant of variants) {
       for (const workload of workloads.filter((name) => isWorthRunning(name, VARIANTS[variant]))) {
         console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${mode}, ${variant}, ${workload}`);
-        const cells = await bench[MEASURES[mode]]({ ...VARIANTS[variant], workload }, entered);
+        const task = { ...VARIANTS[variant], workload, queued: mode === "queued" };
+        const cells = await bench[MEASURES[mode]](task, entered);
         rows.push({ mode, variant, workload, cells });
       }
     }

@@ -23,7 +23,7 @@ const handlers = {
     await job.run();
     return { firstMs: performance.now() - start, elements: await job.read(positions) };
   },
-  time: (calls) => timeCalls((job as Job).run, calls),
+  time: (calls) => timeCalls((job as Job).run, calls, job?.settle),
   describe: async () => driver.describe(),
   async peakBytes() {
     // getrusage would not do: its peak is inherited from the parent.

@@ -8,6 +8,7 @@ import { describeVariant, VARIANTS } from "./workloads.js";
 
 const HEADINGS: Readonly<Record<Mode, string>> = {
   resident: "Resident, median ms",
+  queued: "Resident, many calls queued before one wait, median ms a call",
   "end-to-end": "End to end, median ms",
   overhead: "Call overhead, median µs",
   cold: "First result in a new process, ms",
@@ -101,7 +102,10 @@ function notes({ machine, command, contenders, rows }: Report): string {
       return "lacks" in cell ? [`${name} has gaps: ${cell.lacks}`] : [];
     }),
   );
-  const indices = rows.some(({ workload, cells }) => workload === "cummax" && "torch" in cells)
+  const indices = rows.some(
+    ({ workload, cells }) =>
+      workload === "cummax" && Object.keys(cells).some((name) => name.startsWith("torch")),
+  )
     ? ["PyTorch writes int64 indices in both cummax rows. The others write int32, except in cummax-int64."]
     : [];
   const lines = [`${machine}; ${quoted(command)}`, ...entrants, ...indices, ...unique(gaps)];

@@ -3,12 +3,13 @@
 /** Runs so many calls, and gives the milliseconds that they took together. */
 export type Stopwatch = (calls: number) => Promise<number>;
 
-export async function timeCalls(call: () => unknown, calls: number): Promise<number> {
+export async function timeCalls(call: () => unknown, calls: number, settle?: () => unknown): Promise<number> {
   const start = performance.now();
   for (let done = 0; done < calls; done++) {
     const pending = call();
     if (pending instanceof Promise) await pending;
   }
+  await settle?.();
   return performance.now() - start;
 }
 

@@ -65,6 +65,7 @@ const workloads = {
 
 export type WorkloadName = keyof typeof workloads;
 export const WORKLOADS: Readonly<Record<WorkloadName, Workload>> = workloads;
+export const WORKLOAD_NAMES = Object.keys(workloads) as WorkloadName[];
 
 /** A workload's results, then its `ref` if it has one: all that is checked. */
 export function checkedResults({ graph, ref }: Workload, inputs: readonly Tensor[], axis: number): Tensor[] {
@@ -100,6 +101,7 @@ const variants = {
 
 export type VariantName = keyof typeof variants;
 export const VARIANTS: Readonly<Record<VariantName, Variant>> = variants;
+export const VARIANT_NAMES = Object.keys(variants) as VariantName[];
 
 export function describeVariant({ shape, axis, dtype, rising }: Variant): string {
   return `[${shape.join(", ")}] ${dtype}${axis === 0 ? ", along axis 0" : ""}${rising ? ", rising data" : ""}`;

@@ -33,8 +33,10 @@ class Peer:
         return array
 
     def compile(self, graph: Callable) -> Callable:
-        """A function that returns only once the results exist."""
         return graph
+
+    def settle(self, results: list[Array]) -> None:
+        """Waits until the results of a compiled function exist."""
 
     def pick(self, result: Array, positions: list[int]) -> list[float]:
         return np.asarray(result).reshape(-1)[positions].astype(np.float64).tolist()
@@ -69,20 +71,17 @@ class Jax(Peer):
         jax.config.update("jax_cpu_enable_async_dispatch", False)
         super().__init__(jax.numpy)
         self.jax, self.xlogy, self.running_max = jax, jax.scipy.special.xlogy, jax.lax.cummax
-        self.description = f"JAX {jax.__version__}, jit, {threads} threads"
+        self.description = f"JAX {jax.__version__}, jit, "
+        self.description += f"{threads} threads" if jax.default_backend() == "cpu" else jax.devices()[0].device_kind
 
     def upload(self, array: Array) -> Array:
         return self.jax.device_put(array)
 
     def compile(self, graph: Callable) -> Callable:
-        jitted = self.jax.jit(graph)
+        return self.jax.jit(graph)
 
-        def run(*inputs: Array) -> list[Array]:
-            results = jitted(*inputs)
-            results[-1].block_until_ready()
-            return results
-
-        return run
+    def settle(self, results: list[Array]) -> None:
+        results[-1].block_until_ready()
 
 
 class JaxScan(Jax):
@@ -153,4 +152,41 @@ class TorchCompile(Torch):
         assert self.pick_vec_isa(), "it emits scalar code. Put libsleef.so in LD_PRELOAD."
 
 
-PEERS = {"numpy": NumPy, "jax": Jax, "jax.scan": JaxScan, "torch": Torch, "torch.compile": TorchCompile}
+class OnCuda:
+    """Moves one of the PyTorch peers to the GPU."""
+
+    # torch.equal would wait for the GPU.
+    equal = Peer.equal
+    verify_setup = Peer.verify_setup
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(threads)
+        self.description = self.description.replace(f"{threads} threads", self.xp.cuda.get_device_name())
+
+    def upload(self, array: Array) -> Array:
+        return array.cuda()
+
+    def settle(self, results: list[Array]) -> None:
+        self.xp.cuda.synchronize()
+
+
+class TorchOnCuda(OnCuda, Torch):
+    pass
+
+
+class TorchCompileOnCuda(OnCuda, TorchCompile):
+    pass
+
+
+PEERS = {
+    "numpy": NumPy,
+    "jax": Jax,
+    "jax.scan": JaxScan,
+    "torch": Torch,
+    "torch.compile": TorchCompile,
+    # JAX_PLATFORMS picks JAX's device.
+    "jax:cuda": Jax,
+    "jax.scan:cuda": JaxScan,
+    "torch:cuda": TorchOnCuda,
+    "torch.compile:cuda": TorchCompileOnCuda,
+}

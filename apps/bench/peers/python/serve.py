@@ -31,6 +31,7 @@ class Server:
 
         peer, task = self.peer, request["task"]
         self.inputs = self.run = None
+        self.queued = task.get("queued", False)
         peer.begin(task)
         arrays = [peer.load(file, task["dtype"], task["shape"]) for file in request["files"]]
         start = time.perf_counter()
@@ -41,6 +42,7 @@ class Server:
         self.inputs = [*inputs, *extra]
         self.run = peer.compile(graph_for(task["workload"], peer, task["axis"]))
         results = self.run(*self.inputs)
+        peer.settle(results)
         first_ms = (time.perf_counter() - start) * 1000
         peer.verify_setup()
         picked = [peer.pick(*pair) for pair in zip([*results, *extra], request["positions"])]
@@ -49,11 +51,14 @@ class Server:
 
     def time(self, calls: int) -> float:
         """The heap grows for several calls before freed results are reused. A turn that pays for it is taken again."""
-        run, inputs = self.run, self.inputs
+        run, inputs, settle, queued = self.run, self.inputs, self.peer.settle, self.queued
         for _ in range(MOST_RETAKES):
             faults_before, start = page_faults(), time.perf_counter()
-            for _ in range(calls):
-                run(*inputs)
+            if queued:
+                for _ in range(calls - 1):
+                    run(*inputs)
+            for _ in range(1 if queued else calls):
+                settle(run(*inputs))
             ms = (time.perf_counter() - start) * 1000
             if page_faults() - faults_before < FEW_FAULTS * calls:
                 break

@@ -1,11 +1,12 @@
 // The floor on a GPU: a kernel that reads and writes as many bytes as a workload must, 16 at a time.
+import { randomFillSync } from "node:crypto";
 import { installWebGpu } from "../gpu/dawn.js";
 import type { Driver } from "../protocol.js";
 import { trafficOf } from "./floor.js";
 
 const [WORKGROUP, VECTOR_BYTES, MAX_WORKGROUPS] = [256, 16, 65_535];
 
-/** Buffers are all zeros. The test that never passes keeps the reads alive when little is written. */
+/** The test that never passes keeps the reads alive when little is written. */
 function shader(reads: readonly number[], writes: readonly number[]): string {
   const buffers = [...reads, ...writes].map(
     (_, n) =>
@@ -13,7 +14,7 @@ function shader(reads: readonly number[], writes: readonly number[]): string {
   );
   const stores = writes.map((bytes, n) =>
     bytes < reads[0]
-      ? `if (any(v != vec4u())) { b${reads.length + n}[0] = v; }`
+      ? `if (all(v == vec4u(1))) { b${reads.length + n}[0] = v; }`
       : `b${reads.length + n}[i] = v;`,
   );
   return `${buffers.join("\n")}
@@ -33,13 +34,18 @@ export default async function gpuCopy(): Promise<Driver> {
   const device = await adapter.requestDevice({
     requiredLimits: { maxBufferSize, maxStorageBufferBindingSize },
   });
+  const settle = (): Promise<unknown> => device.queue.onSubmittedWorkDone();
   return {
     async prepare(task) {
       const { reads, writes } = trafficOf(task);
       device.pushErrorScope("validation");
+      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST;
       const buffers = [...reads, ...writes].map((bytes) =>
-        device.createBuffer({ size: Math.max(bytes, VECTOR_BYTES), usage: GPUBufferUsage.STORAGE }),
+        device.createBuffer({ size: Math.max(bytes, VECTOR_BYTES), usage }),
       );
+      // A GPU may move zeros faster than real data.
+      for (const [n, bytes] of reads.entries())
+        device.queue.writeBuffer(buffers[n], 0, randomFillSync(new Uint8Array(bytes)));
       const module = device.createShaderModule({ code: shader(reads, writes) });
       const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
       const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
@@ -55,8 +61,9 @@ export default async function gpuCopy(): Promise<Driver> {
           pass.dispatchWorkgroups(Math.min(Math.ceil(reads[0] / VECTOR_BYTES / WORKGROUP), MAX_WORKGROUPS));
           pass.end();
           device.queue.submit([encoder.finish()]);
-          return device.queue.onSubmittedWorkDone();
+          return task.queued || settle();
         },
+        settle,
         read: () => [],
         dispose() {
           for (const buffer of buffers) buffer.destroy();

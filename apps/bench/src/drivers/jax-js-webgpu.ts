@@ -1,5 +1,5 @@
 import { installWebGpu } from "../gpu/dawn.js";
-import type { Driver } from "../protocol.js";
+import { type Driver, Lacks } from "../protocol.js";
 import { formulaFor, peerVersion, pickFromOnlyResult, requirePeer } from "./library.js";
 
 interface Lazy {
@@ -41,6 +41,7 @@ export default async function jaxJsOnWebGpu(): Promise<Driver> {
 
   return {
     prepare(task, inputs) {
+      if (task.queued) throw new Lacks("it starts work only when it is waited for, so it cannot queue");
       const compiled = jax.jit(formulaFor<Lazy>(task, { exp, log, mul, sub, sum, keepZeros }));
       const arrays = inputs.map((data) => jax.numpy.array(data, { shape: task.shape }));
       const results: Lazy[] = [];

@@ -17,7 +17,11 @@ export interface OpfuseOptions {
   readonly endToEnd?: boolean;
 }
 
-async function residentJob(executor: Executor, { workload, axis }: Task, hosts: Tensor[]): Promise<Job> {
+async function residentJob(
+  executor: Executor,
+  { workload, axis, queued }: Task,
+  hosts: Tensor[],
+): Promise<Job> {
   const { graph, ref } = WORKLOADS[workload];
   const uploaded = await executor.evaluate(hosts, { resident: true });
   const extra = await executor.evaluate(ref ? [ref(uploaded, axis)] : [], { resident: true });
@@ -28,8 +32,9 @@ async function residentJob(executor: Executor, { workload, axis }: Task, hosts: 
     async run() {
       for (const result of results) result.dispose();
       results = await compiled(...inputs);
-      await executor.synchronize();
+      if (!queued) await executor.synchronize();
     },
+    settle: () => executor.synchronize(),
     read: (positions) =>
       Promise.all([...results, ...extra].map(async (result, at) => pick(await result.read(), positions[at]))),
     dispose() {
