@@ -176,6 +176,8 @@ class Printer {
         );
       case "stream":
         return this.#stream(`${a} + ${instruction.offset}`, b);
+      case "prefetch":
+        return `__builtin_prefetch((void *)(${a} + ${instruction.offset}));`;
       case "copy":
         return `__builtin_memcpy((void *)${a}, (void *)${b}, ${instruction.bytes});`;
       case "atomicStore":

@@ -22,6 +22,13 @@ function narrowOf(stream: Stream, type: VectorType): Narrow | undefined {
   return stream.dtype === "float16" && type === "f32" ? "float16" : NARROW[stream.dtype];
 }
 
+/**
+ * How much is asked for ahead of a loop, over all its inputs. The processor's own prefetcher stops at the end of each
+ * page, and a user's array has small pages.
+ */
+const PREFETCH_BYTES = 4096;
+const PREFETCH_GRAIN = 64;
+
 interface Window {
   /** The stream's own address, or index, at the chunk's first element. */
   readonly origin: Register;
@@ -100,6 +107,7 @@ export class Chunk {
     );
     code.count(this.length, packs.lanes, (index) => {
       const addressOf = (stream: Stream): Register => addresses.get(stream) as Register;
+      this.#prefetch(addresses);
       body({
         index,
         read: (expr, [indices]) => {
@@ -115,6 +123,16 @@ export class Chunk {
       });
       for (const [stream, { step }] of windows) code.advance(addressOf(stream), step);
     });
+  }
+
+  #prefetch(addresses: ReadonlyMap<Stream, Register>): void {
+    const { code, packs } = this.frame;
+    const inputs = [...addresses].filter(([{ kind }]) => kind === "input");
+    const ahead = Math.ceil(PREFETCH_BYTES / inputs.length);
+    for (const [stream, address] of inputs) {
+      for (let at = 0; at < packs.lanes * unitOf(stream); at += PREFETCH_GRAIN)
+        code.effect({ op: "prefetch", offset: ahead + at }, address);
+    }
   }
 
   #store(pack: Pack, address: Word, narrow: Narrow | undefined): void {

@@ -58,6 +58,8 @@ export type Operation =
   | { readonly op: "load" | "loadSplat" | "loadParameter"; readonly offset: number; readonly narrow?: Narrow }
   /** (address, vector). A `stream` address is a multiple of 16. */
   | { readonly op: "store" | "stream"; readonly offset: number; readonly narrow?: Narrow }
+  /** (address). Only a hint, so the address need not be valid. */
+  | { readonly op: "prefetch"; readonly offset: number }
   /** (to, from) */
   | { readonly op: "copy"; readonly bytes: number }
   /** On 32-bit counters. `increment` gives the old value. */

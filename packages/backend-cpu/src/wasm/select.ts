@@ -172,6 +172,8 @@ function expression(instruction: Instruction): Selected[] {
       ];
     case "convert":
       return convert(args[0] as Register, result?.type as VectorType);
+    case "prefetch":
+      return [];
     // WebAssembly's pmin gives its first operand on a tie.
     case "pmin":
       return [...args.toReversed().map(push), ...operator(instruction)];
