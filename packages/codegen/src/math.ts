@@ -148,19 +148,28 @@ export function logNormal(b: Builder, x: Expr, prescale: number): Expr {
 }
 
 /** One signed comparison, after sliding the bits of the positive normal numbers to the bottom of the range. */
-function isNotPositiveNormal(b: Builder, x: Expr): Expr {
+export function isNotPositiveNormal(b: Builder, x: Expr): Expr {
   const { signedBits, fractionBits, bias } = formatOf(x);
   const lowest = x.lane === "f64" ? -(2n ** 63n) : -(2n ** 31n);
   const binade = 1n << BigInt(fractionBits);
   return b.lt(lowest + BigInt(2 * bias) * binade - 1n, b.add(b.bitcast(x, signedBits), lowest - binade));
 }
 
-export function log(b: Builder, x: Expr): Expr {
+/** log(x), for an x that is not a positive normal number. */
+function logSpecial(b: Builder, x: Expr): Expr {
   const { fractionBits, bias } = formatOf(x);
   const smallestNormal = 2 ** (1 - bias);
   const isSubnormal = b.and(b.lt(0, x), b.lt(x, smallestNormal));
   const notFinite = b.select(b.eq(x, 0), -Infinity, b.select(b.lt(x, 0), Number.NaN, x));
   // Zeros are common in distributions, so they do not pay for the subnormal path.
-  const special = b.rare(isSubnormal, logNormal(b, b.mul(x, 2 ** fractionBits), fractionBits), notFinite);
-  return b.rare(isNotPositiveNormal(b, x), special, logNormal(b, x, 0));
+  return b.rare(isSubnormal, logNormal(b, b.mul(x, 2 ** fractionBits), fractionBits), notFinite);
+}
+
+export const log = (b: Builder, x: Expr): Expr =>
+  b.rare(isNotPositiveNormal(b, x), logSpecial(b, x), logNormal(b, x, 0));
+
+/** The same bits as the op's body gives, but a NaN in `y` is looked for only on log's rare path. */
+export function xlogy(b: Builder, x: Expr, y: Expr): Expr {
+  const special = b.select(b.and(b.eq(x, 0), b.eq(y, y)), 0, b.mul(x, logSpecial(b, y)));
+  return b.rare(isNotPositiveNormal(b, y), special, b.select(b.eq(x, 0), 0, b.mul(x, logNormal(b, y, 0))));
 }

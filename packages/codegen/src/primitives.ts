@@ -1,11 +1,12 @@
 // Elementwise ops on dtypes, as expressions on lanes.
 import type { DType, Numeric, Primitive } from "@opfuse/core";
 import { type Algebra, type Application, interpretBody, isFloat, isHalf } from "@opfuse/core/internal";
+import { xlogy as xlogyOp } from "@opfuse/ops";
 import { Builder } from "./builder.js";
 import { castLane, wrapInteger } from "./cast.js";
 import { type Expr, laneOf } from "./expr.js";
 import { decodeHalf, encodeHalf, roundToHalf } from "./half.js";
-import { exp, expHigh, log } from "./math.js";
+import { exp, expHigh, log, xlogy } from "./math.js";
 import type { Target } from "./sweep.js";
 
 type Rule = (b: Builder, args: readonly Expr[], application: Application, target: Target) => Expr;
@@ -61,6 +62,7 @@ export class ElementLowering implements Algebra<Expr> {
     const [exact, inexact] = primitive ? [EXACT[primitive], INEXACT[primitive]] : [];
     if (exact) return exact(b, args, application, target);
     if (inexact) return this.#narrow(inexact(b, args, application, target), application.dtype);
+    if (application.op === xlogyOp.op) return this.#narrow(xlogy(b, args[0], args[1]), application.dtype);
     return interpretBody(application, args, this);
   }
 
