@@ -65,11 +65,11 @@ const SECTIONS: readonly Section[] = [
   {
     mode: "cold",
     variants: ["headline"],
-    workloads: ["drawdown"],
+    workloads: SIX,
     contenders: [...ENGINES, "torch.compile", "jax"],
   },
-  { mode: "scaling", variants: ["160-rows", "1600-rows", "16000-rows"], workloads: SIX, contenders: ENGINES },
-  { mode: "memory", variants: ["16000-rows"], workloads: SIX, contenders: [endToEndName("cpu:native")] },
+  { mode: "scaling", variants: ["320-rows", "3200-rows", "32000-rows"], workloads: SIX, contenders: ENGINES },
+  { mode: "memory", variants: ["32000-rows"], workloads: SIX, contenders: [endToEndName("cpu:native")] },
 ];
 
 export const CPU_MODES: Mode[] = [...new Set(SECTIONS.map(({ mode }) => mode))];

@@ -38,12 +38,12 @@ const coldStart = (engine: string, peer: string, bound: number): Target => ({
 const scaling = (engine: string): Target => ({
   what: `${engine}: time for ten times the elements`,
   mode: "scaling",
-  variants: ["16000-rows"],
+  variants: ["32000-rows"],
   relation: "at most",
   bounds: each(12),
   measure(row, { rows }) {
     const tenth = rows.find(
-      (it) => it.mode === row.mode && it.workload === row.workload && it.variant === "1600-rows",
+      (it) => it.mode === row.mode && it.workload === row.workload && it.variant === "3200-rows",
     );
     return figureOf(row, engine) / figureOf(tenth, engine);
   },
@@ -90,7 +90,7 @@ const TARGETS: readonly Target[] = [
   {
     what: "cpu:native: peak memory over inputs and outputs",
     mode: "memory",
-    variants: ["16000-rows"],
+    variants: ["32000-rows"],
     relation: "at most",
     bounds: each(1.1),
     measure: (row) => figureOf(row, endToEndName("cpu:native")),

@@ -94,9 +94,9 @@ const variants = {
   float16: { ...headline, dtype: "float16" },
   bfloat16: { ...headline, dtype: "bfloat16" },
   tiny: { ...headline, shape: [4, 256] },
-  "160-rows": { ...headline, shape: [160, 4096] },
-  "1600-rows": { ...headline, shape: [1600, 4096] },
-  "16000-rows": { ...headline, shape: [16000, 4096] },
+  "320-rows": { ...headline, shape: [320, 4096] },
+  "3200-rows": { ...headline, shape: [3200, 4096] },
+  "32000-rows": { ...headline, shape: [32000, 4096] },
 } satisfies Record<string, Variant>;
 
 export type VariantName = keyof typeof variants;
