@@ -102,7 +102,11 @@ async function* encode(tensors: NamedTensors): AsyncGenerator<Uint8Array> {
     extendedTimestamp: false,
   });
   for (const [name, chunks] of files) {
-    await archive.add(name, streamOf(chunks));
+    await archive.add(name, streamOf(chunks)).catch((cause: unknown) => {
+      throw new OpfuseError("FORMAT", `npz cannot hold ${show(name)}: ${messageOf(cause)}. Rename it.`, {
+        cause,
+      });
+    });
     yield* written.splice(0);
   }
   await archive.close();

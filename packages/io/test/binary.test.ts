@@ -154,6 +154,12 @@ describe("bin", () => {
   });
 });
 
+test("npz refuses a name that is too long for a zip entry", async () => {
+  await expect(encodeTensors({ ["x".repeat(2 ** 16)]: tensor(1) }, { format: "npz" })).rejects.toMatchObject(
+    failure("FORMAT", /64KB/),
+  );
+});
+
 test.each(["npz", "safetensors"])("%s keeps every dtype and any name", async (format) => {
   const dtypes = DTYPES.filter((dtype) => dtype !== "bfloat16" || format === "safetensors");
   const named = [
