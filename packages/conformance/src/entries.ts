@@ -16,7 +16,7 @@ export const ENTRIES: readonly Entry[] = entries;
 export const SUMS: readonly string[] = ["sum", "mean", "cumsum"];
 
 export function toleranceOf({ op, args }: Call): Tolerance {
-  const applies = ({ options, ...entry }: Entry): boolean =>
-    entry.op === op && (!options || spell(options) === spell(args.at(-1)));
+  const applies = (entry: Entry): boolean =>
+    entry.op === op && (!entry.options || spell(entry.options) === spell(args.at(-1)));
   return ENTRIES.findLast(applies)?.tolerance ?? {};
 }

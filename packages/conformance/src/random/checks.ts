@@ -1,5 +1,5 @@
 import { DTYPES, type HostTensor, type Tensor, tensor } from "@opfuse/core";
-import { messageOf, sizeOf } from "@opfuse/core/internal";
+import { isFloat, messageOf, sizeOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import { maximum } from "@opfuse/ops";
 import fc from "fast-check";
@@ -76,6 +76,14 @@ function toleranceAgainstReference(call: Call, operands: readonly HostTensor[]):
   return { ...tolerance, rounding: (tolerance.rounding ?? 0) + extra };
 }
 
+function hasSubnormals(x: HostTensor): boolean {
+  const read = readerOf(x);
+  return (
+    isFloat(x.dtype) &&
+    x.data.some((_: unknown, index: number) => !Object.is(flushed(read(index), x.dtype), read(index)))
+  );
+}
+
 function withoutSubnormals(x: HostTensor): HostTensor {
   const read = readerOf(x);
   return tensorOf({ ...expectationOf(x), at: (index) => flushed(read(index), x.dtype) });
@@ -92,9 +100,10 @@ export function checkAgainstReference(executor: Executor, options: RandomGraphOp
     for (const { call, names } of graph.steps) {
       const operands = Object.fromEntries(operandsOf(call).map((name) => [name, values[name]]));
       const expected = await referenceResults(call, operands);
-      const ifFlushed = accuracy.flushesSubnormals
-        ? await referenceResults(call, mapParts(operands, withoutSubnormals))
-        : {};
+      const ifFlushed =
+        accuracy.flushesSubnormals && Object.values(operands).some(hasSubnormals)
+          ? await referenceResults(call, mapParts(operands, withoutSubnormals))
+          : {};
       const tolerance = toleranceAgainstReference(call, Object.values(operands));
       for (const [part, name] of Object.entries(names))
         checkClose(
