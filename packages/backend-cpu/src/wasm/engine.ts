@@ -11,6 +11,7 @@ import { encodeModule, hasRelaxedSimd, moduleText } from "./module.js";
 import { Workers } from "./workers.js";
 
 const ARENA_GRAIN = 1 << 18;
+const WORKERS_WANTED_BYTES = 1 << 22;
 
 /** A backstop for engines that are never disposed. */
 const abandoned = new FinalizationRegistry<Workers>((workers) => workers.terminate());
@@ -99,6 +100,8 @@ export class WasmEngine implements Engine<Region> {
   }
 
   write({ address }: Region, data: TypedArray): void | Promise<void> {
+    // They boot during the copy, in time for the first kernel.
+    if (this.threads > 1 && data.byteLength >= WORKERS_WANTED_BYTES) this.#workers.start(this.threads);
     return transferInSlices(data, (at, bytes) =>
       copyBytes(this.#heap.memory.buffer, address + at, data.buffer, data.byteOffset + at, bytes),
     );

@@ -40,9 +40,13 @@ export class Workers {
 
   constructor(private readonly host: Host) {}
 
+  start(threads: number): void {
+    while (this.#members.size < threads && this.#deaths < MAX_DEATHS_PER_WORKER * threads) this.#spawn();
+  }
+
   /** Undefined while fewer than two workers are up, so that a first result never waits for them to start. */
   run(job: Job, threads: number): Promise<void> | undefined {
-    while (this.#members.size < threads && this.#deaths < MAX_DEATHS_PER_WORKER * threads) this.#spawn();
+    this.start(threads);
     const crew = [...this.#members].filter(({ ready }) => ready).slice(0, threads);
     if (crew.length < 2) return undefined;
     return Promise.all(crew.map((member, seat) => this.#assign(member, job, seat))).then((failures) => {
