@@ -84,7 +84,7 @@ export function pythonPeer(name: string): Contender {
   };
 }
 
-export function npmPeer(name: string, driver = name): Contender {
+export function npmPeer(name: string, options: object = {}): Contender {
   return {
     name,
     role: "JS library",
@@ -94,7 +94,7 @@ export function npmPeer(name: string, driver = name): Contender {
         console.error("Installing the npm peers (about 370 MB) in apps/bench/peers/npm");
         execFileSync("npm", ["install", "--ignore-scripts", "--no-package-lock"], { cwd: NPM_PEERS });
       }
-      return { ...nodeCommand(driver, { threads }), env: WARM_HEAP };
+      return { ...nodeCommand(name, { threads, ...options }), env: WARM_HEAP };
     },
   };
 }

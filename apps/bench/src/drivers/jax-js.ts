@@ -1,11 +1,12 @@
 import type { Shape, TypedArray } from "opfuse";
-import type { Driver } from "../protocol.js";
+import { installWebGpu } from "../gpu/dawn.js";
+import { type Driver, Lacks } from "../protocol.js";
 import { formulaFor, peerVersion, pickFromOnlyResult, requirePeer } from "./library.js";
 
 /** Calls consume their arguments, so each use takes a `ref`. */
 interface JaxArray {
   readonly ref: JaxArray;
-  dataSync(): Float32Array;
+  data(): Promise<Float32Array>;
   blockUntilReady(): Promise<unknown>;
   dispose(): void;
 }
@@ -13,20 +14,24 @@ interface JaxArray {
 type JaxFunction = (...args: (JaxArray | number)[]) => JaxArray;
 
 interface Jax {
-  init(device: string): Promise<unknown>;
+  init(device: string): Promise<string[]>;
   defaultDevice(device: string): void;
+  getWebGPUDevice(): GPUDevice;
   jit(compute: (x: JaxArray, y: JaxArray) => JaxArray): JaxFunction;
   numpy: Record<"exp" | "log" | "multiply" | "subtract" | "sum" | "equal" | "where", JaxFunction> & {
     array(data: TypedArray, options: { shape: Shape }): JaxArray;
   };
 }
 
-export default async function jaxJs(): Promise<Driver> {
-  const { init, defaultDevice, jit, numpy: np }: Jax = requirePeer("@jax-js/jax");
-  await init("wasm");
-  defaultDevice("wasm");
+export default async function jaxJs({ device = "wasm" }: { device?: "wasm" | "webgpu" }): Promise<Driver> {
+  if (device === "webgpu") await installWebGpu();
+  const { init, defaultDevice, getWebGPUDevice, jit, numpy: np }: Jax = requirePeer("@jax-js/jax");
+  if (!(await init(device)).includes(device)) throw new Error(`its ${device} backend did not start`);
+  defaultDevice(device);
+  const gpu = device === "webgpu" ? getWebGPUDevice() : undefined;
   return {
     prepare(task, inputs) {
+      if (task.queued) throw new Lacks("it starts work only when it is waited for, so it cannot queue");
       const compiled = jit(
         formulaFor<JaxArray>(task, {
           exp: (x) => np.exp(x.ref),
@@ -40,18 +45,19 @@ export default async function jaxJs(): Promise<Driver> {
       const [x, y] = inputs.map((data) => np.array(data, { shape: task.shape }));
       let result: JaxArray;
       return {
-        run() {
+        async run() {
           result?.dispose();
           result = compiled(x.ref, y.ref);
-          return result.blockUntilReady();
+          await result.blockUntilReady();
+          await gpu?.queue.onSubmittedWorkDone();
         },
-        read: (positions) => pickFromOnlyResult(result.ref.dataSync(), positions),
+        read: async (positions) => pickFromOnlyResult(await result.ref.data(), positions),
         dispose() {
           for (const array of [x, y, result]) array?.dispose();
         },
       };
     },
     describe: () =>
-      `${peerVersion("@jax-js/jax")}, jit on wasm; its threads need Web Workers, which Node lacks`,
+      `${peerVersion("@jax-js/jax")}, jit on ${gpu?.adapterInfo.description ?? "wasm; its threads need Web Workers, which Node lacks"}`,
   };
 }

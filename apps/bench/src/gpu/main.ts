@@ -22,7 +22,7 @@ const CONTENDERS: readonly Contender[] = [
   contender(OURS, "ours", "opfuse", { config: { backend: OURS } }),
   contender("unfused", "ours", "opfuse", { config: { backend: OURS, fuse: false } }),
   ...["torch:cuda", "torch.compile:cuda", "jax:cuda"].map(pythonPeer),
-  npmPeer("jax-js", "jax-js-webgpu"),
+  npmPeer("jax-js", { device: "webgpu" }),
   contender("copy", "floor", "gpu-copy"),
 ];
 
