@@ -121,17 +121,21 @@ describe.skipIf(skips).each(["webgpu", "gpujs"])("gpu:%s", (engine) => {
 
 describe.skipIf(skips)("gpu:webgpu", () => {
   async function counted() {
-    const counts = { submit: 0, createBuffer: 0, createShaderModule: 0 };
-    const counting = (name) => (real) => (argument) => {
-      counts[name]++;
-      return real[name](argument);
-    };
+    const counts = { submit: 0, createBuffer: 0, createShaderModule: 0, createBindGroup: 0, writeBuffer: 0 };
+    const counting =
+      (name) =>
+      (real) =>
+      (...args) => {
+        counts[name]++;
+        return real[name](...args);
+      };
     const device = await deviceWith({
       createBuffer: counting("createBuffer"),
       createShaderModule: counting("createShaderModule"),
+      createBindGroup: counting("createBindGroup"),
       queue: ({ queue }) => ({
         submit: counting("submit")(queue),
-        writeBuffer: queue.writeBuffer.bind(queue),
+        writeBuffer: counting("writeBuffer")(queue),
       }),
     });
     return { counts, executor: await open({ device }) };
@@ -146,9 +150,27 @@ describe.skipIf(skips)("gpu:webgpu", () => {
       (await executor.evaluate(graph, { resident: true })).dispose();
     };
     await run(20, 2);
-    const before = { ...counts };
+    const { createBuffer, createShaderModule } = counts;
     await run(30, 3);
-    expect(counts).toEqual({ ...before, submit: 2 });
+    expect(counts).toMatchObject({ createBuffer, createShaderModule, submit: 2 });
+    await executor.dispose();
+  });
+
+  test("only submits when a call is repeated, yet follows a new number or tensor", async () => {
+    const { counts, executor } = await counted();
+    const [first, second] = await executor.evaluate([x, tensor([4, 5, 6])], { resident: true });
+    const scale = executor.compile((row, factor) => mul(row, factor), { resident: true });
+    (await scale(first, 2)).dispose();
+    const before = { ...counts };
+    (await scale(first, 2)).dispose();
+    expect(counts).toEqual({ ...before, submit: before.submit + 1 });
+    for (const [row, factor, expected] of [
+      [first, 3, [3, 6, 9]],
+      [second, 3, [12, 15, 18]],
+    ]) {
+      using result = await scale(row, factor);
+      expect((await result.read()).toArray()).toEqual(expected);
+    }
     await executor.dispose();
   });
 

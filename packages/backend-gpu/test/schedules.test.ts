@@ -8,7 +8,8 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { gpu } from "../src/index.js";
 import { deviceWith, skipsDriver } from "./drivers.js";
 
-const { add, cast, concat, cummax, cumsum, defineScan, flip, gather, mul, sum, transpose } = ops;
+const { add, cast, concat, cummax, cumsum, defineScan, flip, gather, maximum, mul, slice, sum, transpose } =
+  ops;
 
 // Wrapping integers are exact in any grouping, and composing maps is wrong in any other order.
 const recurrence = defineScan({
@@ -87,6 +88,8 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
     ["one long row", [70_001], 0, 0, true],
     ["a leading axis", [1001, 70], 0, 0, false],
     ["a narrow leading axis", [20_001, 3], 0, [0, 1], false],
+    ["skinny rows of whole quads", [3001, 12], 1, 1, false],
+    ["one long row of whole quads", [70_004], 0, 0, false],
     ["a middle axis", [5, 300, 33], 1, [0, 1], true],
   ])("runs a user's scan, cummax and sum as one kernel over %s", async (_, shape, dim, dims, reverse) => {
     const tensors = chain(integers(shape), dim, dims, reverse);
@@ -112,8 +115,21 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
     const loads = plan.kernels[0].source
       .split("// The next pass.")
       .map((pass) => pass.match(/\binput\d\[/g)?.sort());
-    expect(loads).toEqual([["input0[", "input1[", "input2[", "input3["], undefined]);
+    // A thread's run is two quads.
+    expect(loads).toEqual([[0, 0, 1, 1, 2, 2, 3, 3].map((n) => `input${n}[`), undefined]);
   });
+
+  test.each(["int8", "uint8", "int16", "bfloat16", "uint32", "int64"])(
+    "moves %s in quads where rows are aligned, and beside them singly where they are not",
+    async (dtype) => {
+      const x = await oracle.evaluate(cast(add(integers([2800, 24]), -1000), dtype));
+      const [aligned, offset] = [4, 1].map((start) => slice(x, 1, { start, stop: start + 12 }));
+      const larger = maximum(aligned, offset);
+      const { source } = roomy.explain(larger).kernels[0];
+      expect(source.match(/\w+(?=\[\(at_\w+ \+ first)/g)).toEqual(["input0", "output0"]);
+      await expectExact(roomy, [larger, concat([aligned, offset, slice(x, 1, { stop: 4 })], 1)]);
+    },
+  );
 
   test("cuts a graph with more operands than the device has bindings", async () => {
     const terms = Array.from({ length: 20 }, (_, n) => integers([9], n + 2));
@@ -136,6 +152,7 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
         ),
       ],
     ],
+    ["a scan in quads", () => [recurrence(integers([4, 10_004]), 1)]],
     ["a long scan", () => [recurrence(integers([30_001]), 0, { reverse: true })]],
     ["a scan whose every step leaves the binding", () => [cumsum(integers([5, 5000]), 0)]],
     ["a reduction over two axes", () => [sum(integers([40, 3, 700]), [0, 2])]],

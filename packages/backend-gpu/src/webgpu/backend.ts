@@ -3,9 +3,10 @@ import { BACKEND_CONTRACT, bytesPerElement, sizeOf } from "@opfuse/core/internal
 import { Device } from "../device.js";
 import { infoOf, TOTAL_BYTES } from "../info.js";
 import type { GpuOptions } from "../options.js";
+import { DeviceBuffer } from "./buffer.js";
 import { Compiler } from "./compiler.js";
 import { ALIGNMENT } from "./dispatches.js";
-import { DeviceBuffer, Queue } from "./queue.js";
+import { Queue } from "./queue.js";
 import { canCompute } from "./target.js";
 
 /** A scratch buffer, and the one in which a gather reports a bad index. */

@@ -4,10 +4,12 @@ import type { Group, Kernel, Launch } from "@opfuse/core";
 import { structureKey } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
 import type { Device } from "../device.js";
+import { streamsInQuads } from "./alignment.js";
+import type { DeviceBuffer } from "./buffer.js";
 import { type Dispatch, dispatchesOf, spreadAxes } from "./dispatches.js";
 import { mergeFolds } from "./merge-folds.js";
 import { type Pass, type PassLimits, schedule } from "./passes.js";
-import type { DeviceBuffer, Queue } from "./queue.js";
+import type { Queue } from "./queue.js";
 import { scratchLevel } from "./scratch.js";
 import { type MemoryStream, spaceOf } from "./space.js";
 import { TARGET } from "./target.js";
@@ -71,8 +73,9 @@ export class Compiler {
       const { scans, reductions } = pass.program;
       const rank = RANKS.find((enough) => enough >= spreadAxes(pass).length) as number;
       const shares = pass.tiling.members > 1 && scans.length + reductions.length > 0;
-      const compiled = cached(this.#shaders, `${key} ${pass.name} ${rank} ${shares}`, () => ({
-        shader: writeShader(pass.program, { rank, shares, scalars: group.scalars.length }),
+      const quads = streamsInQuads(sweep, pass);
+      const compiled = cached(this.#shaders, `${key} ${pass.name} ${rank} ${shares} ${[...quads]}`, () => ({
+        shader: writeShader(pass.program, { rank, shares, quads, scalars: group.scalars.length }),
       }));
       return {
         compiled,
@@ -116,7 +119,7 @@ export class Compiler {
       for (const dispatch of dispatches) {
         const parameters = dispatch.parameters.slice();
         for (const [index, words] of numbers.entries()) parameters.set(words, 2 * index);
-        this.queue.compute({ ...dispatch, pipeline, parameters, buffers, gathers });
+        this.queue.compute({ pipeline, dispatch, parameters, buffers, gathers });
       }
     }
   }

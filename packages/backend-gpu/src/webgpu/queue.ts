@@ -1,63 +1,30 @@
-// Buffers, and the commands that wait to be submitted together.
+// The commands that wait to be submitted together, and the transfers that must keep their order with them.
 import type { TypedArray } from "@opfuse/core";
 import { badIndexError, copyBytes } from "@opfuse/core/internal";
 import type { Device } from "../device.js";
-import { ALIGNMENT, type Window } from "./dispatches.js";
-import { FAULT_BINDING, FIRST_BINDING, PARAMETERS_BINDING } from "./wgsl/memory.js";
-
-// GPUBufferUsage's flags, which Node does not have as globals.
-const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [0x1, 0x4, 0x8, 0x40, 0x80];
+import { COPY_DST, DeviceBuffer, MAP_READ, roundUp, UNIFORM } from "./buffer.js";
+import { ALIGNMENT } from "./dispatches.js";
+import { type Command, type Compute, Encoder } from "./encoder.js";
 
 /** Transfers go in pieces, which bounds the memory that stages them. */
 const PIECE_BYTES = 2 ** 25;
 /** Working buffers larger than this are not kept for the next plan. */
 const KEPT_BYTES = 2 ** 25;
 
-const roundUp = (bytes: number, to: number): number => Math.ceil(bytes / to) * to;
-
-/** Its memory is claimed at its first use, where a failure can be waited for, and again after one. */
-export class DeviceBuffer {
-  claimed: GPUBuffer | undefined;
-
-  constructor(
-    readonly bytes: number,
-    readonly usage = STORAGE | COPY_SRC | COPY_DST,
-  ) {}
-
-  release(): void {
-    this.claimed?.destroy();
-    this.claimed = undefined;
-  }
-}
-
-export interface Compute {
-  readonly pipeline: GPUComputePipeline;
-  readonly workgroups: number;
-  readonly parameters: Uint32Array;
-  readonly buffers: readonly DeviceBuffer[];
-  readonly windows: readonly Window[];
-  readonly gathers: boolean;
-}
-
-interface Copy {
-  readonly from: DeviceBuffer;
-  readonly to: DeviceBuffer;
-}
-
 export class Queue {
-  #waiting: (Compute | Copy)[] = [];
+  #waiting: Command[] = [];
   /** What the waiting commands use, and which of those are to be released once they are submitted. */
   readonly #used = new Set<DeviceBuffer>();
   readonly #retired = new Set<DeviceBuffer>();
   readonly #working = new Map<string, DeviceBuffer>();
   /** A flag, an axis's size and a 64-bit index, set by the first gather that goes out of range. */
   readonly #fault = new DeviceBuffer(16);
-  readonly #maxWorkgroups: number;
+  #encoder: Encoder;
   #mayHaveFaulted = false;
   #newlyClaimed: DeviceBuffer[] = [];
 
   constructor(private readonly device: Device) {
-    this.#maxWorkgroups = device.gpu.limits.maxComputeWorkgroupsPerDimension;
+    this.#encoder = this.#newEncoder();
   }
 
   /** A buffer of the backend's own, shared by all who ask for that purpose. */
@@ -149,7 +116,15 @@ export class Queue {
     for (const buffer of this.#working.values()) buffer.release();
   }
 
-  #add(command: Compute | Copy, buffers: readonly DeviceBuffer[]): void {
+  #newEncoder(): Encoder {
+    return new Encoder(this.device.gpu, {
+      claim: (buffer) => this.#claim(buffer),
+      uniforms: (bytes) => this.working("parameters", bytes, UNIFORM | COPY_DST),
+      fault: this.#fault,
+    });
+  }
+
+  #add(command: Command, buffers: readonly DeviceBuffer[]): void {
     this.#waiting.push(command);
     for (const buffer of buffers) this.#used.add(buffer);
   }
@@ -167,6 +142,8 @@ export class Queue {
       await this.device.checked(work);
     } catch (error) {
       for (const buffer of this.#newlyClaimed) buffer.release();
+      // What it remembers may be invalid too.
+      this.#encoder = this.#newEncoder();
       throw error;
     }
   }
@@ -175,59 +152,10 @@ export class Queue {
     const commands = this.#waiting;
     if (commands.length === 0) return;
     this.#waiting = [];
-    const submitting = this.#checked(() => this.device.gpu.queue.submit([this.#encode(commands)]));
+    const submitting = this.#checked(() => this.device.gpu.queue.submit([this.#encoder.encode(commands)]));
     for (const buffer of this.#retired) buffer.release();
     this.#retired.clear();
     this.#used.clear();
     await submitting;
-  }
-
-  #encode(commands: readonly (Compute | Copy)[]): GPUCommandBuffer {
-    const { gpu } = this.device;
-    const roomFor = (command: Compute | Copy): number =>
-      "parameters" in command ? roundUp(command.parameters.byteLength, ALIGNMENT) : 0;
-    const parameters = new Uint32Array(commands.reduce((bytes, command) => bytes + roomFor(command), 0) / 4);
-    const uniforms = this.#claim(this.working("parameters", parameters.byteLength, UNIFORM | COPY_DST));
-    const encoder = gpu.createCommandEncoder();
-    let pass: GPUComputePassEncoder | undefined;
-    let offset = 0;
-    for (const command of commands) {
-      if ("parameters" in command) {
-        parameters.set(command.parameters, offset / 4);
-        pass ??= encoder.beginComputePass();
-        this.#dispatch(pass, command, { buffer: uniforms, offset, size: roomFor(command) });
-        offset += roomFor(command);
-      } else {
-        pass?.end();
-        pass = undefined;
-        encoder.copyBufferToBuffer(
-          this.#claim(command.from),
-          0,
-          this.#claim(command.to),
-          0,
-          command.to.bytes,
-        );
-      }
-    }
-    pass?.end();
-    gpu.queue.writeBuffer(uniforms, 0, parameters);
-    return encoder.finish();
-  }
-
-  #dispatch(pass: GPUComputePassEncoder, command: Compute, parameters: GPUBufferBinding): void {
-    const { pipeline, workgroups, buffers, windows, gathers } = command;
-    const { gpu } = this.device;
-    const entries: GPUBindGroupEntry[] = [
-      { binding: PARAMETERS_BINDING, resource: parameters },
-      ...(gathers ? [{ binding: FAULT_BINDING, resource: { buffer: this.#claim(this.#fault) } }] : []),
-      ...buffers.map((buffer, n) => ({
-        binding: FIRST_BINDING + n,
-        resource: { buffer: this.#claim(buffer), ...windows[n] },
-      })),
-    ];
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    const rows = Math.ceil(workgroups / this.#maxWorkgroups);
-    pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
   }
 }

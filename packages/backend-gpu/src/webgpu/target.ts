@@ -1,16 +1,20 @@
 // What WGSL can compute, and where its arithmetic departs from the shared lowering.
-import { type Builder, type Expr, logNormal, type Target } from "@opfuse/codegen/internal";
+import {
+  type Builder,
+  type Expr,
+  isNotPositiveNormal,
+  logNormal,
+  type Target,
+} from "@opfuse/codegen/internal";
 import type { Node } from "@opfuse/core";
 import { xlogy } from "@opfuse/ops";
-import { expMendedNearZero, logOrSpecial, SMALLEST_NORMAL, xlogyWith } from "../special-values.js";
+import { expMendedNearZero, logOrSpecial, xlogyWith } from "../special-values.js";
 import { stepsWithin } from "../steps-within.js";
 
 /** The driver's log has only an absolute bound near 1. A subnormal is read from its bits, which cannot flush. */
 function log(b: Builder, x: Expr): Expr {
-  const isTiny = b.lt(x, SMALLEST_NORMAL);
-  const normal = b.select(isTiny, b.convert(b.bitcast(x, "i32"), "f32"), x);
-  const finite = b.sub(logNormal(b, normal, 0), b.select(isTiny, 149 * Math.LN2, b.constant(0, "f32")));
-  return logOrSpecial(b, x, finite);
+  const ofSubnormal = logNormal(b, b.convert(b.bitcast(x, "i32"), "f32"), 149);
+  return b.rare(isNotPositiveNormal(b, x), logOrSpecial(b, x, ofSubnormal), logNormal(b, x, 0));
 }
 
 export const TARGET: Target = {

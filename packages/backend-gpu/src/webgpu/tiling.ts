@@ -11,7 +11,8 @@ import { sizeOf } from "@opfuse/core/internal";
 
 /** Every device allows this many threads in a workgroup, even in WebGPU's compatibility mode. */
 export const WORKGROUP = 128;
-/** How many elements a thread takes at a time. */
+/** How many elements a thread takes at a time: a quad, or more if its team has scan totals to share after each run. */
+export const QUAD = 4;
 export const RUN = 8;
 
 /** Enough to fill a large GPU. */

@@ -30,6 +30,7 @@ fn div_f32(a: u32, b: u32) -> u32 {
   let top = abs_f32(a);
   let bottom = abs_f32(b);
   // Division is specified only for divisors from 2^-126 to 2^126.
+  if (max(top - 0x800000u, bottom - 0x800000u) <= 0x7e000000u) { return bits(float(top) / float(bottom)) | ((a ^ b) & SIGN); }
   let scale = bitcast<u32>(select(1f, 0.25f, bottom > 0x7e800000u));
   let quotient = bits(float(mul_f32(top, scale)) / float(mul_f32(bottom, scale)));
   let huge = (top == INFINITY) | (bottom < 0x800000u);
@@ -43,9 +44,9 @@ fn sqrt_f32(x: u32) -> u32 {
 }
 fn exp_f32(x: u32) -> u32 {
   // The driver sees only arguments within 80 of zero. Beyond that, a factor of e^32 is taken out, up to 105.
-  let far = abs_f32(x) > 0x42a00000u;
-  let near = select(abs_f32(x), add_f32(min(abs_f32(x), 0x42d20000u), 0xc2000000u), far) | (x & SIGN);
-  let factor = select(1f, select(exp(32.0), exp(-32.0), x >= SIGN), far);
+  if (abs_f32(x) <= 0x42a00000u) { return bits(exp(float(x))); }
+  let near = add_f32(min(abs_f32(x), 0x42d20000u), 0xc2000000u) | (x & SIGN);
+  let factor: f32 = select(exp(32.0), exp(-32.0), x >= SIGN);
   let finite = min(mul_f32(bits(exp(float(near))), bitcast<u32>(factor)), INFINITY - 1u);
   // 0x42b17217 is the largest float whose exponential is finite.
   return select(select(finite, INFINITY, bitcast<i32>(x) > 0x42b17217), NAN, is_nan(x));

@@ -1,8 +1,10 @@
 // A shader's loads and stores, and the bindings and parameters that they turn out to need.
-import { type Expr, isWideLane, type Lane, laneOf, type Stream } from "@opfuse/codegen/internal";
+import { type Expr, isWideLane, type Lane, type Stream } from "@opfuse/codegen/internal";
 import { bytesPerElement, isSigned } from "@opfuse/core/internal";
 import { scratchLevel } from "../scratch.js";
 import { inMemory, type MemoryStream } from "../space.js";
+import { QUAD } from "../tiling.js";
+import { loadedType, quadType } from "./quads.js";
 import { TYPES } from "./scope.js";
 
 /** Bindings 0 and 1. The streams' buffers follow. */
@@ -73,8 +75,16 @@ export class Memory {
   /** By their names in the shader. */
   readonly streams = new Map<string, Stream>();
 
-  /** `pagedGather` is the key of a gather that may see only a page of its source in each dispatch. */
-  constructor(private readonly pagedGather: string | undefined) {}
+  constructor(
+    /** The keys of the streams that move in quads. */
+    readonly quads: ReadonlySet<string>,
+    /** The key of a gather that may see only a page of its source in each dispatch. */
+    private readonly pagedGather: string | undefined,
+  ) {}
+
+  inQuads({ key }: Stream): boolean {
+    return this.quads.has(key);
+  }
 
   nameOf(stream: Stream): string {
     const name = stream.key.replaceAll(" ", "_");
@@ -86,16 +96,23 @@ export class Memory {
   load(expr: Expr, [index]: readonly string[], position: string): string {
     if (expr.op === "scalar") return scalar(expr.index, expr.lane);
     const { stream } = expr as Expr & { stream: Stream };
-    let at = this.#address(stream, position);
-    if (!inMemory(stream)) return `bitcast<i32>(${at})`;
-    if (expr.op === "gather") {
-      const name = this.nameOf(stream);
-      const checked = `checked(${isWideLane(expr.args[0].lane) ? index : `i32_to_u64(${index})`}, p.${name}_size)`;
-      const picked =
-        stream.key === this.pagedGather ? `on_page(${checked}, p.page_start, p.page_size)` : checked;
-      at += ` + ${picked} * p.${name}_stride`;
-    }
+    if (!inMemory(stream)) return `bitcast<i32>(${this.#address(stream, position)})`;
+    if (expr.op !== "gather") return this.read(stream, position);
+    const name = this.nameOf(stream);
+    const checked = `checked(${isWideLane(expr.args[0].lane) ? index : `i32_to_u64(${index})`}, p.${name}_size)`;
+    const picked =
+      stream.key === this.pagedGather ? `on_page(${checked}, p.page_start, p.page_size)` : checked;
+    return this.read(stream, position, ` + ${picked} * p.${name}_stride`);
+  }
+
+  read(stream: MemoryStream, position: string, further = ""): string {
+    const at = this.#address(stream, position) + further;
     return isPacked(stream) ? `load_${bufferName(stream)}(${at})` : `${bufferName(stream)}[${at}]`;
+  }
+
+  /** The place of the quad that starts at `position`. */
+  quad(stream: MemoryStream, position: string): string {
+    return `${bufferName(stream)}[(at_${this.nameOf(stream)} + ${position}) / ${QUAD}u]`;
   }
 
   store(stream: Stream, value: string, position: string): string {
@@ -118,7 +135,9 @@ export class Memory {
 
   /** What each thread must do last. */
   flushes(): string[] {
-    const packed = this.bindings().filter(([stream]) => stream.kind === "output" && isPacked(stream));
+    const packed = this.bindings().filter(
+      ([stream]) => stream.kind === "output" && this.#sharesWords(stream),
+    );
     return packed.map(([stream]) => `flush_${bufferName(stream)}();`);
   }
 
@@ -126,14 +145,19 @@ export class Memory {
     const buffers = this.bindings().flatMap(([stream], index) => {
       const [name, writes] = [bufferName(stream), stream.kind === "output"];
       const word = writes ? "atomic<u32>" : "u32";
-      const type = isPacked(stream) ? word : TYPES[laneOf(stream.dtype)];
+      const single = isPacked(stream) ? word : loadedType(stream.dtype);
+      const type = this.inQuads(stream) ? quadType(stream.dtype) : single;
       const access = writes ? packedWriter(name, widthOf(stream)) : reader(stream);
       return [
         `@group(0) @binding(${FIRST_BINDING + index}) var<storage, ${writes ? "read_write" : "read"}> ${name}: array<${type}>;`,
-        ...(isPacked(stream) ? [access] : []),
+        ...(this.#sharesWords(stream) ? [access] : []),
       ];
     });
     return [...buffers, ...(this.gathers ? [CHECK_INDEX] : []), ...(this.pagedGather ? [ON_PAGE] : [])];
+  }
+
+  #sharesWords(stream: Stream): boolean {
+    return isPacked(stream) && !this.inQuads(stream);
   }
 
   #address(stream: Stream, position: string): string {

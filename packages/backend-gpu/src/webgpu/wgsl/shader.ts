@@ -1,11 +1,12 @@
 // One pass as a compute shader. Sizes, strides and numbers all arrive in the uniform `p`.
-import { type Expr, reachable, type Store, type Stream } from "@opfuse/codegen/internal";
+import { type Expr, reachable, type Stream } from "@opfuse/codegen/internal";
 import type { Program } from "../passes.js";
 import type { MemoryStream } from "../space.js";
-import { RUN, WORKGROUP } from "../tiling.js";
+import { QUAD, RUN, WORKGROUP } from "../tiling.js";
 import { NamedFold } from "./folds.js";
 import { libraryFor } from "./library.js";
 import { isPacked, Memory, PARAMETERS_BINDING, scalarWords } from "./memory.js";
+import { Run } from "./run.js";
 import { block, Scope, type Surroundings, TYPES } from "./scope.js";
 
 /** The keys of two streams that say where a team is: along its line, and along the axis of its turns. */
@@ -17,6 +18,8 @@ export interface Variant {
   readonly rank: number;
   /** Whether teams have several members that must join their states. */
   readonly shares: boolean;
+  /** The keys of the streams that move in quads. */
+  readonly quads: ReadonlySet<string>;
   readonly scalars: number;
 }
 
@@ -57,14 +60,14 @@ class ShaderWriter {
     this.#scans = program.scans.map((fold, n) => new NamedFold(`scan${n}`, fold));
     this.#reductions = program.reductions.map((fold, n) => new NamedFold(`reduction${n}`, fold));
     this.#pagedGather = loneGather(program);
-    this.#memory = new Memory(this.#pagedGather);
+    this.#memory = new Memory(variant.quads, this.#pagedGather);
   }
 
   write(): Shader {
     const [memory, { rank, shares, scalars }] = [this.#memory, this.variant];
     const main = this.#main();
     const folds = [...this.#scans, ...this.#reductions].flatMap((fold) => [
-      ...fold.declarations(() => this.#scope("0")),
+      ...fold.declarations(() => this.#scope()),
       ...(shares ? [fold.sharing()] : []),
     ]);
     const code = [...memory.declarations(), ...folds, ...main].join("\n");
@@ -90,17 +93,13 @@ class ShaderWriter {
     };
   }
 
-  #scope(position: string, recall?: Surroundings["recall"]): Scope {
+  /** Outside a run, memory is read where the team starts. */
+  #scope(run?: Run, recall?: Surroundings["recall"]): Scope {
     return new Scope({
       fresh: () => `v${this.#names++}`,
-      load: (expr, args) => this.#memory.load(expr, args, position),
+      load: (expr, args) => run?.load(expr, args) ?? this.#memory.load(expr, args, "0"),
       recall,
     });
-  }
-
-  #store(scope: Scope, stores: readonly Store[], position: string): void {
-    for (const { stream, value } of stores)
-      scope.lines.push(this.#memory.store(stream, scope.valueOf(value), position));
   }
 
   #main(): string[] {
@@ -111,7 +110,7 @@ class ShaderWriter {
       `let inside = team < p.teams${takesTurns ? " && at_row < p.rows" : ""};`,
       "let end = select(0u, min(p.span, p.length - at_position), inside);",
       ...this.#scans.flatMap((scan, n) => this.#resume(scan, this.program.carries[n])),
-      ...(this.variant.shares && this.#scans.length > 0 ? this.#walkInTiles() : this.#walk()),
+      ...(this.variant.shares && this.#scans.length > 0 ? this.#walkAndShare() : this.#walk()),
     ];
     const finish = this.#finish();
     const streams = [...this.#memory.streams.keys()];
@@ -155,77 +154,69 @@ class ShaderWriter {
   #resume(scan: NamedFold, carry: readonly Expr[] | undefined): string[] {
     const start = `${scan.name} = ${scan.identity};`;
     if (!carry) return [start];
-    const scope = this.#scope("0");
+    const scope = this.#scope();
     const state = scan.state(scope, carry);
     return [start, ...block("if (inside && at_position > 0u)", [...scope.lines, `${scan.name} = ${state};`])];
   }
 
   /** What happens at each position once every scan's outcome there is known. */
-  #consume(scope: Scope): void {
-    this.#store(scope, this.program.stores, "i");
+  #consume(run: Run, scope: Scope): string[] {
+    for (const { stream, value } of this.program.stores)
+      scope.lines.push(run.store(stream, scope.valueOf(value)));
     for (const reduction of this.#reductions) reduction.absorb(scope);
+    return scope.lines;
   }
 
-  /** Members take elements in turn, or words of a narrow output. A team that scans this way has one member. */
+  /** A team that scans this way has one member. */
   #walk(): string[] {
-    const scope = this.#scope("i");
+    const fillsWords = this.program.stores.some(({ stream }) => isPacked(stream));
+    const run = new Run(this.#memory, QUAD, fillsWords || this.variant.quads.size > 0);
+    const scope = this.#scope(run);
     for (const scan of this.#scans) {
       scan.absorb(scope);
       scope.bind(scan.fold.outcome, scan.name);
     }
-    this.#consume(scope);
-    const steps = this.program.stores.some(({ stream }) => isPacked(stream))
-      ? "var i = member * 4u; i < end; i += select(1u, p.members * 4u - 3u, (i & 3u) == 3u)"
-      : "var i = member; i < end; i += p.members";
-    return block(`for (${steps})`, scope.lines);
+    return run.forEachRun(run.forEachElement(this.#consume(run, scope)));
   }
 
   /**
-   * Each member scans a run of the tile by itself, the team shares the totals, and each goes over its run again,
-   * which also begins the next scan. What a later round needs waits in registers, so nothing is read twice.
+   * Each member scans its run by itself, the team shares the totals, and each goes over its run again, which also
+   * begins the next scan. What a later round needs waits in registers, so nothing is read twice.
    */
-  #walkInTiles(): string[] {
+  #walkAndShare(): string[] {
+    const run = new Run(this.#memory, RUN, true);
     const rounds: Scope[] = [];
-    const arrays = new Map<string, string>();
+    const kept = new Map<Expr, string>();
     const recall = (expr: Expr): string | undefined => {
       const round = expr.uniform ? undefined : rounds.find((earlier) => earlier.computed(expr));
-      if (!round) return undefined;
-      const array = `kept_${round.computed(expr)}`;
-      if (!arrays.has(array)) round.lines.push(`${array}[k] = ${round.computed(expr)};`);
-      arrays.set(array, TYPES[expr.lane]);
-      return `${array}[k]`;
+      if (round && !kept.has(expr)) {
+        kept.set(expr, run.item(`kept_${round.computed(expr)}`, TYPES[expr.lane]));
+        round.lines.push(`${kept.get(expr)} = ${round.computed(expr)};`);
+      }
+      return kept.get(expr);
     };
 
-    let scope = this.#scope("i", recall);
+    let scope = this.#scope(run, recall);
     for (const scan of this.#scans) {
       const { name, type, fold } = scan;
+      const soFar = run.item(`run_${name}`, type);
       scan.absorb(scope, `own_${name}`);
-      scope.lines.push(`run_${name}[k] = own_${name};`);
-      arrays.set(`run_${name}`, type);
+      scope.lines.push(`${soFar} = own_${name};`);
       rounds.push(scope);
-      scope = this.#scope("i", recall);
-      scope.lines.push(`let outcome = ${scan.combine(`before_${name}`, `run_${name}[k]`)};`);
+      scope = this.#scope(run, recall);
+      scope.lines.push(`let outcome = ${scan.combine(`before_${name}`, soFar)};`);
       scope.bind(fold.outcome, "outcome");
     }
-    this.#consume(scope);
-
-    const overRun = ({ lines }: Scope): string[] =>
-      block(`for (var k = 0u; k < ${RUN}u; k++)`, [
-        `let i = tile + member * ${RUN}u + k;`,
-        ...block("if (i < end)", lines),
-      ]);
+    const last = this.#consume(run, scope);
     const consumes = this.program.stores.length + this.#reductions.length > 0;
-    return [
-      ...[...arrays].map(([name, type]) => `var ${name}: array<${type}, ${RUN}>;`),
-      ...block(`for (var tile = 0u; tile < p.span; tile += p.members * ${RUN}u)`, [
-        ...this.#scans.flatMap((scan, n) => [
-          `var own_${scan.name} = ${scan.identity};`,
-          ...overRun(rounds[n]),
-          `let before_${scan.name} = ${scan.share(`own_${scan.name}`, scan.name)};`,
-        ]),
-        ...(consumes ? overRun(scope) : []),
+    return run.forEachRun([
+      ...this.#scans.flatMap((scan, n) => [
+        `var own_${scan.name} = ${scan.identity};`,
+        ...run.forEachElement(rounds[n].lines),
+        `let before_${scan.name} = ${scan.share(`own_${scan.name}`, scan.name)};`,
       ]),
-    ];
+      ...(consumes ? run.forEachElement(last) : []),
+    ]);
   }
 
   #finish(): string[] {
@@ -238,9 +229,10 @@ class ShaderWriter {
         `_ = ${reduction.share(`own_${name}`, name)};`,
       ];
     });
-    const scope = this.#scope("0");
+    const scope = this.#scope();
     for (const { fold, name } of [...this.#scans, ...this.#reductions]) scope.bind(fold.outcome, name);
-    this.#store(scope, this.program.finalStores, "0");
+    for (const { stream, value } of this.program.finalStores)
+      scope.lines.push(this.#memory.store(stream, scope.valueOf(value), "0"));
     return [...joins, ...block("if (team < p.teams && member == 0u)", scope.lines)];
   }
 }
