@@ -41,8 +41,9 @@ export class Device {
     readonly gpu: GPUDevice,
     private readonly owned: boolean,
   ) {
-    const { vendor, architecture, description, isFallbackAdapter } = gpu.adapterInfo;
-    this.name = description || `${vendor} ${architecture}`;
+    const { vendor, architecture, device, description, isFallbackAdapter } = gpu.adapterInfo;
+    // NVIDIA's description gives only the driver's version.
+    this.name = description ? `${device} (${description})` : `${vendor} ${architecture}`;
     this.software = isFallbackAdapter || isSoftware(`${architecture} ${this.name}`);
     void gpu.lost.then(({ message, reason }) => {
       this.#lost = message || reason;
@@ -57,6 +58,17 @@ export class Device {
     return new Device(await adapter.requestDevice({ requiredLimits }), true);
   }
 
+  checkAlive(): void {
+    if (this.#lost) throw deviceLost(this.#lost);
+  }
+
+  /** A lost device finishes at once, and says that it is lost first. */
+  async finish(): Promise<void> {
+    const [outcome] = await Promise.allSettled([this.gpu.queue.onSubmittedWorkDone()]);
+    this.checkAlive();
+    if (outcome.status === "rejected") throw failure(messageOf(outcome.reason), outcome.reason);
+  }
+
   /** Rejects if any call that `work` makes before its first pause fails, or if the device is lost. */
   async checked<T>(work: () => T | Promise<T>): Promise<T> {
     this.gpu.pushErrorScope("validation");
@@ -65,7 +77,7 @@ export class Device {
     const [memory, invalid] = await Promise.all([this.gpu.popErrorScope(), this.gpu.popErrorScope()]);
     const [outcome] = await running;
 
-    if (this.#lost) throw deviceLost(this.#lost);
+    this.checkAlive();
     if (memory) throw outOfDeviceMemory(memory.message.split("\n")[0]);
     if (invalid) throw failure(invalid.message, invalid);
     if (outcome.status === "fulfilled") return outcome.value;

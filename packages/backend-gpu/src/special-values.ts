@@ -1,7 +1,9 @@
 // Rules that both engines need, because drivers flush subnormals and cannot be trusted everywhere with exp and log.
 import type { Builder, Expr } from "@opfuse/codegen/internal";
 
-export const SMALLEST_NORMAL = 2 ** -126;
+const SMALLEST_NORMAL = 2 ** -126;
+
+export const isFlushed = (b: Builder, x: Expr): Expr => b.lt(b.unary("abs", x), SMALLEST_NORMAL);
 
 export const series = (b: Builder, x: Expr, coefficients: readonly number[]): Expr =>
   coefficients
@@ -25,5 +27,5 @@ export function logOrSpecial(b: Builder, x: Expr, finite: Expr): Expr {
 
 /** A subnormal x counts as zero, since a product that flushed it would turn log(0) into NaN. */
 export function xlogyWith(b: Builder, x: Expr, y: Expr, logY: Expr): Expr {
-  return b.select(b.and(b.lt(b.unary("abs", x), SMALLEST_NORMAL), b.eq(y, y)), 0, b.mul(x, logY));
+  return b.select(b.and(isFlushed(b, x), b.eq(y, y)), 0, b.mul(x, logY));
 }

@@ -174,6 +174,19 @@ describe.skipIf(skips)("gpu:webgpu", () => {
     await executor.dispose();
   });
 
+  test("a loop of repeated calls lets the event loop turn, and ends when the device is lost", async () => {
+    const device = await deviceWith();
+    await using executor = await open({ device });
+    const resident = await executor.evaluate(x, { resident: true });
+    const double = executor.compile((row) => mul(row, 2), { resident: true });
+    (await double(resident)).dispose();
+    setImmediate(() => device.destroy());
+    const loop = async () => {
+      for (let call = 0; call < 10_000; call++) (await double(resident)).dispose();
+    };
+    await expect(loop()).rejects.toMatchObject({ code: "DEVICE", message: expect.stringContaining("lost") });
+  });
+
   test("uploads into a buffer that an earlier kernel of the same plan has yet to read", async () => {
     await using executor = await open();
     const late = tensor([[10], [20]]);

@@ -124,7 +124,7 @@ export function expHigh(b: Builder, x: Expr): Expr {
 }
 
 /** log(x * 2^-prescale), for a positive normal x. */
-export function logNormal(b: Builder, x: Expr, prescale: number): Expr {
+export function logNormal(b: Builder, x: Expr, prescale: number, evaluate = polynomial): Expr {
   const { bits, fractionBits, bias, ln2 } = formatOf(x);
   // Measuring the exponent from √½ rather than from 1 leaves a mantissa between √½ and √2.
   const rootHalf =
@@ -136,14 +136,14 @@ export function logNormal(b: Builder, x: Expr, prescale: number): Expr {
 
   if (x.lane === "f32") {
     const exponent = b.convert(b.sub(b.bitcast(field, "i32"), bias + prescale), "f32");
-    return b.mulAdd(exponent, Math.LN2, b.mulAdd(b.mul(f, f), polynomial(b, f, LOG_F32), f));
+    return b.mulAdd(exponent, Math.LN2, b.mulAdd(b.mul(f, f), evaluate(b, f, LOG_F32), f));
   }
   // Most vector units cannot convert a 64-bit integer, so the field is dropped into the mantissa of 2^52.
   const exponent = b.sub(b.bitcast(b.or(field, BigInt(bias + 52) << 52n), "f64"), 2 ** 52 + bias + prescale);
   // With s = f / (2 + f) and h = f² / 2, log(1 + f) = 2 atanh(s) = f - h + s (h + s² P(s²)).
   const s = b.arithmetic("div", f, b.add(f, 2));
   const [square, h] = [b.mul(s, s), b.mul(b.mul(f, 0.5), f)];
-  const small = b.mulAdd(s, b.mulAdd(square, polynomial(b, square, LOG_F64), h), b.mul(exponent, ln2[1]));
+  const small = b.mulAdd(s, b.mulAdd(square, evaluate(b, square, LOG_F64), h), b.mul(exponent, ln2[1]));
   return b.mulAdd(exponent, ln2[0], b.sub(f, b.sub(h, small)));
 }
 

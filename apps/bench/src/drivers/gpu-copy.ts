@@ -70,6 +70,6 @@ export default async function gpuCopy(): Promise<Driver> {
         },
       };
     },
-    describe: () => `WGSL that only moves the same bytes, on ${adapter.info.description}`,
+    describe: () => `WGSL that only moves the same bytes, on ${adapter.info.device}`,
   };
 }

@@ -58,6 +58,6 @@ export default async function jaxJs({ device = "wasm" }: { device?: "wasm" | "we
       };
     },
     describe: () =>
-      `${peerVersion("@jax-js/jax")}, jit on ${gpu?.adapterInfo.description ?? "wasm; its threads need Web Workers, which Node lacks"}`,
+      `${peerVersion("@jax-js/jax")}, jit on ${gpu?.adapterInfo.device ?? "wasm; its threads need Web Workers, which Node lacks"}`,
   };
 }

@@ -87,7 +87,7 @@ async function onWebGpu({ GPU, WebGPUContext }: Library, options: GpuOptions): P
     arrays: device.gpu.limits.maxStorageBuffersPerShaderStage - 1,
     build: ({ kernel }, args) => withOurDevice(() => kernel.build(...args)),
     checked: (work) => device.checked(work),
-    synchronize: () => device.gpu.queue.onSubmittedWorkDone(),
+    synchronize: () => device.finish(),
     close: () => device.close(),
   };
 }

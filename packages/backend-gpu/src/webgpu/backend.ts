@@ -45,7 +45,7 @@ export async function openWebGpu(options: GpuOptions): Promise<Backend<DeviceBuf
     write: (buffer, data) => queue.write(buffer, data),
     read: (buffer, data) => queue.read(buffer, data),
     flush: () => queue.flush(),
-    synchronize: () => queue.synchronize(),
+    synchronize: () => device.finish(),
     dispose() {
       queue.dispose();
       device.close();

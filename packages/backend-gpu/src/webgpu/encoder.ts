@@ -23,14 +23,21 @@ export interface Resources {
 }
 
 const roomFor = (command: Command): number =>
-  "parameters" in command ? roundUp(command.parameters.byteLength, ALIGNMENT) : 0;
+  "dispatch" in command ? roundUp(command.parameters.byteLength, ALIGNMENT) : 0;
+
+/** Where each command's parameters lie in the uniform buffer. */
+function placeParameters(commands: readonly Command[]): { offsets: number[]; bytes: number } {
+  const offsets = [0];
+  for (const [n, command] of commands.entries()) offsets.push(offsets[n] + roomFor(command));
+  return { offsets, bytes: offsets[commands.length] };
+}
 
 const areSame = (a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean =>
   a.length === b.length && Array.prototype.every.call(a, (item, n) => item === b[n]);
 
 export class Encoder {
   readonly #maxWorkgroups: number;
-  readonly #bound = new WeakMap<Dispatch, { offset: number; buffers: GPUBuffer[]; group: GPUBindGroup }>();
+  readonly #bound = new WeakMap<Dispatch, { offset: number; memory: unknown[]; group: GPUBindGroup }>();
   #uploaded: { uniforms: GPUBuffer; parameters: Uint32Array } | undefined;
 
   constructor(
@@ -40,23 +47,33 @@ export class Encoder {
     this.#maxWorkgroups = gpu.limits.maxComputeWorkgroupsPerDimension;
   }
 
+  /** Whether encoding these would make no buffer and no bind group. */
+  hasSeen(commands: readonly Command[]): boolean {
+    const { offsets, bytes } = placeParameters(commands);
+    const uniforms = this.resources.uniforms(bytes);
+    return commands.every(
+      (command, n) => "dispatch" in command && this.#known(command, uniforms, offsets[n]),
+    );
+  }
+
   encode(commands: readonly Command[]): GPUCommandBuffer {
     const { claim } = this.resources;
-    const parameters = new Uint32Array(commands.reduce((bytes, command) => bytes + roomFor(command), 0) / 4);
-    const uniforms = claim(this.resources.uniforms(parameters.byteLength));
+    const { offsets, bytes } = placeParameters(commands);
+    const [parameters, uniforms] = [new Uint32Array(bytes / 4), this.resources.uniforms(bytes)];
     const encoder = this.gpu.createCommandEncoder();
     let pass: GPUComputePassEncoder | undefined;
-    let offset = 0;
-    for (const command of commands) {
-      if ("parameters" in command) {
+    for (const [n, command] of commands.entries()) {
+      if ("dispatch" in command) {
         const { workgroups } = command.dispatch;
         const rows = Math.ceil(workgroups / this.#maxWorkgroups);
-        parameters.set(command.parameters, offset / 4);
+        parameters.set(command.parameters, offsets[n] / 4);
         pass ??= encoder.beginComputePass();
         pass.setPipeline(command.pipeline);
-        pass.setBindGroup(0, this.#bind(command, uniforms, offset));
+        pass.setBindGroup(
+          0,
+          this.#known(command, uniforms, offsets[n]) ?? this.#bind(command, uniforms, offsets[n]),
+        );
         pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
-        offset += roomFor(command);
       } else {
         pass?.end();
         pass = undefined;
@@ -64,30 +81,40 @@ export class Encoder {
       }
     }
     pass?.end();
-    if (this.#uploaded?.uniforms !== uniforms || !areSame(this.#uploaded.parameters, parameters))
-      this.gpu.queue.writeBuffer(uniforms, 0, parameters);
-    this.#uploaded = { uniforms, parameters };
+    this.#upload(claim(uniforms), parameters);
     return encoder.finish();
   }
 
-  #bind(command: Compute, uniforms: GPUBuffer, offset: number): GPUBindGroup {
-    const { pipeline, dispatch, gathers } = command;
-    const { claim, fault } = this.resources;
-    const operands = command.buffers.map(claim);
-    const buffers = [uniforms, ...operands, ...(gathers ? [claim(fault)] : [])];
-    const known = this.#bound.get(dispatch);
-    if (known?.offset === offset && areSame(known.buffers, buffers)) return known.group;
+  #upload(uniforms: GPUBuffer, parameters: Uint32Array): void {
+    if (this.#uploaded?.uniforms === uniforms && areSame(this.#uploaded.parameters, parameters)) return;
+    this.gpu.queue.writeBuffer(uniforms, 0, parameters);
+    this.#uploaded = { uniforms, parameters };
+  }
 
+  #memoryOf({ buffers, gathers }: Compute, uniforms: DeviceBuffer): (GPUBuffer | undefined)[] {
+    return [uniforms, ...buffers, ...(gathers ? [this.resources.fault] : [])].map(({ claimed }) => claimed);
+  }
+
+  #known(command: Compute, uniforms: DeviceBuffer, offset: number): GPUBindGroup | undefined {
+    const known = this.#bound.get(command.dispatch);
+    return known?.offset === offset && areSame(known.memory, this.#memoryOf(command, uniforms))
+      ? known.group
+      : undefined;
+  }
+
+  #bind(command: Compute, uniforms: DeviceBuffer, offset: number): GPUBindGroup {
+    const { pipeline, dispatch, buffers, gathers } = command;
+    const { claim, fault } = this.resources;
     const entries: GPUBindGroupEntry[] = [
-      { binding: PARAMETERS_BINDING, resource: { buffer: uniforms, offset, size: roomFor(command) } },
+      { binding: PARAMETERS_BINDING, resource: { buffer: claim(uniforms), offset, size: roomFor(command) } },
       ...(gathers ? [{ binding: FAULT_BINDING, resource: { buffer: claim(fault) } }] : []),
-      ...operands.map((buffer, n) => ({
+      ...buffers.map((buffer, n) => ({
         binding: FIRST_BINDING + n,
-        resource: { buffer, ...dispatch.windows[n] },
+        resource: { buffer: claim(buffer), ...dispatch.windows[n] },
       })),
     ];
     const group = this.gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
-    this.#bound.set(dispatch, { offset, buffers, group });
+    this.#bound.set(dispatch, { offset, memory: this.#memoryOf(command, uniforms), group });
     return group;
   }
 }

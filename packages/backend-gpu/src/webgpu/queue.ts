@@ -10,6 +10,11 @@ import { type Command, type Compute, Encoder } from "./encoder.js";
 const PIECE_BYTES = 2 ** 25;
 /** Working buffers larger than this are not kept for the next plan. */
 const KEPT_BYTES = 2 ** 25;
+/**
+ * Asking for errors takes longer than submitting, and commands that have passed once need no asking. An occasional
+ * check remains, because it lets the event loop turn.
+ */
+const CHECK_EVERY = 32;
 
 export class Queue {
   #waiting: Command[] = [];
@@ -20,6 +25,7 @@ export class Queue {
   /** A flag, an axis's size and a 64-bit index, set by the first gather that goes out of range. */
   readonly #fault = new DeviceBuffer(16);
   #encoder: Encoder;
+  #submissions = 0;
   #mayHaveFaulted = false;
   #newlyClaimed: DeviceBuffer[] = [];
 
@@ -108,10 +114,6 @@ export class Queue {
     }
   }
 
-  async synchronize(): Promise<void> {
-    await this.device.checked(() => this.device.gpu.queue.onSubmittedWorkDone());
-  }
-
   dispose(): void {
     for (const buffer of this.#working.values()) buffer.release();
   }
@@ -152,10 +154,13 @@ export class Queue {
     const commands = this.#waiting;
     if (commands.length === 0) return;
     this.#waiting = [];
-    const submitting = this.#checked(() => this.device.gpu.queue.submit([this.#encoder.encode(commands)]));
+    const submit = (): void => this.device.gpu.queue.submit([this.#encoder.encode(commands)]);
+    const isTrusted = ++this.#submissions % CHECK_EVERY !== 0 && this.#encoder.hasSeen(commands);
+    const submitting = isTrusted ? submit() : this.#checked(submit);
     for (const buffer of this.#retired) buffer.release();
     this.#retired.clear();
     this.#used.clear();
     await submitting;
+    this.device.checkAlive();
   }
 }

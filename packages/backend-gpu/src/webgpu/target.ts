@@ -8,23 +8,26 @@ import {
 } from "@opfuse/codegen/internal";
 import type { Node } from "@opfuse/core";
 import { xlogy } from "@opfuse/ops";
-import { expMendedNearZero, logOrSpecial, xlogyWith } from "../special-values.js";
+import { expMendedNearZero, isFlushed, logOrSpecial, series, xlogyWith } from "../special-values.js";
 import { stepsWithin } from "../steps-within.js";
 
-/** The driver's log has only an absolute bound near 1. A subnormal is read from its bits, which cannot flush. */
-function log(b: Builder, x: Expr): Expr {
-  const ofSubnormal = logNormal(b, b.convert(b.bitcast(x, "i32"), "f32"), 149);
-  return b.rare(isNotPositiveNormal(b, x), logOrSpecial(b, x, ofSubnormal), logNormal(b, x, 0));
-}
+/** The driver's log has only an absolute bound near 1. Horner's rule has the fewest steps, and a GPU hides their latency. */
+const logOrdinary = (b: Builder, x: Expr, prescale = 0): Expr => logNormal(b, x, prescale, series);
+
+/** A subnormal is read from its bits, which cannot flush. */
+const logSpecial = (b: Builder, x: Expr): Expr =>
+  logOrSpecial(b, x, logOrdinary(b, b.convert(b.bitcast(x, "i32"), "f32"), 149));
 
 export const TARGET: Target = {
   fma: true,
   float64: false,
   lower(b, { op, attrs }, [x, y]) {
-    if (op.primitive === "log") return log(b, x);
+    if (op.primitive === "log") return b.rare(isNotPositiveNormal(b, x), logSpecial(b, x), logOrdinary(b, x));
     if (op.primitive === "exp" && attrs.precision !== "high")
       return expMendedNearZero(b, x, b.make({ op: "intrinsic", name: "exp" }, "f32", [x]));
-    return op === xlogy.op ? xlogyWith(b, x, y, log(b, y)) : undefined;
+    if (op !== xlogy.op) return undefined;
+    const ordinary = b.select(isFlushed(b, x), 0, b.mul(x, logOrdinary(b, y)));
+    return b.rare(isNotPositiveNormal(b, y), xlogyWith(b, x, y, logSpecial(b, y)), ordinary);
   },
 };
 
