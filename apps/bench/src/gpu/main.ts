@@ -55,7 +55,7 @@ async function main(): Promise<void> {
     console.log("**Software adapter: these figures say little about a real GPU.**\n");
   console.log(renderTables({ ...report, command }, [], RATIOS));
   if (flags.json) writeFileSync(flags.json, `${JSON.stringify({ ...report, command })}\n`);
-  if (report.rows.some(({ cells }) => !cells[OURS] || "failure" in cells[OURS]))
+  if (contenders.includes(OURS) && report.rows.some(({ cells }) => !cells[OURS] || "failure" in cells[OURS]))
     throw new Error("opfuse failed a workload. The notes above say how.");
 }
 
