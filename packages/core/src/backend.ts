@@ -1,7 +1,7 @@
 // The contract between the executor and a backend.
 import type { DType, Numeric, TypedArray } from "./dtype.js";
 import type { Layout } from "./layout.js";
-import type { Attrs, Op } from "./op.js";
+import type { Attrs, Op, Pattern } from "./op.js";
 import type { Shape } from "./shape.js";
 
 /** The newest contract version that this release of opfuse speaks. */
@@ -94,6 +94,15 @@ export interface BackendLimits {
   readonly operands: number;
   /** Primitives in a group of several nodes, `exp` and `log` counting as eight. */
   readonly cost: number;
+}
+
+/** What our own backends can do beyond the contract. One that says nothing is asked for none of it. */
+export interface ExtendedLimits extends BackendLimits {
+  readonly patterns?: readonly Pattern[];
+  /** The longest reduction whose result the same kernel can read back along the reduced axes. */
+  readonly rowElements?: number;
+  /** Whether a kernel can reduce its reductions' results once more, to one element. */
+  readonly totals?: boolean;
 }
 
 /**

@@ -2,7 +2,7 @@
 import type { Accuracy, Group, Node, Value } from "./backend.js";
 import { OpfuseError } from "./errors.js";
 import type { Application } from "./formula.js";
-import { definitionOf, type Fold } from "./op.js";
+import { definitionOf, type Fold, type Pattern } from "./op.js";
 import type { Shape } from "./shape.js";
 
 export const CPU_ACCURACY: Accuracy = Object.freeze({
@@ -36,6 +36,13 @@ export function foldOf({ op, attrs, inputs }: Node, float64: boolean): Fold {
   throw new OpfuseError("UNSUPPORTED", `${op.name} is neither a scan nor a reduction.`);
 }
 
+/** The attributes that say where an op works, and so shape no code. */
+const GEOMETRIC: Readonly<Record<Pattern | "plain", readonly string[]>> = {
+  plain: ["dim", "dims", "reverse"],
+  window: ["dim", "window"],
+  shift: ["dim", "by"],
+};
+
 /** Equal for groups that differ only in sizes, axes, strides and numbers, and so can share code. */
 export function structureKey(group: Group): string {
   const ids = new Map<Value, number>();
@@ -45,7 +52,8 @@ export function structureKey(group: Group): string {
   };
   const parts = [group.inputs.map(({ value }) => declare(value)).join(), group.scalars.map(declare).join()];
   for (const { op, attrs, inputs, outputs } of group.nodes) {
-    const { dim: _dim, dims: _dims, reverse: _reverse, ...options } = attrs;
+    const geometric = GEOMETRIC[definitionOf(op).pattern ?? "plain"];
+    const options = Object.entries(attrs).filter(([name]) => !geometric.includes(name));
     const args = inputs.map((input) => ids.get(input));
     parts.push(`${definitionOf(op).id}(${args})${JSON.stringify(options)}${outputs.map(declare)}`);
   }

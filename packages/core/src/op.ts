@@ -2,6 +2,7 @@ import type { DType, Numeric } from "./dtype.js";
 import type { Formula } from "./formula.js";
 import type { Layout } from "./layout.js";
 import type { Shape } from "./shape.js";
+import type { Tensor } from "./tensor.js";
 
 /** The elementwise ops that every other one is made of. */
 export type Primitive =
@@ -29,6 +30,13 @@ export type Primitive =
 
 /** Backends see only the first five kinds; the others are gone before a plan is cut into groups. */
 export type OpKind = "map" | "scan" | "reduce" | "gather" | "arange" | "view" | "concat" | "composite";
+
+/**
+ * A composite that some of our own backends run whole. Every other backend gets its decomposition.
+ * - `window`: its fold over the `attrs.window` positions along `attrs.dim` that end at each one, or fewer at the start
+ * - `shift`: (x, fill), moved `attrs.by` positions up `attrs.dim`, where `0 < abs(by) < size`
+ */
+export type Pattern = "window" | "shift";
 
 /** An op's identity and documentation. Names need not be unique, so compare ops with `===`. */
 export interface Op {
@@ -75,6 +83,9 @@ export interface OpDefinition extends Op {
   body?(operands: readonly DType[], attrs: Attrs): Formula;
   /** With `float64`, the backend has that type, and a state that rounds is kept in it. */
   fold?(dtype: DType, attrs: Attrs, float64: boolean): Fold;
+  readonly pattern?: Pattern;
+  /** A pattern's results, from other ops. Its inputs all have its results' shape. */
+  decompose?(inputs: readonly Tensor[], attrs: Attrs): readonly Tensor[];
   /** A view's layout from its input's, or undefined if strides cannot express it. */
   view?(input: Layout, from: Shape, to: Shape, attrs: Attrs): Layout | undefined;
 }

@@ -2,6 +2,7 @@
 import type { Backend, DType, Kernel, Value } from "@opfuse/core";
 import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
 import { baseOf, type Graph, type ScalarValue } from "./graph.js";
+import { decompose } from "./passes/decompose.js";
 import { type Fused, fuse } from "./passes/fuse.js";
 import { place } from "./passes/place.js";
 import { prune } from "./passes/prune.js";
@@ -41,7 +42,7 @@ export interface Plan {
 }
 
 export function makePlan(captured: Graph, backends: readonly Backend[], fusing: boolean): Plan {
-  const graph = place(prune(resolveViews(captured)), backends);
+  const graph = place(prune(resolveViews(decompose(captured, backends))), backends);
   const slots: Slot[] = [];
   const slotIndex = new Map<Value, number>();
   const slotOf = (value: Value): number => {
