@@ -1,5 +1,5 @@
 // Fills in a kernel's block for one geometry, and runs its tasks in slices that leave the event loop free.
-import { type Geometry, laneOf, type Sweep } from "@opfuse/codegen/internal";
+import { type Geometry, machineTypeOf, type Sweep } from "@opfuse/codegen/internal";
 import type { DType, Group, Launch, Numeric } from "@opfuse/core";
 import { badIndexError, nextTurn, sizeOf } from "@opfuse/core/internal";
 import type { Arena, Engine, Executable } from "./engine.js";
@@ -16,10 +16,10 @@ const STREAMED_BYTES = 1 << 24;
 const STREAMED_STRIP = 512;
 
 function writeScalar(bytes: DataView, offset: number, dtype: DType, value: Numeric): void {
-  const lane = laneOf(dtype);
+  const type = machineTypeOf(dtype);
   if (typeof value === "bigint") bytes.setBigInt64(offset, value, true);
-  else if (lane === "f64") bytes.setFloat64(offset, value, true);
-  else if (lane === "f32") bytes.setFloat32(offset, value, true);
+  else if (type === "f64") bytes.setFloat64(offset, value, true);
+  else if (type === "f32") bytes.setFloat32(offset, value, true);
   else bytes.setInt32(offset, value, true);
 }
 
@@ -61,11 +61,11 @@ export class Launcher<Buffer> {
     this.#scratchBytes = alignUp(scratchBytes);
 
     const storedBytes =
-      sweep.stores.reduce((total, { stream }) => total + unitOf(stream), 0) * sizeOf(group.shape);
+      sweep.stores.reduce((total, { access: stream }) => total + unitOf(stream), 0) * sizeOf(group.shape);
     const streams = Number(storedBytes >= STREAMED_BYTES && strip >= STREAMED_STRIP);
     this.#counts = { ...tiling, loops: loops.length, streams, turnsAt, arrivalsAt, carriesAt, partialsAt };
     this.#parameters = this.#describe(tiling);
-    this.#memoryStreams = sweep.streams.flatMap((stream, index) =>
+    this.#memoryStreams = sweep.accesses.flatMap((stream, index) =>
       stream.kind === "index"
         ? []
         : { slot: slots.stream(index, "start"), isOutput: stream.kind === "output", operand: stream.operand },
@@ -76,10 +76,10 @@ export class Launcher<Buffer> {
   #describe({ lane, loops }: Tiling): Float64Array {
     const { slots, sweep, geometry } = this;
     const parameters = new Float64Array(slots.loop(loops.length));
-    const units = [...sweep.streams.map(unitOf), 1];
+    const units = [...sweep.accesses.map(unitOf), 1];
     for (const name of COUNTS) parameters[slots.count(name)] = this.#counts[name];
-    for (const [index, stream] of sweep.streams.entries()) {
-      const line = geometry.lines.get(stream) ?? { size: 0, stride: 0 };
+    for (const [index, stream] of sweep.accesses.entries()) {
+      const line = geometry.gathers.get(stream) ?? { size: 0, stride: 0 };
       parameters[slots.stream(index, "start")] = geometry.offsets[index] * units[index];
       parameters[slots.stream(index, "laneStride")] = lane.strides[index] * units[index];
       parameters[slots.stream(index, "lineSize")] = line.size;
@@ -147,6 +147,6 @@ export class Launcher<Buffer> {
 
   #check({ words }: Arena): void {
     const fault = words[CONTROL.fault / 4];
-    if (fault > 0) throw badIndexError(this.geometry.lines.get(this.sweep.streams[fault - 1])?.size ?? 0);
+    if (fault > 0) throw badIndexError(this.geometry.gathers.get(this.sweep.accesses[fault - 1])?.size ?? 0);
   }
 }

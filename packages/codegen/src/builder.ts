@@ -4,15 +4,15 @@ import {
   type Arithmetic,
   type Comparison,
   type Expr,
-  isFloatLane,
-  type Lane,
+  isFloatType,
+  type MachineType,
   type Operation,
 } from "./expr.js";
 
-/** An expression, or a constant that takes the lane type of the operand before it. */
+/** An expression, or a constant that takes the machine type of the operand before it. */
 export type Term = Expr | Numeric;
 
-const REPRESENTATION: Readonly<Record<Lane, (value: Numeric) => Numeric>> = {
+const REPRESENTATION: Readonly<Record<MachineType, (value: Numeric) => Numeric>> = {
   bool: caster("float64", "bool"),
   i32: wrapperTo("int32"),
   u32: wrapperTo("uint32"),
@@ -23,7 +23,7 @@ const REPRESENTATION: Readonly<Record<Lane, (value: Numeric) => Numeric>> = {
 };
 
 function detailKey(operation: Operation): string {
-  if ("stream" in operation) return operation.stream.key;
+  if ("access" in operation) return operation.access.key;
   if ("value" in operation) return Object.is(operation.value, -0) ? "-0" : String(operation.value);
   return Object.values(operation).join();
 }
@@ -34,14 +34,14 @@ export class Builder {
 
   constructor(readonly hasFma: boolean) {}
 
-  make(operation: Operation, lane: Lane, args: readonly Expr[] = []): Expr {
-    const key = `${operation.op} ${lane} ${detailKey(operation)} ${args.map(({ id }) => id)}`;
+  make(operation: Operation, type: MachineType, args: readonly Expr[] = []): Expr {
+    const key = `${operation.op} ${type} ${detailKey(operation)} ${args.map(({ id }) => id)}`;
     let expr = this.#known.get(key);
     if (!expr) {
-      const varies = "stream" in operation || operation.op === "variable";
+      const varies = "access" in operation || operation.op === "variable";
       expr = {
         id: this.#known.size,
-        lane,
+        type,
         args,
         uniform: !varies && args.every((arg) => arg.uniform),
         ...operation,
@@ -51,20 +51,20 @@ export class Builder {
     return expr;
   }
 
-  constant(value: Numeric, lane: Lane): Expr {
-    return this.make({ op: "constant", value: REPRESENTATION[lane](value) }, lane);
+  constant(value: Numeric, type: MachineType): Expr {
+    return this.make({ op: "constant", value: REPRESENTATION[type](value) }, type);
   }
 
-  variable(lane: Lane): Expr {
-    return this.make({ op: "variable", serial: this.#known.size }, lane);
+  variable(type: MachineType): Expr {
+    return this.make({ op: "variable", serial: this.#known.size }, type);
   }
 
-  #like(term: Term, { lane }: Expr): Expr {
-    return typeof term === "object" ? term : this.constant(term, lane);
+  #like(term: Term, { type }: Expr): Expr {
+    return typeof term === "object" ? term : this.constant(term, type);
   }
 
   arithmetic(op: Arithmetic, a: Expr, b: Term): Expr {
-    return this.make({ op }, a.lane, [a, this.#like(b, a)]);
+    return this.make({ op }, a.type, [a, this.#like(b, a)]);
   }
 
   compare(op: Comparison, a: Term, b: Term): Expr {
@@ -73,7 +73,7 @@ export class Builder {
   }
 
   unary(op: "neg" | "abs" | "sqrt", x: Expr): Expr {
-    return this.make({ op }, x.lane, [x]);
+    return this.make({ op }, x.type, [x]);
   }
 
   add = (a: Expr, b: Term): Expr => this.arithmetic("add", a, b);
@@ -84,31 +84,31 @@ export class Builder {
   eq = (a: Term, b: Term): Expr => this.compare("eq", a, b);
   lt = (a: Term, b: Term): Expr => this.compare("lt", a, b);
   le = (a: Term, b: Term): Expr => this.compare("le", a, b);
-  shl = (x: Expr, by: number): Expr => this.make({ op: "shl", by }, x.lane, [x]);
-  shr = (x: Expr, by: number): Expr => this.make({ op: "shr", by }, x.lane, [x]);
-  not = (x: Expr): Expr => (x.op === "not" ? x.args[0] : this.make({ op: "not" }, x.lane, [x]));
-  isNaN = (x: Expr): Expr => (isFloatLane(x.lane) ? this.not(this.eq(x, x)) : this.constant(0, "bool"));
+  shl = (x: Expr, by: number): Expr => this.make({ op: "shl", by }, x.type, [x]);
+  shr = (x: Expr, by: number): Expr => this.make({ op: "shr", by }, x.type, [x]);
+  not = (x: Expr): Expr => (x.op === "not" ? x.args[0] : this.make({ op: "not" }, x.type, [x]));
+  isNaN = (x: Expr): Expr => (isFloatType(x.type) ? this.not(this.eq(x, x)) : this.constant(0, "bool"));
 
   /** `a * b + c`, fused where the target can. Only for use inside one op's own approximation. */
   mulAdd(a: Expr, b: Term, c: Term): Expr {
     if (!this.hasFma) return this.add(this.mul(a, b), c);
-    return this.make({ op: "fma" }, a.lane, [a, this.#like(b, a), this.#like(c, a)]);
+    return this.make({ op: "fma" }, a.type, [a, this.#like(b, a), this.#like(c, a)]);
   }
 
   select(condition: Expr, ifTrue: Term, ifFalse: Expr): Expr {
-    return this.make({ op: "select" }, ifFalse.lane, [condition, this.#like(ifTrue, ifFalse), ifFalse]);
+    return this.make({ op: "select" }, ifFalse.type, [condition, this.#like(ifTrue, ifFalse), ifFalse]);
   }
 
   rare(condition: Expr, ifTrue: Term, ifFalse: Expr): Expr {
-    return this.make({ op: "rare" }, ifFalse.lane, [condition, this.#like(ifTrue, ifFalse), ifFalse]);
+    return this.make({ op: "rare" }, ifFalse.type, [condition, this.#like(ifTrue, ifFalse), ifFalse]);
   }
 
-  bitcast(x: Expr, lane: Lane): Expr {
-    if (x.op === "bitcast") return this.bitcast(x.args[0], lane);
-    return x.lane === lane ? x : this.make({ op: "bitcast" }, lane, [x]);
+  bitcast(x: Expr, type: MachineType): Expr {
+    if (x.op === "bitcast") return this.bitcast(x.args[0], type);
+    return x.type === type ? x : this.make({ op: "bitcast" }, type, [x]);
   }
 
-  convert(x: Expr, lane: Lane): Expr {
-    return x.lane === lane ? x : this.make({ op: "convert" }, lane, [x]);
+  convert(x: Expr, type: MachineType): Expr {
+    return x.type === type ? x : this.make({ op: "convert" }, type, [x]);
   }
 }

@@ -1,12 +1,12 @@
 // What a kernel computes for one element: a DAG of typed expressions on machine types.
 import type { DType, Numeric } from "@opfuse/core";
 import { postOrder } from "@opfuse/core/internal";
-import type { Stream } from "./sweep.js";
+import type { Access } from "./sweep.js";
 
 /** Narrow integers are held in i32 and half types in f32, and are brought back into range after each op. */
-export type Lane = "bool" | "i32" | "u32" | "i64" | "u64" | "f32" | "f64";
+export type MachineType = "bool" | "i32" | "u32" | "i64" | "u64" | "f32" | "f64";
 
-const LANES: Readonly<Record<DType, Lane>> = {
+const MACHINE_TYPES: Readonly<Record<DType, MachineType>> = {
   bool: "bool",
   int8: "i32",
   uint8: "i32",
@@ -22,11 +22,11 @@ const LANES: Readonly<Record<DType, Lane>> = {
   float64: "f64",
 };
 
-export const laneOf = (dtype: DType): Lane => LANES[dtype];
-export const isFloatLane = (lane: Lane): boolean => lane === "f32" || lane === "f64";
-export const isWideLane = (lane: Lane): boolean => lane.endsWith("64");
+export const machineTypeOf = (dtype: DType): MachineType => MACHINE_TYPES[dtype];
+export const isFloatType = (type: MachineType): boolean => type === "f32" || type === "f64";
+export const isWideType = (type: MachineType): boolean => type.endsWith("64");
 
-/** Both operands and the result have one lane type. Integers wrap; `max` and `min` are IEEE 754's, so NaN wins. */
+/** Both operands and the result have one machine type. Integers wrap; `max` and `min` are IEEE 754's, so NaN wins. */
 export type Arithmetic = "add" | "sub" | "mul" | "div" | "max" | "min" | "and" | "or" | "xor";
 export type Comparison = "eq" | "lt" | "le";
 
@@ -36,7 +36,7 @@ export type Operation =
   | { readonly op: "fma" }
   /** Numeric conversion, to nearest even. A float that becomes an integer is in range, and truncates. */
   | { readonly op: "convert" }
-  /** `shr` is arithmetic on signed lanes and logical on unsigned ones. */
+  /** `shr` is arithmetic on signed types and logical on unsigned ones. */
   | { readonly op: "shl" | "shr"; readonly by: number }
   /** (condition, ifTrue, ifFalse). With `rare`, the condition seldom holds, and `ifTrue` is worth a branch. */
   | { readonly op: "select" | "rare" }
@@ -45,16 +45,16 @@ export type Operation =
   | { readonly op: "constant"; readonly value: Numeric }
   /** One of the group's run-time numbers. A bool arrives as an i32. */
   | { readonly op: "scalar"; readonly index: number }
-  /** The stream's element at this position: from memory, widened to its lane, or the index itself. */
-  | { readonly op: "read"; readonly stream: Stream }
+  /** The access's element at this position: from memory, widened to its machine type, or the index itself. */
+  | { readonly op: "read"; readonly access: Access }
   /** (index). An index out of range must be reported, and must not be read. */
-  | { readonly op: "gather"; readonly stream: Stream }
+  | { readonly op: "gather"; readonly access: Access }
   /** Part of a fold's state, which the schedule supplies. */
   | { readonly op: "variable"; readonly serial: number };
 
 export type Expr = Operation & {
   readonly id: number;
-  readonly lane: Lane;
+  readonly type: MachineType;
   readonly args: readonly Expr[];
   /** The same for every element, so it can be computed before the loop. */
   readonly uniform: boolean;

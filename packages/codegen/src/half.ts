@@ -1,4 +1,4 @@
-// float16 and bfloat16 by integer arithmetic on the bits of an f32. Encoded halves are i32 lanes from 0 to 0xffff.
+// float16 and bfloat16 by integer arithmetic on the bits of an f32. Encoded halves are i32 values from 0 to 0xffff.
 import type { HalfDType } from "@opfuse/core/internal";
 import type { Builder } from "./builder.js";
 import type { Expr } from "./expr.js";

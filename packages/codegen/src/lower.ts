@@ -1,9 +1,9 @@
 // From a group of op-level nodes to a sweep.
 import type { Group, Node, Value } from "@opfuse/core";
 import { applicationOf, foldOf, interpret } from "@opfuse/core/internal";
-import { type Expr, laneOf, reachable } from "./expr.js";
+import { type Expr, machineTypeOf, reachable } from "./expr.js";
 import { ElementLowering } from "./primitives.js";
-import type { Store, Stream, Sweep, SweepFold, Target } from "./sweep.js";
+import type { Access, Store, Sweep, SweepFold, Target } from "./sweep.js";
 
 export function lowerGroup(group: Group, target: Target): Sweep {
   const lowering = new ElementLowering(target);
@@ -14,7 +14,7 @@ export function lowerGroup(group: Group, target: Target): Sweep {
   const reductions: SweepFold[] = [];
 
   const index = (among: "scan" | "reduction" | "all", count = false): Expr =>
-    b.make({ op: "read", stream: { key: `${among} ${count}`, kind: "index", among, count } }, "i32");
+    b.make({ op: "read", access: { key: `${among} ${count}`, kind: "index", among, count } }, "i32");
   const operandOf = (value: Value): number => group.inputs.findIndex((input) => input.value === value);
 
   function exprOf(value: Value): Expr {
@@ -23,33 +23,35 @@ export function lowerGroup(group: Group, target: Target): Sweep {
     if (known) return known;
     if (!value.scalar) {
       const operand = operandOf(value);
-      const stream: Stream = { key: `input ${operand}`, kind: "input", operand, dtype };
-      return lowering.fromStorage(dtype, (lane) => b.make({ op: "read", stream }, lane));
+      const access: Access = { key: `input ${operand}`, kind: "input", operand, dtype };
+      return lowering.fromStorage(dtype, (type) => b.make({ op: "read", access }, type));
     }
     const scalar = b.make(
       { op: "scalar", index: group.scalars.indexOf(value) },
-      dtype === "bool" ? "i32" : laneOf(dtype),
+      dtype === "bool" ? "i32" : machineTypeOf(dtype),
     );
     return dtype === "bool" ? b.not(b.eq(scalar, 0)) : scalar;
   }
 
   function lowerGather({ inputs: [source, positions] }: Node, node: number): Expr {
-    const stream: Stream = {
+    const access: Access = {
       key: `line ${node}`,
-      kind: "line",
+      kind: "gathered",
       operand: operandOf(source),
       dtype: source.dtype,
       node,
     };
-    return lowering.fromStorage(source.dtype, (lane) =>
-      b.make({ op: "gather", stream }, lane, [exprOf(positions)]),
+    return lowering.fromStorage(source.dtype, (type) =>
+      b.make({ op: "gather", access }, type, [exprOf(positions)]),
     );
   }
 
   function lowerFold(node: Node): Expr[] {
     const among = node.op.kind === "scan" ? "scan" : "reduction";
     const { state, identity, lift, combine, finish, settlesAt } = foldOf(node, target.float64);
-    const [earlier, later, outcome] = [0, 1, 2].map(() => state.map((dtype) => b.variable(laneOf(dtype))));
+    const [earlier, later, outcome] = [0, 1, 2].map(() =>
+      state.map((dtype) => b.variable(machineTypeOf(dtype))),
+    );
     (among === "scan" ? scans : reductions).push({
       element: interpret(lift, [...node.inputs.map(exprOf), index(among)], lowering),
       identity: state.map((dtype, part) => lowering.constant(identity[part], dtype)),
@@ -82,9 +84,9 @@ export function lowerGroup(group: Group, target: Target): Sweep {
   const stores: Store[] = [];
   const reducedStores: Store[] = [];
   for (const [operand, { value }] of group.outputs.entries()) {
-    const stream: Stream = { key: `output ${operand}`, kind: "output", operand, dtype: value.dtype };
+    const access: Access = { key: `output ${operand}`, kind: "output", operand, dtype: value.dtype };
     (reduced.has(value) ? reducedStores : stores).push({
-      stream,
+      access,
       value: lowering.toStorage(value.dtype, exprOf(value)),
     });
   }
@@ -92,7 +94,7 @@ export function lowerGroup(group: Group, target: Target): Sweep {
 }
 
 /** Drops the parts of each fold's state that no store depends on, such as the indices of a cummax. */
-function withoutDeadState({ scans, stores, reductions, reducedStores }: Omit<Sweep, "streams">): Sweep {
+function withoutDeadState({ scans, stores, reductions, reducedStores }: Omit<Sweep, "accesses">): Sweep {
   const written = [...stores, ...reducedStores];
   const live = reachable(written.map(({ value }) => value));
 
@@ -118,7 +120,7 @@ function withoutDeadState({ scans, stores, reductions, reducedStores }: Omit<Swe
 
   const liveReductions = reductions.flatMap(trim);
   const liveScans = scans.toReversed().flatMap(trim).reverse();
-  const read = [...live].flatMap((expr) => ("stream" in expr ? [expr.stream] : []));
-  const streams = [...read, ...written.map(({ stream }) => stream)];
-  return { streams, scans: liveScans, stores, reductions: liveReductions, reducedStores };
+  const read = [...live].flatMap((expr) => ("access" in expr ? [expr.access] : []));
+  const accesses = [...read, ...written.map(({ access }) => access)];
+  return { accesses, scans: liveScans, stores, reductions: liveReductions, reducedStores };
 }

@@ -1,7 +1,7 @@
 // exp and log, written once for every backend. Each has a short path for ordinary inputs and a rare one for the
 // rest. A lane's result never depends on its neighbours. The coefficients come from scripts/fit-polynomials.py.
 import type { Builder } from "./builder.js";
-import type { Expr, Lane } from "./expr.js";
+import type { Expr, MachineType } from "./expr.js";
 
 // (exp(r) - 1 - r) / r² for |r| <= ln(2) / 2
 const EXP_F32 = [
@@ -28,8 +28,8 @@ const LOG_F64 = [
 ];
 
 interface Format {
-  readonly bits: Lane;
-  readonly signedBits: Lane;
+  readonly bits: MachineType;
+  readonly signedBits: MachineType;
   readonly fractionBits: number;
   readonly bias: number;
   /** ln(2) in two parts. The first has so few bits that its product with any exponent is exact. */
@@ -59,14 +59,14 @@ const F64: Format = {
   saturatedExp: 746,
 };
 
-const formatOf = ({ lane }: Expr): Format => (lane === "f64" ? F64 : F32);
+const formatOf = ({ type }: Expr): Format => (type === "f64" ? F64 : F32);
 
 /** Horner's rule in x², over pairs of terms: half as long a chain of dependent steps, for one more multiply. */
 function polynomial(b: Builder, x: Expr, coefficients: readonly number[]): Expr {
   const pairs: Expr[] = [];
   for (let power = 0; power < coefficients.length; power += 2) {
     const [even, odd] = coefficients.slice(power, power + 2);
-    pairs.push(odd === undefined ? b.constant(even, x.lane) : b.mulAdd(x, odd, even));
+    pairs.push(odd === undefined ? b.constant(even, x.type) : b.mulAdd(x, odd, even));
   }
   return pairs.reduceRight((total, pair) => b.mulAdd(total, b.mul(x, x), pair));
 }
@@ -93,7 +93,7 @@ function reduceExp(b: Builder, x: Expr, tail: readonly number[]): { near1: Expr;
 /** x * 2^n, where the result is a normal number. */
 function scaleNormal(b: Builder, x: Expr, shifted: Expr): Expr {
   const { bits, fractionBits } = formatOf(x);
-  return b.bitcast(b.add(b.bitcast(x, bits), b.shl(b.bitcast(shifted, bits), fractionBits)), x.lane);
+  return b.bitcast(b.add(b.bitcast(x, bits), b.shl(b.bitcast(shifted, bits), fractionBits)), x.type);
 }
 
 /** NaN passes through. */
@@ -107,13 +107,13 @@ export function exp(b: Builder, x: Expr): Expr {
 
   // Scaling in two steps lets the last multiplication round to a subnormal or overflow.
   const extreme = reduceExp(b, clamp(b, x, format.saturatedExp), tail);
-  const headroom = b.select(b.lt(x, 0), -64, b.constant(64, x.lane));
-  const power = scaleNormal(b, b.constant(1, x.lane), b.add(headroom, shifter(format)));
+  const headroom = b.select(b.lt(x, 0), -64, b.constant(64, x.type));
+  const power = scaleNormal(b, b.constant(1, x.type), b.add(headroom, shifter(format)));
   const scaled = b.mul(scaleNormal(b, extreme.near1, b.sub(extreme.shifted, headroom)), power);
 
   // The bits of a magnitude order as it does, with NaN above all, so one comparison finds both.
   const bitsOf = (value: Expr): Expr => b.bitcast(value, format.signedBits);
-  const isExtreme = b.lt(bitsOf(b.constant(format.ordinaryExp, x.lane)), bitsOf(b.unary("abs", x)));
+  const isExtreme = b.lt(bitsOf(b.constant(format.ordinaryExp, x.type)), bitsOf(b.unary("abs", x)));
   return b.rare(isExtreme, b.select(b.isNaN(x), x, scaled), scaleNormal(b, ordinary.near1, ordinary.shifted));
 }
 
@@ -131,10 +131,10 @@ export function logNormal(b: Builder, x: Expr, prescale: number, evaluate = poly
     (BigInt(bias - 1) << BigInt(fractionBits)) + BigInt(Math.round((Math.SQRT2 - 1) * 2 ** fractionBits));
   const one = BigInt(bias) << BigInt(fractionBits);
   const moved = b.add(b.bitcast(x, bits), one - rootHalf);
-  const f = b.sub(b.bitcast(b.add(b.and(moved, 2 ** fractionBits - 1), rootHalf), x.lane), 1);
+  const f = b.sub(b.bitcast(b.add(b.and(moved, 2 ** fractionBits - 1), rootHalf), x.type), 1);
   const field = b.shr(moved, fractionBits);
 
-  if (x.lane === "f32") {
+  if (x.type === "f32") {
     const exponent = b.convert(b.sub(b.bitcast(field, "i32"), bias + prescale), "f32");
     return b.mulAdd(exponent, Math.LN2, b.mulAdd(b.mul(f, f), evaluate(b, f, LOG_F32), f));
   }
@@ -150,7 +150,7 @@ export function logNormal(b: Builder, x: Expr, prescale: number, evaluate = poly
 /** One signed comparison, after sliding the bits of the positive normal numbers to the bottom of the range. */
 export function isNotPositiveNormal(b: Builder, x: Expr): Expr {
   const { signedBits, fractionBits, bias } = formatOf(x);
-  const lowest = x.lane === "f64" ? -(2n ** 63n) : -(2n ** 31n);
+  const lowest = x.type === "f64" ? -(2n ** 63n) : -(2n ** 31n);
   const binade = 1n << BigInt(fractionBits);
   return b.lt(lowest + BigInt(2 * bias) * binade - 1n, b.add(b.bitcast(x, signedBits), lowest - binade));
 }

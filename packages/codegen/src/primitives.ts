@@ -1,10 +1,10 @@
-// Elementwise ops on dtypes, as expressions on lanes.
+// Elementwise ops on dtypes, as expressions on machine types.
 import type { DType, Numeric, Primitive } from "@opfuse/core";
 import { type Algebra, type Application, interpretBody, isFloat, isHalf } from "@opfuse/core/internal";
 import { xlogy as xlogyOp } from "@opfuse/ops";
 import { Builder } from "./builder.js";
-import { castLane, wrapInteger } from "./cast.js";
-import { type Expr, laneOf } from "./expr.js";
+import { castElement, wrapInteger } from "./cast.js";
+import { type Expr, machineTypeOf } from "./expr.js";
 import { decodeHalf, encodeHalf, roundToHalf } from "./half.js";
 import { exp, expHigh, log, xlogy } from "./math.js";
 import type { Target } from "./sweep.js";
@@ -16,11 +16,11 @@ const EXACT: Partial<Record<Primitive, Rule>> = {
   copy: (_, [x]) => x,
   full: (_, [x]) => x,
   where: (b, [condition, x, y]) => b.select(condition, x, y),
-  maximum: (b, [x, y]) => b.arithmetic(x.lane === "bool" ? "or" : "max", x, y),
-  minimum: (b, [x, y]) => b.arithmetic(x.lane === "bool" ? "and" : "min", x, y),
-  eq: (b, [x, y]) => (x.lane === "bool" ? b.not(b.arithmetic("xor", x, y)) : b.eq(x, y)),
-  lt: (b, [x, y]) => (x.lane === "bool" ? b.and(b.not(x), y) : b.lt(x, y)),
-  le: (b, [x, y]) => (x.lane === "bool" ? b.or(b.not(x), y) : b.le(x, y)),
+  maximum: (b, [x, y]) => b.arithmetic(x.type === "bool" ? "or" : "max", x, y),
+  minimum: (b, [x, y]) => b.arithmetic(x.type === "bool" ? "and" : "min", x, y),
+  eq: (b, [x, y]) => (x.type === "bool" ? b.not(b.arithmetic("xor", x, y)) : b.eq(x, y)),
+  lt: (b, [x, y]) => (x.type === "bool" ? b.and(b.not(x), y) : b.lt(x, y)),
+  le: (b, [x, y]) => (x.type === "bool" ? b.or(b.not(x), y) : b.le(x, y)),
   logicalAnd: (b, [x, y]) => b.and(x, y),
   logicalOr: (b, [x, y]) => b.or(x, y),
   logicalNot: (b, [x]) => b.not(x),
@@ -28,17 +28,17 @@ const EXACT: Partial<Record<Primitive, Rule>> = {
 
 /** These may leave a narrow dtype, and are rounded or wrapped back into it. */
 const INEXACT: Partial<Record<Primitive, Rule>> = {
-  add: (b, [x, y]) => (x.lane === "bool" ? b.or(x, y) : b.add(x, y)),
+  add: (b, [x, y]) => (x.type === "bool" ? b.or(x, y) : b.add(x, y)),
   sub: (b, [x, y]) => b.sub(x, y),
-  mul: (b, [x, y]) => (x.lane === "bool" ? b.and(x, y) : b.mul(x, y)),
+  mul: (b, [x, y]) => (x.type === "bool" ? b.and(x, y) : b.mul(x, y)),
   div: (b, [x, y]) => b.arithmetic("div", x, y),
   neg: (b, [x]) => b.unary("neg", x),
-  abs: (b, [x]) => (x.lane.startsWith("u") ? x : b.unary("abs", x)),
+  abs: (b, [x]) => (x.type.startsWith("u") ? x : b.unary("abs", x)),
   sqrt: (b, [x]) => b.unary("sqrt", x),
   exp: (b, [x], { attrs }, { float64 }) =>
-    (attrs.precision === "high" && x.lane === "f32" && float64 ? expHigh : exp)(b, x),
+    (attrs.precision === "high" && x.type === "f32" && float64 ? expHigh : exp)(b, x),
   log: (b, [x]) => log(b, x),
-  cast: (b, [x], { operands, dtype }) => castLane(b, x, operands[0], dtype),
+  cast: (b, [x], { operands, dtype }) => castElement(b, x, operands[0], dtype),
 };
 
 export class ElementLowering implements Algebra<Expr> {
@@ -51,7 +51,7 @@ export class ElementLowering implements Algebra<Expr> {
   }
 
   constant(value: Numeric, dtype: DType): Expr {
-    return this.b.constant(value, laneOf(dtype));
+    return this.b.constant(value, machineTypeOf(dtype));
   }
 
   apply(application: Application, args: Expr[]): Expr {
@@ -78,14 +78,14 @@ export class ElementLowering implements Algebra<Expr> {
     return dtype === "bfloat16" || (dtype === "float16" && !this.target.roundToFloat16);
   }
 
-  /** A value from the lane that `read` gives for its storage. */
-  fromStorage(dtype: DType, read: (lane: Expr["lane"]) => Expr): Expr {
+  /** A value from the machine type that `read` gives for its storage. */
+  fromStorage(dtype: DType, read: (type: Expr["type"]) => Expr): Expr {
     if (dtype === "bool") return this.b.not(this.b.eq(read("i32"), 0));
-    return this.#isEncoded(dtype) ? decodeHalf(this.b, read("i32"), dtype) : read(laneOf(dtype));
+    return this.#isEncoded(dtype) ? decodeHalf(this.b, read("i32"), dtype) : read(machineTypeOf(dtype));
   }
 
   toStorage(dtype: DType, value: Expr): Expr {
-    if (dtype === "bool") return castLane(this.b, value, "bool", "uint8");
+    if (dtype === "bool") return castElement(this.b, value, "bool", "uint8");
     const rounding = this.#unrounded.get(value);
     const x = rounding?.dtype === dtype ? rounding.before : value;
     return this.#isEncoded(dtype) ? encodeHalf(this.b, x, dtype) : x;

@@ -6,10 +6,10 @@ import type { Builder } from "./builder.js";
 import type { Expr } from "./expr.js";
 
 /** Anything that advances by a stride along each axis. */
-export type Stream = { readonly key: string } & (
+export type Access = { readonly key: string } & (
   | { readonly kind: "input" | "output"; readonly operand: number; readonly dtype: DType }
   /** The start of the line that a gather node picks from. */
-  | { readonly kind: "line"; readonly operand: number; readonly dtype: DType; readonly node: number }
+  | { readonly kind: "gathered"; readonly operand: number; readonly dtype: DType; readonly node: number }
   /** An i32 with no memory behind it: the row-major position among some axes, or with `count`, their size. */
   | { readonly kind: "index"; readonly among: "scan" | "reduction" | "all"; readonly count: boolean }
 );
@@ -31,12 +31,12 @@ export interface SweepFold {
 
 /** `value` is ready for memory: a store only drops the high bits of a narrow type. */
 export interface Store {
-  readonly stream: Stream;
+  readonly access: Access;
   readonly value: Expr;
 }
 
 export interface Sweep {
-  readonly streams: readonly Stream[];
+  readonly accesses: readonly Access[];
   /** In dependency order: one's element may use an earlier one's outcome. */
   readonly scans: readonly SweepFold[];
   /** Made at every position. */
@@ -50,7 +50,7 @@ export interface Sweep {
 export interface Target {
   readonly fma: boolean;
   readonly float64: boolean;
-  /** Rounds an f32 to float16 in hardware. With it, float16 streams also read and store f32 lanes. */
+  /** Rounds an f32 to float16 in hardware. With it, float16 accesses also read and store f32. */
   roundToFloat16?(b: Builder, x: Expr): Expr;
   /** The target's own version of an op, if it has one. Its result is then rounded or wrapped to the dtype. */
   lower?(b: Builder, application: Application, args: readonly Expr[]): Expr | undefined;

@@ -1,6 +1,6 @@
 // How a chunk of a run reaches memory. The vector loop only ever sees whole, contiguous packs: a stream that is
 // strided or broadcast, and any stream in a ragged last chunk, goes through a staging area in scratch.
-import type { Expr, Stream } from "@opfuse/codegen/internal";
+import type { Access, Expr } from "@opfuse/codegen/internal";
 import type { DType } from "@opfuse/core";
 import { unitOf } from "./block.js";
 import type { Narrow, Register, VectorType, Word } from "./code.js";
@@ -17,7 +17,7 @@ const NARROW: Partial<Record<DType, Narrow>> = {
   bfloat16: "uint16",
 };
 
-function narrowOf(stream: Stream, type: VectorType): Narrow | undefined {
+function narrowOf(stream: Access, type: VectorType): Narrow | undefined {
   if (stream.kind === "index") return undefined;
   return stream.dtype === "float16" && type === "f32" ? "float16" : NARROW[stream.dtype];
 }
@@ -40,13 +40,13 @@ interface Window {
 }
 
 export class Chunk {
-  readonly #windows = new Map<Stream, Window>();
+  readonly #windows = new Map<Access, Window>();
   readonly #streaming: Word;
 
   /** Stages the inputs among `streams`. `length` is a multiple of the lanes, or less than one pack. */
   constructor(
     private readonly frame: Frame,
-    streams: readonly Stream[],
+    streams: readonly Access[],
     readonly offset: Word,
     readonly length: Word,
   ) {
@@ -62,13 +62,13 @@ export class Chunk {
     this.#streaming = packs.machine.streams ? code.word("and", frame.count("streams"), code.eq(unfit, 0)) : 0;
   }
 
-  #open(stream: Stream, ragged: Word): Window {
+  #open(stream: Access, ragged: Word): Window {
     const { frame } = this;
     const { code, packs } = frame;
     const unit = unitOf(stream);
     const stride = frame.ofStream(stream, "laneStride");
     const origin = code.at(frame.cursor(stream), this.offset, stride);
-    if (stream.kind === "index" || stream.kind === "line")
+    if (stream.kind === "index" || stream.kind === "gathered")
       return { origin, stride, start: origin, step: code.mul(stride, packs.lanes), staged: 0 };
 
     const staged = code.word("or", ragged, code.word("ne", stride, unit));
@@ -106,17 +106,17 @@ export class Chunk {
         ]),
     );
     code.count(this.length, packs.lanes, (index) => {
-      const addressOf = (stream: Stream): Register => addresses.get(stream) as Register;
+      const addressOf = (stream: Access): Register => addresses.get(stream) as Register;
       this.#prefetch(addresses);
       body({
         index,
         read: (expr, [indices]) => {
-          const { stream } = expr as Extract<Expr, { op: "read" | "gather" }>;
-          const type = vectorType(expr.lane);
+          const { access: stream } = expr as Extract<Expr, { op: "read" | "gather" }>;
+          const type = vectorType(expr.type);
           if (stream.kind === "index")
             return packs.apply("add", packs.splat(addressOf(stream)), spreads.get(stream) as Pack);
           const address =
-            stream.kind === "line" ? this.#gather(stream, addressOf(stream), indices) : addressOf(stream);
+            stream.kind === "gathered" ? this.#gather(stream, addressOf(stream), indices) : addressOf(stream);
           return packs.load(type, address, 0, narrowOf(stream, type));
         },
         write: (stream, pack) => this.#store(pack, addressOf(stream), narrowOf(stream, typeOf(pack))),
@@ -125,7 +125,7 @@ export class Chunk {
     });
   }
 
-  #prefetch(addresses: ReadonlyMap<Stream, Register>): void {
+  #prefetch(addresses: ReadonlyMap<Access, Register>): void {
     const { code, packs } = this.frame;
     const inputs = [...addresses].filter(([{ kind }]) => kind === "input");
     const ahead = Math.ceil(PREFETCH_BYTES / inputs.length);
@@ -143,7 +143,7 @@ export class Chunk {
   }
 
   /** Picks one pack's elements into scratch, and gives their address. A bad index is reported and read as zero. */
-  #gather(stream: Stream, line: Word, indices: Pack): Register {
+  #gather(stream: Access, line: Word, indices: Pack): Register {
     const { frame } = this;
     const { code, packs } = frame;
     const unsigned = packs.bitcast(indices, typeOf(indices) === "i64" ? "u64" : "u32");
@@ -153,7 +153,7 @@ export class Chunk {
       packs.convert(packs.splat(frame.ofStream(stream, "lineSize")), typeOf(unsigned)),
     );
     code.seldom(packs.any(packs.bitwise("and", packs.firstLanes(this.length), packs.not(fits))), () =>
-      code.effect({ op: "atomicStore" }, frame.control("fault"), frame.sweep.streams.indexOf(stream) + 1),
+      code.effect({ op: "atomicStore" }, frame.control("fault"), frame.sweep.accesses.indexOf(stream) + 1),
     );
 
     const unit = unitOf(stream);
@@ -187,13 +187,13 @@ export interface Position {
   /** Its first lane, counted from the chunk's start. */
   readonly index: Register;
   read(expr: Expr, args: readonly Pack[]): Pack;
-  write(stream: Stream, pack: Pack): void;
+  write(stream: Access, pack: Pack): void;
 }
 
 /** Covers `length` elements with a chunk of whole packs and then a ragged one, from one copy of the code. */
 export function forEachChunk(
   frame: Frame,
-  streams: readonly Stream[],
+  streams: readonly Access[],
   length: Word,
   body: (chunk: Chunk) => void,
 ): void {

@@ -1,6 +1,6 @@
 // The block of memory through which a launch talks to a kernel. It starts with four 32-bit control words. Then come
 // the parameters, as doubles because JavaScript writes those fastest, and then whatever the tasks share.
-import type { Stream, Sweep } from "@opfuse/codegen/internal";
+import type { Access, Sweep } from "@opfuse/codegen/internal";
 import { bytesPerElement } from "@opfuse/core/internal";
 
 /** Byte offsets of the control words. */
@@ -63,7 +63,7 @@ export const COUNTS = [
 ] as const satisfies (keyof Counts)[];
 
 /** The unit of a stream's strides in the block: bytes, or 1 for an index. */
-export const unitOf = (stream: Stream): number =>
+export const unitOf = (stream: Access): number =>
   stream.kind === "index" ? 1 : bytesPerElement(stream.dtype);
 
 /** The numbers of the 8-byte slots. */
@@ -74,7 +74,7 @@ export class Slots {
   readonly #streams: number;
 
   constructor(sweep: Sweep, scalars: number) {
-    this.cursors = sweep.streams.length + 1;
+    this.cursors = sweep.accesses.length + 1;
     this.#streams = this.#scalars + scalars;
   }
 

@@ -10,7 +10,7 @@ export type State = readonly Pack[];
 export function stateOf(scope: Scope, exprs: readonly Expr[]): State {
   return scope
     .values(exprs)
-    .map((pack, part) => (exprs[part].lane === "bool" ? scope.packs.convert(pack, "i32") : pack));
+    .map((pack, part) => (exprs[part].type === "bool" ? scope.packs.convert(pack, "i32") : pack));
 }
 
 const between = (scope: Scope, fold: SweepFold, earlier: State, later: State): Scope =>
@@ -94,17 +94,17 @@ export class StateLayout {
   ) {
     let end = 0;
     this.#offsets = parts.map((exprs) =>
-      exprs.map(({ lane }) => {
-        end += packs.lanes * elementBytes(vectorType(lane));
-        return end - packs.lanes * elementBytes(vectorType(lane));
+      exprs.map(({ type }) => {
+        end += packs.lanes * elementBytes(vectorType(type));
+        return end - packs.lanes * elementBytes(vectorType(type));
       }),
     );
     this.bytes = end;
   }
 
   load(address: Word, index: number): State {
-    return this.parts[index].map(({ lane }, part) =>
-      this.packs.load(vectorType(lane), address, this.#offsets[index][part]),
+    return this.parts[index].map(({ type }, part) =>
+      this.packs.load(vectorType(type), address, this.#offsets[index][part]),
     );
   }
 

@@ -1,5 +1,5 @@
 // What the parts of the schedule share while one kernel is laid out.
-import { type Expr, reachable, type Stream, type Sweep } from "@opfuse/codegen/internal";
+import { type Access, type Expr, reachable, type Sweep } from "@opfuse/codegen/internal";
 import { CACHE_LINE, CONTROL, type Counts, type Slots } from "./block.js";
 import { Code, type Machine, type Register, type Word } from "./code.js";
 import { StateLayout } from "./folds.js";
@@ -65,7 +65,7 @@ export class Frame {
     this.cursors = Array.from({ length: slots.cursors }, () => code.variable(0));
     this.scope = new Scope(this.packs, (expr) => {
       const { index } = expr as Extract<Expr, { op: "scalar" }>;
-      return this.packs.loadSplat(vectorType(expr.lane), code.block, 8 * slots.scalar(index));
+      return this.packs.loadSplat(vectorType(expr.type), code.block, 8 * slots.scalar(index));
     });
     this.scope.values([...reachable(rootsOf(sweep))].filter(({ uniform }) => uniform));
   }
@@ -78,12 +78,12 @@ export class Frame {
     return this.slot(this.slots.count(name));
   }
 
-  ofStream(stream: Stream, field: Parameters<Slots["stream"]>[1]): Register {
-    return this.slot(this.slots.stream(this.sweep.streams.indexOf(stream), field));
+  ofStream(stream: Access, field: Parameters<Slots["stream"]>[1]): Register {
+    return this.slot(this.slots.stream(this.sweep.accesses.indexOf(stream), field));
   }
 
-  cursor(stream: Stream): Register {
-    return this.cursors[this.sweep.streams.indexOf(stream)];
+  cursor(stream: Access): Register {
+    return this.cursors[this.sweep.accesses.indexOf(stream)];
   }
 
   control(name: keyof typeof CONTROL): Register {

@@ -1,6 +1,6 @@
 // A pack is one value for each of a kernel's lanes, in as many registers as that takes. Working on several
 // registers at once hides latency, and lets 32- and 64-bit values share a loop.
-import { type Comparison, isFloatLane, type Lane } from "@opfuse/codegen/internal";
+import { type Comparison, isFloatType, type MachineType } from "@opfuse/codegen/internal";
 import type { Numeric } from "@opfuse/core";
 import {
   type Code,
@@ -17,7 +17,7 @@ import {
 export type Pack = readonly Register[];
 
 export const typeOf = (pack: Pack): VectorType => pack[0].type as VectorType;
-export const vectorType = (lane: Lane): VectorType => (lane === "bool" ? "i32" : lane);
+export const vectorType = (type: MachineType): VectorType => (type === "bool" ? "i32" : type);
 const maskType = (type: VectorType): VectorType => (elementBytes(type) === 8 ? "i64" : "i32");
 const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
@@ -132,7 +132,7 @@ export class Packs {
   convert(pack: Pack, type: VectorType): Pack {
     const from = typeOf(pack);
     const half = this.#perRegister("i64");
-    const amongIntegers = !isFloatLane(from) && !isFloatLane(type);
+    const amongIntegers = !isFloatType(from) && !isFloatType(type);
     if (elementBytes(from) === elementBytes(type))
       return amongIntegers ? this.bitcast(pack, type) : this.map(type, { op: "convert" }, pack);
     if (elementBytes(type) === 8) {
@@ -153,7 +153,7 @@ export class Packs {
 
   bitwise(op: "and" | "or" | "xor", a: Pack, b: Pack): Pack {
     const type = typeOf(a);
-    const bits = isFloatLane(type) ? maskType(type) : type;
+    const bits = isFloatType(type) ? maskType(type) : type;
     return this.bitcast(
       this.map(bits, { op }, this.bitcast(a, bits), this.bitcast(this.#fitted(b, a), bits)),
       type,
@@ -193,14 +193,14 @@ export class Packs {
 
   neg(x: Pack): Pack {
     const type = typeOf(x);
-    return isFloatLane(type)
+    return isFloatType(type)
       ? this.bitwise("xor", x, this.constant(type, -0))
       : this.apply("sub", this.constant(type, 0), x);
   }
 
   abs(x: Pack): Pack {
     const type = typeOf(x);
-    if (!isFloatLane(type)) return this.select(this.compare("lt", x, this.constant(type, 0)), this.neg(x), x);
+    if (!isFloatType(type)) return this.select(this.compare("lt", x, this.constant(type, 0)), this.neg(x), x);
     return this.bitwise(
       "and",
       x,
@@ -209,13 +209,13 @@ export class Packs {
   }
 
   min(a: Pack, b: Pack): Pack {
-    if (!isFloatLane(typeOf(a))) return this.select(this.compare("lt", a, b), a, b);
+    if (!isFloatType(typeOf(a))) return this.select(this.compare("lt", a, b), a, b);
     // The two orders differ only for zeros and NaNs, where merging their bits keeps the minus sign or the NaN.
     return this.bitwise("or", this.apply("pmin", a, b), this.apply("pmin", b, a));
   }
 
   max(a: Pack, b: Pack): Pack {
-    if (!isFloatLane(typeOf(a))) return this.select(this.compare("lt", b, a), a, b);
+    if (!isFloatType(typeOf(a))) return this.select(this.compare("lt", b, a), a, b);
     return this.neg(this.min(this.neg(a), this.neg(b)));
   }
 }

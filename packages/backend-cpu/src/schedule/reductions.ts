@@ -84,7 +84,7 @@ export function emitReductionEnd(frame: Frame, area: StateArea, run: RunState, t
 function stopIfSettled(frame: Frame, accumulators: Word): void {
   const { code, packs, sweep } = frame;
   const { settlesAt, outcome } = sweep.reductions[0];
-  if (settlesAt === undefined || outcome[0].lane !== "bool") return;
+  if (settlesAt === undefined || outcome[0].type !== "bool") return;
   const [state] = frame.accumulators.load(accumulators, 0);
   code.when(frame.count("mayStop"), () =>
     code.when(packs.any(settlesAt ? state : packs.not(state)), () =>
@@ -97,12 +97,12 @@ function storeResults(frame: Frame, run: RunState): void {
   const { reductions, reducedStores } = frame.sweep;
   const isAlong = frame.variant.reduction === "along";
   const counts = [...reachable(reducedStores.map(({ value }) => value))].flatMap((expr) =>
-    expr.op === "read" ? [expr.stream] : [],
+    expr.op === "read" ? [expr.access] : [],
   );
 
   forEachChunk(
     frame,
-    [...counts, ...reducedStores.map(({ stream }) => stream)],
+    [...counts, ...reducedStores.map(({ access }) => access)],
     isAlong ? 1 : run.length,
     (chunk) =>
       chunk.loop((position) => {
@@ -112,7 +112,7 @@ function storeResults(frame: Frame, run: RunState): void {
           const state = frame.accumulators.load(address, index);
           scope.bind(fold.outcome, isAlong ? reduceLanes(scope, fold, state) : state);
         }
-        for (const { stream, value } of reducedStores) position.write(stream, scope.value(value));
+        for (const { access: stream, value } of reducedStores) position.write(stream, scope.value(value));
       }),
   );
 }

@@ -20,10 +20,10 @@ type Scanner = (scope: Scope, position: Position) => void;
 
 export function emitRun(frame: Frame, run: RunState): void {
   const { sweep, variant } = frame;
-  const reduced = new Set(sweep.reducedStores.map(({ stream }) => stream));
+  const reduced = new Set(sweep.reducedStores.map(({ access }) => access));
   forEachChunk(
     frame,
-    sweep.streams.filter((stream) => !reduced.has(stream)),
+    sweep.accesses.filter((stream) => !reduced.has(stream)),
     run.length,
     (chunk) => {
       const finish = (scanner: Scanner): void => emitLoop(frame, chunk, run.accumulators, scanner);
@@ -59,7 +59,7 @@ function emitLoop(frame: Frame, chunk: Chunk, accumulators: Word, scanner: Scann
   chunk.loop((position) => {
     const scope = frame.scope.child(position.read);
     scanner(scope, position);
-    for (const { stream, value } of sweep.stores) position.write(stream, scope.value(value));
+    for (const { access: stream, value } of sweep.stores) position.write(stream, scope.value(value));
     for (const [index, fold] of sweep.reductions.entries()) {
       const element = stateOf(scope, fold.element);
       if (isAlong) assign(packs, held[index], combine(scope, fold, held[index], element));
@@ -125,7 +125,7 @@ const scanAcross: Strategy = (frame, chunk, run, finish) => {
  */
 const scanPipelined: Strategy = (frame, chunk, run, finish) => {
   const { code, packs, sweep } = frame;
-  const start = code.add(frame.cursors[sweep.streams.length], chunk.offset);
+  const start = code.add(frame.cursors[sweep.accesses.length], chunk.offset);
   let restore: Scanner = () => {};
 
   for (const [index, fold] of sweep.scans.entries()) {

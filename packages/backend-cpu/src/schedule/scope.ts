@@ -48,12 +48,12 @@ export class Scope {
 
   #compute(expr: Expr): Pack {
     const { packs } = this;
-    const type = vectorType(expr.lane);
+    const type = vectorType(expr.type);
     const args = eagerArgs(expr).map((arg) => this.#find(arg) as Pack);
     const [a, b, c] = args;
     switch (expr.op) {
       case "constant":
-        return packs.constant(type, expr.lane === "bool" && expr.value ? -1 : expr.value);
+        return packs.constant(type, expr.type === "bool" && expr.value ? -1 : expr.value);
       case "add":
       case "sub":
       case "mul":

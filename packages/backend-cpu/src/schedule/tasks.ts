@@ -71,7 +71,7 @@ function emitTask(frame: Frame, task: Word): void {
   const scanPhase = new Phase(frame, run, frame.count("scanRuns"));
   const reductionPhase = new Phase(frame, run, frame.count("reductionRuns"));
   forEachRun(frame, run, end, () => {
-    const length = code.min(strip, code.sub(frame.count("laneSize"), frame.cursors[sweep.streams.length]));
+    const length = code.min(strip, code.sub(frame.count("laneSize"), frame.cursors[sweep.accesses.length]));
     const state = { length, line, carries, accumulators };
     if (carriesOverRuns) {
       code.when(scanPhase.isAtStart(), () => carryArea.reset(carries));

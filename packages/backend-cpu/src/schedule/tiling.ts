@@ -8,8 +8,8 @@
 import {
   type Axis,
   type Geometry,
-  isWideLane,
-  laneOf,
+  isWideType,
+  machineTypeOf,
   type Role,
   type Sweep,
 } from "@opfuse/codegen/internal";
@@ -45,8 +45,8 @@ export interface Tiling extends Omit<Counts, `${string}At` | "loops" | "streams"
 const NESTING: readonly Role[] = ["kept", "reduced", "scanned"];
 
 /** Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. */
-function laneCount({ streams }: Sweep, { vectorBytes }: Machine): number {
-  const wide = streams.some((stream) => stream.kind === "input" && isWideLane(laneOf(stream.dtype)));
+function laneCount({ accesses: streams }: Sweep, { vectorBytes }: Machine): number {
+  const wide = streams.some((stream) => stream.kind === "input" && isWideType(machineTypeOf(stream.dtype)));
   return Math.max(2 * vectorBytes, 64) / (wide ? 8 : 4);
 }
 
@@ -78,7 +78,7 @@ function chooseStrip(variant: Variant, lane: Axis, isStrided: boolean): number {
 
 export function tile(sweep: Sweep, { axes }: Geometry, machine: Machine): Tiling {
   const memoryStrides = ({ strides }: Axis): number[] =>
-    strides.filter((_, stream) => sweep.streams[stream].kind !== "index");
+    strides.filter((_, stream) => sweep.accesses[stream].kind !== "index");
   const lane = chooseLane(axes, memoryStrides);
   const variant = chooseVariant(sweep, axes, lane, machine);
   const isStrided = memoryStrides(lane).some((stride) => Math.abs(stride) > 1);
@@ -133,7 +133,7 @@ export function tile(sweep: Sweep, { axes }: Geometry, machine: Machine): Tiling
         sweep.reductions.length === 1 &&
         reductionRuns === runs &&
         variant.reduction === "along" &&
-        !sweep.streams.some(({ kind }) => kind === "line"),
+        !sweep.accesses.some(({ kind }) => kind === "gathered"),
     ),
     parallelism: scanIsCut && variant.scan !== "pipelined" ? lines : lines * pieces,
   };

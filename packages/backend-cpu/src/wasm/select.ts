@@ -1,5 +1,5 @@
 // Prints a program as WebAssembly instructions.
-import { isFloatLane } from "@opfuse/codegen/internal";
+import { isFloatType } from "@opfuse/codegen/internal";
 import {
   type Block,
   elementBytes,
@@ -80,15 +80,15 @@ function store(vector: Word, offset: number, narrow?: Narrow): Selected[] {
 function convert(x: Register, to: VectorType): Selected[] {
   const from = x.type as VectorType;
   const [source, target] = [SHAPES[from], SHAPES[to]];
-  const s = sign(isFloatLane(from) ? to : from);
+  const s = sign(isFloatType(from) ? to : from);
   const whole = (name: string): Selected[] => [push(x), plain(`${target}.${name}`)];
-  if (isFloatLane(from) && isFloatLane(to))
+  if (isFloatType(from) && isFloatType(to))
     return whole(to === "f64" ? "promote_low_f32x4" : "demote_f64x2_zero");
   if (source === "i32x4")
     return whole(`${{ f32x4: "convert", f64x2: "convert_low" }[target] ?? "extend_low"}_i32x4_${s}`);
   if (target === "i32x4") return whole(`trunc_sat_${source}_${s}${from === "f64" ? "_zero" : ""}`);
   // There is no vector conversion between floats and 64-bit integers.
-  const scalar = plain(isFloatLane(to) ? `${to}.convert_i64_${s}` : `i64.trunc_sat_${from}_${s}`);
+  const scalar = plain(isFloatType(to) ? `${to}.convert_i64_${s}` : `i64.trunc_sat_${from}_${s}`);
   const lane = (index: number): Selected[] => [push(x), indexed(`${source}.extract_lane`, index), scalar];
   return [...lane(0), plain(`${target}.splat`), ...lane(1), indexed(`${target}.replace_lane`, 1)];
 }
@@ -158,7 +158,7 @@ function arithmetic({ op, args: [first], result }: Instruction): string {
   if (result?.type === "word") return `i32.${op}${["div", "rem", "lt"].includes(op) ? "_u" : ""}`;
   if (["and", "or", "xor", "not"].includes(op)) return `v128.${op}`;
   const type = (first as Register).type as VectorType;
-  const ordersIntegers = (op === "lt" || op === "le") && !isFloatLane(type);
+  const ordersIntegers = (op === "lt" || op === "le") && !isFloatType(type);
   return `${SHAPES[type]}.${op === "fma" ? "relaxed_madd" : op}${ordersIntegers ? `_${sign(type)}` : ""}`;
 }
 

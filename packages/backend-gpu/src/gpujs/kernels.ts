@@ -1,6 +1,6 @@
 // The kernels that a sweep is made from. A gpu.js thread gives one float and shares nothing, so a fold goes in levels:
 // each level totals the blocks of the one below, and a scan then comes back down, carrying each block's prefix.
-import type { Expr, Geometry, Stream, SweepFold } from "@opfuse/codegen/internal";
+import type { Access, Expr, Geometry, SweepFold } from "@opfuse/codegen/internal";
 import { type KernelText, type Names, Writer } from "./writer.js";
 
 /** Each cell of a scan goes over its block up to itself, so small blocks keep the work near linear. */
@@ -12,18 +12,18 @@ type Axes = readonly number[];
 /** The values of the parameters that `Reader` asks for. */
 export function geometryValues(
   { axes, offsets }: Geometry,
-  streams: readonly Stream[],
+  accesses: readonly Access[],
 ): Record<string, number> {
   return Object.fromEntries([
     ...axes.map(({ size }, axis) => [`size${axis}`, size]),
-    ...streams.flatMap((stream, n) => [
-      [`${nameOf(stream)}Offset`, offsets[n]],
-      ...axes.map(({ strides }, axis) => [`${nameOf(stream)}Stride${axis}`, strides[n]]),
+    ...accesses.flatMap((access, n) => [
+      [`${nameOf(access)}Offset`, offsets[n]],
+      ...axes.map(({ strides }, axis) => [`${nameOf(access)}Stride${axis}`, strides[n]]),
     ]),
   ]);
 }
 
-export const nameOf = ({ key }: Stream): string => key.replaceAll(" ", "");
+export const nameOf = ({ key }: Access): string => key.replaceAll(" ", "");
 
 /** Computes expressions at one position. */
 class Reader {
@@ -53,15 +53,15 @@ class Reader {
   }
 
   valueOf = (expr: Expr): string =>
-    this.w.valueOf(expr, this.names, (read) => this.#read((read as Expr & { op: "read" }).stream));
+    this.w.valueOf(expr, this.names, (read) => this.#read((read as Expr & { op: "read" }).access));
 
-  #read(stream: Stream): string {
-    const [{ w }, name] = [this, nameOf(stream)];
+  #read(access: Access): string {
+    const [{ w }, name] = [this, nameOf(access)];
     const steps = [...this.coordinates].map(
       ([axis, at]) => ` + ${at} * ${w.parameter(`${name}Stride${axis}`)}`,
     );
     const address = `${w.parameter(`${name}Offset`)}${steps.join("")}`;
-    return stream.kind === "index" ? address : `${w.parameter(name)}[${w.define(address)}]`;
+    return access.kind === "index" ? address : `${w.parameter(name)}[${w.define(address)}]`;
   }
 }
 

@@ -33,7 +33,7 @@ export function checkAddressable({ inputs, outputs }: Group): void {
 export function planCalls(group: Group): Call[] {
   const sweep = lowerGroup(group, TARGET);
   const geometry = geometryOf(group, sweep);
-  const shared = geometryValues(geometry, sweep.streams);
+  const shared = geometryValues(geometry, sweep.accesses);
   const all = [...geometry.axes.keys()];
   const kept = all.filter((axis) => geometry.axes[axis].role === "kept");
   const source = { kept, folded: all.filter((axis) => !kept.includes(axis)) };
@@ -72,15 +72,15 @@ export function planCalls(group: Group): Call[] {
     planLevel(
       0,
       sizeAlong(source.folded),
-      stores.map(({ stream }) => nameOf(stream)),
+      stores.map(({ access }) => nameOf(access)),
       true,
     );
   }
 
-  const planMap = ({ stream, value }: Store, axes: readonly number[]): void => {
+  const planMap = ({ access, value }: Store, axes: readonly number[]): void => {
     calls.push({
       kernel: mapKernel(value, axes),
-      result: nameOf(stream),
+      result: nameOf(access),
       length: sizeAlong(axes),
       args: shared,
     });

@@ -108,7 +108,7 @@ export class Writer {
       case "le": {
         // A compiler may assume that nothing is NaN, so each operand that could be is tested by itself.
         const tests = [...new Set([a, b])]
-          .filter((_, n) => expr.args[n].lane === "f32" && expr.args[n].op !== "constant")
+          .filter((_, n) => expr.args[n].type === "f32" && expr.args[n].op !== "constant")
           .map((x) => `isNumber(${x}, ${this.parameter("infinity")})`);
         return [`(${a} ${INFIX[expr.op]} ${b} ? 1 : 0)`, ...tests].join(" * ");
       }

@@ -1,4 +1,4 @@
-// Which streams a pass may move four elements at a time.
+// Which accesses a pass may move four elements at a time.
 import type { Sweep } from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
@@ -11,19 +11,19 @@ const TUNED_ELEMENTS = 2 ** 15;
 
 const isWhole = (count: number): boolean => count % QUAD === 0;
 
-/** The keys of the streams that are whole, aligned quads along every stretch. */
-export function streamsInQuads(
-  { streams }: Sweep,
+/** The keys of the accesses that are whole, aligned quads along every stretch. */
+export function accessesInQuads(
+  { accesses }: Sweep,
   { space: { axes, layouts }, tiling: { line, span } }: Pass,
 ): Set<string> {
   const isLarge = sizeOf(axes.map(({ size }) => size)) >= TUNED_ELEMENTS;
   // A gather may pick single elements from a buffer that is also read in order.
-  const gathers = streams.some(({ kind }) => kind === "line");
+  const gathers = accesses.some(({ kind }) => kind === "gathered");
   if (!isLarge || gathers || !isWhole(axes[line].size) || !isWhole(span)) return new Set();
   const fits = (layout?: Layout): boolean =>
     layout?.strides[line] === 1 && [layout.offset, ...layout.strides.toSpliced(line, 1)].every(isWhole);
   return new Set(
-    streams
+    accesses
       .filter(inMemory)
       .map(({ key }) => key)
       .filter((key) => fits(layouts.get(key))),

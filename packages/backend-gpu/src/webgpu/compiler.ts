@@ -1,17 +1,17 @@
 // From groups to kernels. Sweeps, shaders and pipelines are shared by all groups of one structure.
-import { geometryOf, laneOf, lowerGroup, type Sweep } from "@opfuse/codegen/internal";
+import { geometryOf, lowerGroup, machineTypeOf, type Sweep } from "@opfuse/codegen/internal";
 import type { Group, Kernel, Launch } from "@opfuse/core";
 import { structureKey } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
 import type { Device } from "../device.js";
-import { streamsInQuads } from "./alignment.js";
+import { accessesInQuads } from "./alignment.js";
 import type { DeviceBuffer } from "./buffer.js";
 import { type Dispatch, dispatchesOf, spreadAxes } from "./dispatches.js";
 import { mergeFolds } from "./merge-folds.js";
 import { type Pass, type PassLimits, schedule } from "./passes.js";
 import type { Queue } from "./queue.js";
 import { scratchLevel } from "./scratch.js";
-import { type MemoryStream, spaceOf } from "./space.js";
+import { type MemoryAccess, spaceOf } from "./space.js";
 import { TARGET } from "./target.js";
 import { wordsOf } from "./wgsl/scope.js";
 import { type Shader, writeShader } from "./wgsl/shader.js";
@@ -73,13 +73,13 @@ export class Compiler {
       const { scans, reductions } = pass.program;
       const rank = RANKS.find((enough) => enough >= spreadAxes(pass).length) as number;
       const shares = pass.tiling.members > 1 && scans.length + reductions.length > 0;
-      const quads = streamsInQuads(sweep, pass);
+      const quads = accessesInQuads(sweep, pass);
       const compiled = cached(this.#shaders, `${key} ${pass.name} ${rank} ${shares} ${[...quads]}`, () => ({
         shader: writeShader(pass.program, { rank, shares, quads, scalars: group.scalars.length }),
       }));
       return {
         compiled,
-        dispatches: dispatchesOf(pass, compiled.shader, geometry.lines, this.limits.bindingBytes),
+        dispatches: dispatchesOf(pass, compiled.shader, geometry.gathers, this.limits.bindingBytes),
       };
     };
     return { passes: passes.map(compilePass), scratchBytes };
@@ -104,17 +104,17 @@ export class Compiler {
     { passes, scratchBytes }: Steps,
     { inputs, outputs, scalars }: Launch<DeviceBuffer>,
   ): void {
-    const numbers = group.scalars.map(({ dtype }, index) => wordsOf(scalars[index], laneOf(dtype)));
-    const bufferOf = (stream: MemoryStream): DeviceBuffer => {
-      const level = scratchLevel(stream);
+    const numbers = group.scalars.map(({ dtype }, index) => wordsOf(scalars[index], machineTypeOf(dtype)));
+    const bufferOf = (access: MemoryAccess): DeviceBuffer => {
+      const level = scratchLevel(access);
       if (level !== undefined) return this.queue.working(`scratch ${level}`, scratchBytes[level]);
-      return (stream.kind === "output" ? outputs : inputs)[stream.operand];
+      return (access.kind === "output" ? outputs : inputs)[access.operand];
     };
     for (const { compiled, dispatches } of passes) {
       const { bindings, gathers } = compiled.shader;
       const [pipeline, buffers] = [
         compiled.pipeline as GPUComputePipeline,
-        bindings.map(([stream]) => bufferOf(stream)),
+        bindings.map(([access]) => bufferOf(access)),
       ];
       for (const dispatch of dispatches) {
         const parameters = dispatch.parameters.slice();

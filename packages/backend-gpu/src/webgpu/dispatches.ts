@@ -4,7 +4,7 @@ import type { Geometry } from "@opfuse/codegen/internal";
 import { type Layout, OpfuseError } from "@opfuse/core";
 import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
 import type { Pass } from "./passes.js";
-import { inMemory, type MemoryStream, rangeOf } from "./space.js";
+import { inMemory, type MemoryAccess, rangeOf } from "./space.js";
 import { WORKGROUP } from "./tiling.js";
 import { POSITION, ROW, type Shader } from "./wgsl/shader.js";
 
@@ -30,7 +30,7 @@ interface Box {
   readonly counts: readonly number[];
 }
 
-/** How a stream moves from team to team, along a line, and from one turn to the next. */
+/** How an access moves from team to team, along a line, and from one turn to the next. */
 interface Walk extends Layout {
   readonly step: number;
   readonly leap: number;
@@ -43,7 +43,7 @@ export const spreadAxes = ({ tiling: { counts } }: Pass): number[] =>
 export function dispatchesOf(
   pass: Pass,
   shader: Shader,
-  lines: Geometry["lines"],
+  lines: Geometry["gathers"],
   bindingBytes: number,
 ): Dispatch[] {
   const { line, span, members, rows, turns, counts } = pass.tiling;
@@ -54,7 +54,7 @@ export function dispatchesOf(
   });
   const layouts = new Map([...pass.space.layouts, [POSITION, along(line)], [ROW, along(rows)]]);
   const picked = (key: string): { size: number; stride: number } =>
-    [...lines].find(([stream]) => stream.key === key)?.[1] ?? { size: 1, stride: 0 };
+    [...lines].find(([access]) => access.key === key)?.[1] ?? { size: 1, stride: 0 };
 
   function walkOf(key: string): Walk {
     const record = pass.records.get(key);
@@ -72,7 +72,7 @@ export function dispatchesOf(
   ];
 
   /** The first byte that a box touches, and the byte after its last. */
-  function bytesTouched({ key, dtype }: MemoryStream, box: Box): number[] {
+  function bytesTouched({ key, dtype }: MemoryAccess, box: Box): number[] {
     const { offset, step, leap } = walkOf(key);
     const { size, stride } = picked(key);
     const strides = boxStrides(key);
@@ -88,15 +88,15 @@ export function dispatchesOf(
     return [low, high].map((at, end) => (Math.min(Math.max(at, first), last) + end) * bytesPerElement(dtype));
   }
 
-  function windowOf(streams: readonly MemoryStream[], box: Box): Window {
-    const ends = streams.flatMap((stream) => bytesTouched(stream, box));
+  function windowOf(accesses: readonly MemoryAccess[], box: Box): Window {
+    const ends = accesses.flatMap((access) => bytesTouched(access, box));
     const offset = Math.floor(Math.min(...ends) / ALIGNMENT) * ALIGNMENT;
     return { offset, size: Math.max(Math.ceil((Math.max(...ends) - offset) / 8) * 8, 8) };
   }
 
-  function halves(box: Box, streams: readonly MemoryStream[]): Box[] {
+  function halves(box: Box, accesses: readonly MemoryAccess[]): Box[] {
     const spreads = box.counts.map((count, axis) =>
-      Math.max(...streams.map(({ key }) => Math.abs(boxStrides(key)[axis]) * (count - 1))),
+      Math.max(...accesses.map(({ key }) => Math.abs(boxStrides(key)[axis]) * (count - 1))),
     );
     const axis = spreads.indexOf(Math.max(...spreads));
     if (spreads[axis] === 0) {
@@ -124,16 +124,16 @@ export function dispatchesOf(
       ...{ page_start: box.starts[counts.length], page_size: box.counts[counts.length] },
     };
     for (let n = 0; n < shader.rank; n++) values[`count_${n}`] = n < axes.length ? box.counts[axes[n]] : 1;
-    for (const [name, stream] of shader.streams) {
-      const walk = walkOf(stream.key);
+    for (const [name, access] of shader.accesses) {
+      const walk = walkOf(access.key);
       const window =
-        inMemory(stream) && windows[shader.bindings.findIndex((bound) => bound.includes(stream))];
-      const origin = inMemory(stream) && window ? window.offset / bytesPerElement(stream.dtype) : 0;
+        inMemory(access) && windows[shader.bindings.findIndex((bound) => bound.includes(access))];
+      const origin = inMemory(access) && window ? window.offset / bytesPerElement(access.dtype) : 0;
       const fields = {
         base: startOf(walk, box) - origin,
         step: walk.step,
         leap: walk.leap,
-        ...picked(stream.key),
+        ...picked(access.key),
       };
       for (const [field, value] of Object.entries(fields)) values[`${name}_${field}`] = value;
       for (const [n, axis] of axes.entries()) values[`${name}_${n}`] = walk.strides[axis];
@@ -144,7 +144,7 @@ export function dispatchesOf(
   }
 
   function cover(box: Box): Dispatch[] {
-    const windows = shader.bindings.map((streams) => windowOf(streams, box));
+    const windows = shader.bindings.map((accesses) => windowOf(accesses, box));
     const tooLarge = windows.findIndex(({ size }) => size > bindingBytes);
     return tooLarge < 0 ? [dispatch(box, windows)] : halves(box, shader.bindings[tooLarge]).flatMap(cover);
   }

@@ -1,6 +1,6 @@
 // A sweep as a list of passes. No workgroup ever waits for another: whatever teams must tell each other goes through
 // a scratch buffer, and joining their records is itself a smaller sweep, planned in the same way.
-import { type Expr, isWideLane, type Store, type Sweep, type SweepFold } from "@opfuse/codegen/internal";
+import { type Expr, isWideType, type Store, type Sweep, type SweepFold } from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { bytesPerElement, contiguousStrides, sizeOf } from "@opfuse/core/internal";
 import { ScratchRecord, SLOT_BYTES } from "./scratch.js";
@@ -24,7 +24,7 @@ export interface Pass {
   readonly program: Program;
   readonly space: Space;
   readonly tiling: Tiling;
-  /** Streams that advance from team to team, rather than from position to position. */
+  /** Accesses that advance from team to team, rather than from position to position. */
   readonly records: ReadonlyMap<string, Layout>;
 }
 
@@ -58,7 +58,7 @@ export function schedule(sweep: Sweep, space: Space, limits: PassLimits): Schedu
 
     const name = `${path}/${cutScans.length} cut${partials > 1 ? ", partial" : ""}`;
     const carries = cutScans.map((scan) => record.load(scan, record.previous));
-    const nothing = { streams: record.slots, scans: [], stores: [], reductions: [], reducedStores: [] };
+    const nothing = { accesses: record.slots, scans: [], stores: [], reductions: [], reducedStores: [] };
     const fromRecords = (fold: SweepFold): SweepFold => ({
       ...fold,
       element: record.load(fold, record.slots),
@@ -95,10 +95,10 @@ export function schedule(sweep: Sweep, space: Space, limits: PassLimits): Schedu
       records,
     });
     if (partials === 1) return;
-    const streams = [...record.slots, ...reducedStores.map(({ stream }) => stream)];
+    const accesses = [...record.slots, ...reducedStores.map(({ access }) => access)];
     plan(
       `${name}/joined`,
-      { ...nothing, streams, reductions: reductions.map(fromRecords), reducedStores },
+      { ...nothing, accesses, reductions: reductions.map(fromRecords), reducedStores },
       overRecords(record, withAxes(space, kept), { size: partials, role: "reduced" }),
       level + 1,
     );
@@ -117,20 +117,20 @@ function overRecords({ slots }: ScratchRecord, outer: Space, line: Extent): Spac
   return { axes, layouts };
 }
 
-function tileWithin({ streams, scans, reductions }: Sweep, space: Space, limits: PassLimits): Tiling {
+function tileWithin({ accesses, scans, reductions }: Sweep, space: Space, limits: PassLimits): Tiling {
   const sizes = space.axes.map(({ size }) => size);
-  const allFit = streams.filter(inMemory).every(({ key, dtype }) => {
+  const allFit = accesses.filter(inMemory).every(({ key, dtype }) => {
     const [, last] = rangeOf(space.layouts.get(key) as Layout, sizes);
     return (last + 1) * bytesPerElement(dtype) <= limits.bindingBytes;
   });
   // Each fold has two states for every thread. One wide part may pad all the others.
   const stateBytes = [...scans, ...reductions].reduce(
-    (total, { outcome }) => total + outcome.length * (outcome.some(({ lane }) => isWideLane(lane)) ? 8 : 4),
+    (total, { outcome }) => total + outcome.length * (outcome.some(({ type }) => isWideType(type)) ? 8 : 4),
     0,
   );
   return tile(space.axes, {
     canShare: 2 * WORKGROUP * stateBytes <= limits.workgroupBytes,
     reach: (axis) =>
-      allFit ? Infinity : Math.ceil(limits.bindingBytes / 2 / (pitchOf(space, streams, axis) || 1)),
+      allFit ? Infinity : Math.ceil(limits.bindingBytes / 2 / (pitchOf(space, accesses, axis) || 1)),
   });
 }

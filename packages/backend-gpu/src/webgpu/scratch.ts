@@ -1,19 +1,19 @@
 // The record in which a team leaves the states of its folds for a later pass. Each part of a state has a 64-bit slot.
-import { Builder, type Expr, isWideLane, type Store, type SweepFold } from "@opfuse/codegen/internal";
+import { Builder, type Expr, isWideType, type Store, type SweepFold } from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { contiguousStrides } from "@opfuse/core/internal";
-import type { MemoryStream } from "./space.js";
+import type { MemoryAccess } from "./space.js";
 
 export const SLOT_BYTES = 8;
 
 /** Scratch buffers are operands -1, -2 and so on: one for each level of passes. */
-export const scratchLevel = ({ operand }: MemoryStream): number | undefined =>
+export const scratchLevel = ({ operand }: MemoryAccess): number | undefined =>
   operand < 0 ? -1 - operand : undefined;
 
 export class ScratchRecord {
-  readonly slots: readonly MemoryStream[];
+  readonly slots: readonly MemoryAccess[];
   /** The same slots in the record of the stretch before. */
-  readonly previous: readonly MemoryStream[];
+  readonly previous: readonly MemoryAccess[];
   readonly #parts: readonly Expr[];
   readonly #b = new Builder(false);
 
@@ -21,7 +21,7 @@ export class ScratchRecord {
     this.#parts = folds.flatMap(({ outcome }) => outcome);
     [this.slots, this.previous] = ["slot", "previous"].map((name) =>
       this.#parts.map(
-        (_, slot): MemoryStream => ({
+        (_, slot): MemoryAccess => ({
           key: `${name} ${level} ${slot}`,
           kind: "output",
           operand: -1 - level,
@@ -44,18 +44,18 @@ export class ScratchRecord {
   save({ outcome }: SweepFold): Store[] {
     const b = this.#b;
     return outcome.map((part) => {
-      const word = part.lane === "bool" ? b.select(part, 1, b.constant(0, "u32")) : part;
-      const value = b.convert(isWideLane(part.lane) ? part : b.bitcast(word, "u32"), "u64");
-      return { stream: this.slots[this.#parts.indexOf(part)], value };
+      const word = part.type === "bool" ? b.select(part, 1, b.constant(0, "u32")) : part;
+      const value = b.convert(isWideType(part.type) ? part : b.bitcast(word, "u32"), "u64");
+      return { access: this.slots[this.#parts.indexOf(part)], value };
     });
   }
 
-  load({ outcome }: SweepFold, from: readonly MemoryStream[]): Expr[] {
+  load({ outcome }: SweepFold, from: readonly MemoryAccess[]): Expr[] {
     const b = this.#b;
     return outcome.map((part) => {
-      const slot = b.make({ op: "read", stream: from[this.#parts.indexOf(part)] }, "u64");
-      if (part.lane === "bool") return b.not(b.eq(slot, 0));
-      return b.bitcast(isWideLane(part.lane) ? slot : b.convert(slot, "u32"), part.lane);
+      const slot = b.make({ op: "read", access: from[this.#parts.indexOf(part)] }, "u64");
+      if (part.type === "bool") return b.not(b.eq(slot, 0));
+      return b.bitcast(isWideType(part.type) ? slot : b.convert(slot, "u32"), part.type);
     });
   }
 }

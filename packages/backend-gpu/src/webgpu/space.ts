@@ -1,16 +1,16 @@
-// A sweep's axes, and where each of its streams lies along them.
-import type { Geometry, Stream, Sweep } from "@opfuse/codegen/internal";
+// A sweep's axes, and where each of its accesses lies along them.
+import type { Access, Geometry, Sweep } from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { bytesPerElement } from "@opfuse/core/internal";
 import type { Extent } from "./tiling.js";
 
-export type MemoryStream = Exclude<Stream, { kind: "index" }>;
+export type MemoryAccess = Exclude<Access, { kind: "index" }>;
 
-export const inMemory = (stream: Stream): stream is MemoryStream => stream.kind !== "index";
+export const inMemory = (access: Access): access is MemoryAccess => access.kind !== "index";
 
 export interface Space {
   readonly axes: readonly Extent[];
-  /** By each stream's key. */
+  /** By each access's key. */
   readonly layouts: ReadonlyMap<string, Layout>;
 }
 
@@ -23,9 +23,9 @@ export function rangeOf({ offset, strides }: Layout, counts: readonly number[]):
   ];
 }
 
-/** The longest step, in bytes, that any stream takes along an axis. */
-export function pitchOf({ layouts }: Space, streams: readonly Stream[], axis: number): number {
-  const pitches = streams
+/** The longest step, in bytes, that any access takes along an axis. */
+export function pitchOf({ layouts }: Space, accesses: readonly Access[], axis: number): number {
+  const pitches = accesses
     .filter(inMemory)
     .map(({ key, dtype }) => Math.abs((layouts.get(key) as Layout).strides[axis]) * bytesPerElement(dtype));
   return Math.max(0, ...pitches);
@@ -43,17 +43,20 @@ export function withAxes({ axes, layouts }: Space, order: readonly number[]): Sp
 }
 
 /** Axes are put in memory order, so that a transposed tensor is still read along its rows. */
-export function spaceOf({ streams, reducedStores }: Sweep, { axes, offsets }: Geometry): Space {
+export function spaceOf({ accesses, reducedStores }: Sweep, { axes, offsets }: Geometry): Space {
   // Geometry drops axes of size 1, but a reduction needs one to walk along.
   const lacksLine = reducedStores.length > 0 && axes.every(({ role }) => role === "kept");
   const all = lacksLine
     ? [...axes, { size: 1, role: "reduced" as const, strides: offsets.map(() => 0) }]
     : axes;
   const layouts = new Map(
-    streams.map(({ key }, n) => [key, { offset: offsets[n], strides: all.map(({ strides }) => strides[n]) }]),
+    accesses.map(({ key }, n) => [
+      key,
+      { offset: offsets[n], strides: all.map(({ strides }) => strides[n]) },
+    ]),
   );
   const space = { axes: all, layouts };
-  const pitches = all.map((_, axis) => pitchOf(space, streams, axis));
+  const pitches = all.map((_, axis) => pitchOf(space, accesses, axis));
   return withAxes(
     space,
     [...all.keys()].sort((a, b) => pitches[b] - pitches[a]),

@@ -39,7 +39,7 @@ export class NamedFold {
     };
     const both = newScope().bind(fold.earlier, "earlier").bind(fold.later, "later");
     return [
-      `struct ${type} { ${fold.outcome.map(({ lane }, part) => `part${part}: ${TYPES[lane]}`).join(", ")} }`,
+      `struct ${type} { ${fold.outcome.map(({ type }, part) => `part${part}: ${TYPES[type]}`).join(", ")} }`,
       ...returning(`identity_${name}()`, newScope(), fold.identity),
       ...returning(`combine_${name}(earlier: ${type}, later: ${type})`, both, fold.combined),
     ];

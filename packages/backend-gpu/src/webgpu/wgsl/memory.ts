@@ -1,13 +1,13 @@
 // A shader's loads and stores, and the bindings and parameters that they turn out to need.
-import { type Expr, isWideLane, type Lane, type Stream } from "@opfuse/codegen/internal";
+import { type Access, type Expr, isWideType, type MachineType } from "@opfuse/codegen/internal";
 import { bytesPerElement, isSigned } from "@opfuse/core/internal";
 import { scratchLevel } from "../scratch.js";
-import { inMemory, type MemoryStream } from "../space.js";
+import { inMemory, type MemoryAccess } from "../space.js";
 import { QUAD } from "../tiling.js";
 import { loadedType, quadType } from "./quads.js";
 import { TYPES } from "./scope.js";
 
-/** Bindings 0 and 1. The streams' buffers follow. */
+/** Bindings 0 and 1. The accesses' buffers follow. */
 export const PARAMETERS_BINDING = 0;
 export const FAULT_BINDING = 1;
 export const FIRST_BINDING = 2;
@@ -23,14 +23,14 @@ fn checked(index: vec2u, size: u32) -> u32 {
   return 0u;
 }`;
 
-const widthOf = ({ dtype }: MemoryStream): number => 8 * bytesPerElement(dtype);
+const widthOf = ({ dtype }: MemoryAccess): number => 8 * bytesPerElement(dtype);
 
-export const isPacked = (stream: Stream): boolean => inMemory(stream) && widthOf(stream) < 32;
+export const isPacked = (access: Access): boolean => inMemory(access) && widthOf(access) < 32;
 
-function bufferName(stream: MemoryStream): string {
-  const level = scratchLevel(stream);
+function bufferName(access: MemoryAccess): string {
+  const level = scratchLevel(access);
   if (level !== undefined) return `scratch${level}`;
-  return `${stream.kind === "output" ? "output" : "input"}${stream.operand}`;
+  return `${access.kind === "output" ? "output" : "input"}${access.operand}`;
 }
 
 /**
@@ -60,10 +60,10 @@ fn store_${buffer}(at: u32, value: i32) {
 }`;
 }
 
-function reader(stream: MemoryStream): string {
-  const [buffer, width] = [bufferName(stream), widthOf(stream)];
+function reader(access: MemoryAccess): string {
+  const [buffer, width] = [bufferName(access), widthOf(access)];
   const top = `${buffer}[at >> ${Math.log2(32 / width)}u] << (${32 - width}u - ((at * ${width}u) & 31u))`;
-  const value = isSigned(stream.dtype)
+  const value = isSigned(access.dtype)
     ? `bitcast<i32>(${top}) >> ${32 - width}u`
     : `i32((${top}) >> ${32 - width}u)`;
   return `fn load_${buffer}(at: u32) -> i32 { return ${value}; }`;
@@ -73,95 +73,95 @@ export const scalarWords = (index: number): string[] => [`scalar${index}_low`, `
 
 export class Memory {
   /** By their names in the shader. */
-  readonly streams = new Map<string, Stream>();
+  readonly accesses = new Map<string, Access>();
 
   constructor(
-    /** The keys of the streams that move in quads. */
+    /** The keys of the accesses that move in quads. */
     readonly quads: ReadonlySet<string>,
     /** The key of a gather that may see only a page of its source in each dispatch. */
     private readonly pagedGather: string | undefined,
   ) {}
 
-  inQuads({ key }: Stream): boolean {
+  inQuads({ key }: Access): boolean {
     return this.quads.has(key);
   }
 
-  nameOf(stream: Stream): string {
-    const name = stream.key.replaceAll(" ", "_");
-    if (!this.streams.has(name)) this.streams.set(name, stream);
+  nameOf(access: Access): string {
+    const name = access.key.replaceAll(" ", "_");
+    if (!this.accesses.has(name)) this.accesses.set(name, access);
     return name;
   }
 
   /** `position` counts from the start of the team's stretch. */
   load(expr: Expr, [index]: readonly string[], position: string): string {
-    if (expr.op === "scalar") return scalar(expr.index, expr.lane);
-    const { stream } = expr as Expr & { stream: Stream };
-    if (!inMemory(stream)) return `bitcast<i32>(${this.#address(stream, position)})`;
-    if (expr.op !== "gather") return this.read(stream, position);
-    const name = this.nameOf(stream);
-    const checked = `checked(${isWideLane(expr.args[0].lane) ? index : `i32_to_u64(${index})`}, p.${name}_size)`;
+    if (expr.op === "scalar") return scalar(expr.index, expr.type);
+    const { access } = expr as Expr & { access: Access };
+    if (!inMemory(access)) return `bitcast<i32>(${this.#address(access, position)})`;
+    if (expr.op !== "gather") return this.read(access, position);
+    const name = this.nameOf(access);
+    const checked = `checked(${isWideType(expr.args[0].type) ? index : `i32_to_u64(${index})`}, p.${name}_size)`;
     const picked =
-      stream.key === this.pagedGather ? `on_page(${checked}, p.page_start, p.page_size)` : checked;
-    return this.read(stream, position, ` + ${picked} * p.${name}_stride`);
+      access.key === this.pagedGather ? `on_page(${checked}, p.page_start, p.page_size)` : checked;
+    return this.read(access, position, ` + ${picked} * p.${name}_stride`);
   }
 
-  read(stream: MemoryStream, position: string, further = ""): string {
-    const at = this.#address(stream, position) + further;
-    return isPacked(stream) ? `load_${bufferName(stream)}(${at})` : `${bufferName(stream)}[${at}]`;
+  read(access: MemoryAccess, position: string, further = ""): string {
+    const at = this.#address(access, position) + further;
+    return isPacked(access) ? `load_${bufferName(access)}(${at})` : `${bufferName(access)}[${at}]`;
   }
 
   /** The place of the quad that starts at `position`. */
-  quad(stream: MemoryStream, position: string): string {
-    return `${bufferName(stream)}[(at_${this.nameOf(stream)} + ${position}) / ${QUAD}u]`;
+  quad(access: MemoryAccess, position: string): string {
+    return `${bufferName(access)}[(at_${this.nameOf(access)} + ${position}) / ${QUAD}u]`;
   }
 
-  store(stream: Stream, value: string, position: string): string {
-    const [buffer, at] = [bufferName(stream as MemoryStream), this.#address(stream, position)];
-    const statement = isPacked(stream) ? `store_${buffer}(${at}, ${value});` : `${buffer}[${at}] = ${value};`;
+  store(access: Access, value: string, position: string): string {
+    const [buffer, at] = [bufferName(access as MemoryAccess), this.#address(access, position)];
+    const statement = isPacked(access) ? `store_${buffer}(${at}, ${value});` : `${buffer}[${at}] = ${value};`;
     return this.pagedGather ? `if (!missed) { ${statement} }` : statement;
   }
 
-  /** The streams of each buffer. */
-  bindings(): MemoryStream[][] {
-    const streams = [...this.streams.values()].filter(inMemory);
-    return [...new Set(streams.map(bufferName))].map((name) =>
-      streams.filter((stream) => bufferName(stream) === name),
+  /** The accesses of each buffer. */
+  bindings(): MemoryAccess[][] {
+    const accesses = [...this.accesses.values()].filter(inMemory);
+    return [...new Set(accesses.map(bufferName))].map((name) =>
+      accesses.filter((access) => bufferName(access) === name),
     );
   }
 
   get gathers(): boolean {
-    return [...this.streams.values()].some(({ kind }) => kind === "line");
+    return [...this.accesses.values()].some(({ kind }) => kind === "gathered");
   }
 
   /** What each thread must do last. */
   flushes(): string[] {
     const packed = this.bindings().filter(
-      ([stream]) => stream.kind === "output" && this.#sharesWords(stream),
+      ([access]) => access.kind === "output" && this.#sharesWords(access),
     );
-    return packed.map(([stream]) => `flush_${bufferName(stream)}();`);
+    return packed.map(([access]) => `flush_${bufferName(access)}();`);
   }
 
   declarations(): string[] {
-    const buffers = this.bindings().flatMap(([stream], index) => {
-      const [name, writes] = [bufferName(stream), stream.kind === "output"];
+    const buffers = this.bindings().flatMap(([access], index) => {
+      const [name, writes] = [bufferName(access), access.kind === "output"];
       const word = writes ? "atomic<u32>" : "u32";
-      const single = isPacked(stream) ? word : loadedType(stream.dtype);
-      const type = this.inQuads(stream) ? quadType(stream.dtype) : single;
-      const access = writes ? packedWriter(name, widthOf(stream)) : reader(stream);
+      const single = isPacked(access) ? word : loadedType(access.dtype);
+      const type = this.inQuads(access) ? quadType(access.dtype) : single;
+      const accessor = writes ? packedWriter(name, widthOf(access)) : reader(access);
       return [
         `@group(0) @binding(${FIRST_BINDING + index}) var<storage, ${writes ? "read_write" : "read"}> ${name}: array<${type}>;`,
-        ...(this.#sharesWords(stream) ? [access] : []),
+        ...(this.#sharesWords(access) ? [accessor] : []),
       ];
     });
     return [...buffers, ...(this.gathers ? [CHECK_INDEX] : []), ...(this.pagedGather ? [ON_PAGE] : [])];
   }
 
-  #sharesWords(stream: Stream): boolean {
-    return isPacked(stream) && !this.inQuads(stream);
+  #sharesWords(access: Access): boolean {
+    return isPacked(access) && !this.inQuads(access);
   }
 
-  #address(stream: Stream, position: string): string {
-    const name = this.nameOf(stream);
+  #address(access: Access, position: string): string {
+    const name = this.nameOf(access);
     return position === "0" ? `at_${name}` : `at_${name} + ${position} * p.${name}_step`;
   }
 }
@@ -172,7 +172,7 @@ fn on_page(index: u32, start: u32, size: u32) -> u32 {
   return select(index, start, missed);
 }`;
 
-function scalar(index: number, lane: Lane): string {
+function scalar(index: number, type: MachineType): string {
   const [low, high] = scalarWords(index).map((word) => `p.${word}`);
-  return isWideLane(lane) ? `vec2u(${low}, ${high})` : `bitcast<${TYPES[lane]}>(${low})`;
+  return isWideType(type) ? `vec2u(${low}, ${high})` : `bitcast<${TYPES[type]}>(${low})`;
 }

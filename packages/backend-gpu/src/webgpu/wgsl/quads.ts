@@ -1,5 +1,5 @@
 // A quad is four neighbouring elements, moved as one value: for 32-bit types, the widest load that a GPU has.
-import { laneOf } from "@opfuse/codegen/internal";
+import { machineTypeOf } from "@opfuse/codegen/internal";
 import type { DType } from "@opfuse/core";
 import { bytesPerElement, isSigned } from "@opfuse/core/internal";
 import { TYPES } from "./scope.js";
@@ -47,7 +47,7 @@ const formatOf = (dtype: DType): Format => FORMATS[bytesPerElement(dtype)];
 
 /** The WGSL type of an element once it is loaded. */
 export const loadedType = (dtype: DType): string =>
-  bytesPerElement(dtype) < 4 ? "i32" : TYPES[laneOf(dtype)];
+  bytesPerElement(dtype) < 4 ? "i32" : TYPES[machineTypeOf(dtype)];
 
 export const quadType = (dtype: DType): string => formatOf(dtype).type;
 

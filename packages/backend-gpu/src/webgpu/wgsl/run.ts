@@ -1,7 +1,7 @@
 // A run is the few elements that a thread takes at a time. All its loads are issued before any is used, since a GPU
 // reaches its bandwidth only with several loads in flight for each thread.
-import type { Expr, Stream } from "@opfuse/codegen/internal";
-import { inMemory, type MemoryStream } from "../space.js";
+import type { Access, Expr } from "@opfuse/codegen/internal";
+import { inMemory, type MemoryAccess } from "../space.js";
 import { QUAD } from "../tiling.js";
 import type { Memory } from "./memory.js";
 import { joinQuad, loadedType, splitQuad } from "./quads.js";
@@ -10,8 +10,8 @@ import { block } from "./scope.js";
 export class Run {
   /** Arrays with an item for each element of the run, and their item types. */
   readonly #arrays = new Map<string, string>();
-  readonly #reads = new Set<MemoryStream>();
-  readonly #quadWrites = new Set<MemoryStream>();
+  readonly #reads = new Set<MemoryAccess>();
+  readonly #quadWrites = new Set<MemoryAccess>();
 
   /** Unless a run is `consecutive`, the members of a team take elements in turn. */
   constructor(
@@ -27,15 +27,15 @@ export class Run {
   }
 
   load(expr: Expr, args: readonly string[]): string {
-    if (expr.op !== "read" || !inMemory(expr.stream)) return this.memory.load(expr, args, "i");
-    this.#reads.add(expr.stream);
-    return this.#itemOf(expr.stream);
+    if (expr.op !== "read" || !inMemory(expr.access)) return this.memory.load(expr, args, "i");
+    this.#reads.add(expr.access);
+    return this.#itemOf(expr.access);
   }
 
-  store(stream: Stream, value: string): string {
-    if (!inMemory(stream) || !this.memory.inQuads(stream)) return this.memory.store(stream, value, "i");
-    this.#quadWrites.add(stream);
-    return `${this.#itemOf(stream)} = ${value};`;
+  store(access: Access, value: string): string {
+    if (!inMemory(access) || !this.memory.inQuads(access)) return this.memory.store(access, value, "i");
+    this.#quadWrites.add(access);
+    return `${this.#itemOf(access)} = ${value};`;
   }
 
   /** `lines` see `k`, the element's place in the run, and `i`, its place in the team's stretch. */
@@ -53,13 +53,13 @@ export class Run {
     const { memory } = this;
     const reads = [...this.#reads];
     const singleLoads = reads
-      .filter((stream) => !memory.inQuads(stream))
-      .map((stream) => `${this.#itemOf(stream)} = ${memory.read(stream, "i")};`);
+      .filter((access) => !memory.inQuads(access))
+      .map((access) => `${this.#itemOf(access)} = ${memory.read(access, "i")};`);
     const quadLoads = this.#forEachQuad(
-      reads.filter((stream) => memory.inQuads(stream)),
-      (stream, quad, items) => {
-        const name = `quad_${memory.nameOf(stream)}`;
-        const elements = splitQuad(stream.dtype, name);
+      reads.filter((access) => memory.inQuads(access)),
+      (access, quad, items) => {
+        const name = `quad_${memory.nameOf(access)}`;
+        const elements = splitQuad(access.dtype, name);
         return [`let ${name} = ${quad};`, ...items.map((item, n) => `${item} = ${elements[n]};`)];
       },
     );
@@ -76,28 +76,28 @@ export class Run {
     ]);
   }
 
-  #arrayOf(stream: MemoryStream): string {
-    return `run_${this.memory.nameOf(stream)}`;
+  #arrayOf(access: MemoryAccess): string {
+    return `run_${this.memory.nameOf(access)}`;
   }
 
-  #itemOf(stream: MemoryStream): string {
-    return this.item(this.#arrayOf(stream), loadedType(stream.dtype));
+  #itemOf(access: MemoryAccess): string {
+    return this.item(this.#arrayOf(access), loadedType(access.dtype));
   }
 
   #forEachQuad(
-    streams: readonly MemoryStream[],
-    move: (stream: MemoryStream, quad: string, items: string[]) => string[],
+    accesses: readonly MemoryAccess[],
+    move: (access: MemoryAccess, quad: string, items: string[]) => string[],
   ): string[] {
-    if (streams.length === 0) return [];
+    if (accesses.length === 0) return [];
     const starts = Array.from({ length: this.length / QUAD }, (_, quad) => quad * QUAD);
     return starts.flatMap((start) =>
       block(
         `if (first + ${start}u < end)`,
-        streams.flatMap((stream) =>
+        accesses.flatMap((access) =>
           move(
-            stream,
-            this.memory.quad(stream, `first + ${start}u`),
-            Array.from({ length: QUAD }, (_, n) => `${this.#arrayOf(stream)}[${start + n}]`),
+            access,
+            this.memory.quad(access, `first + ${start}u`),
+            Array.from({ length: QUAD }, (_, n) => `${this.#arrayOf(access)}[${start + n}]`),
           ),
         ),
       ),

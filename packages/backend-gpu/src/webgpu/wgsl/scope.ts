@@ -1,10 +1,10 @@
 // Expressions as WGSL statements.
-import type { Expr, Lane } from "@opfuse/codegen/internal";
+import type { Expr, MachineType } from "@opfuse/codegen/internal";
 import type { Numeric } from "@opfuse/core";
 import { postOrder } from "@opfuse/core/internal";
 import { inLibrary } from "./library.js";
 
-export const TYPES: Readonly<Record<Lane, string>> = {
+export const TYPES: Readonly<Record<MachineType, string>> = {
   bool: "bool",
   i32: "i32",
   u32: "u32",
@@ -26,20 +26,20 @@ const INFIX: Readonly<Record<string, string>> = {
   le: "<=",
 };
 
-/** A number's bits in a lane, low word first. */
-export function wordsOf(value: Numeric, lane: Lane): number[] {
-  if (lane === "f32") return [...new Uint32Array(Float32Array.of(Number(value)).buffer)];
-  if (lane === "f64") return [...new Uint32Array(Float64Array.of(Number(value)).buffer)];
+/** A number's bits in a machine type, low word first. */
+export function wordsOf(value: Numeric, type: MachineType): number[] {
+  if (type === "f32") return [...new Uint32Array(Float32Array.of(Number(value)).buffer)];
+  if (type === "f64") return [...new Uint32Array(Float64Array.of(Number(value)).buffer)];
   return [...new Uint32Array(BigUint64Array.of(BigInt(value)).buffer)].slice(
     0,
-    TYPES[lane] === "vec2u" ? 2 : 1,
+    TYPES[type] === "vec2u" ? 2 : 1,
   );
 }
 
-export function literal(value: Numeric, lane: Lane): string {
-  if (lane === "bool") return String(Boolean(value));
-  if (lane === "i32") return `i32(${value})`;
-  const words = wordsOf(value, lane).map((word) => `0x${word.toString(16)}u`);
+export function literal(value: Numeric, type: MachineType): string {
+  if (type === "bool") return String(Boolean(value));
+  if (type === "i32") return `i32(${value})`;
+  const words = wordsOf(value, type).map((word) => `0x${word.toString(16)}u`);
   return words.length > 1 ? `vec2u(${words.join(", ")})` : words[0];
 }
 
@@ -48,7 +48,7 @@ const libraryName = (name: string): string | undefined => [name, name.replace("i
 
 function operation(expr: Expr, args: readonly string[]): string {
   const [a, b, c] = args;
-  const from = expr.args[0].lane;
+  const from = expr.args[0].type;
   const call = (name: string): string => `${name}(${args.join(", ")})`;
   switch (expr.op) {
     case "select":
@@ -60,9 +60,9 @@ function operation(expr: Expr, args: readonly string[]): string {
       return `${a} ${expr.op === "shl" ? "<<" : ">>"} ${expr.by}u`;
     case "convert":
     case "bitcast": {
-      const conversion = expr.op === "convert" && libraryName(`${from}_to_${expr.lane}`);
+      const conversion = expr.op === "convert" && libraryName(`${from}_to_${expr.type}`);
       if (conversion) return call(conversion);
-      return TYPES[from] === TYPES[expr.lane] ? a : call(`bitcast<${TYPES[expr.lane]}>`);
+      return TYPES[from] === TYPES[expr.type] ? a : call(`bitcast<${TYPES[expr.type]}>`);
     }
     default: {
       if (expr.op === "eq" && from === "f32" && a === b) return `!is_nan(${a})`;
@@ -130,11 +130,11 @@ export class Scope {
   }
 
   #compute(expr: Expr): void {
-    if (expr.op === "constant") this.#define(expr, literal(expr.value, expr.lane));
+    if (expr.op === "constant") this.#define(expr, literal(expr.value, expr.type));
     else if (expr.op === "rare") this.#branch(expr);
     else {
       const args = expr.args.map((arg) => this.valueOf(arg));
-      const loads = expr.op === "scalar" || "stream" in expr;
+      const loads = expr.op === "scalar" || "access" in expr;
       this.#define(expr, loads ? this.around.load(expr, args) : operation(expr, args));
     }
   }

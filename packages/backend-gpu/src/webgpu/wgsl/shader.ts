@@ -1,7 +1,7 @@
 // One pass as a compute shader. Sizes, strides and numbers all arrive in the uniform `p`.
-import { type Expr, reachable, type Stream } from "@opfuse/codegen/internal";
+import { type Access, type Expr, reachable } from "@opfuse/codegen/internal";
 import type { Program } from "../passes.js";
-import type { MemoryStream } from "../space.js";
+import type { MemoryAccess } from "../space.js";
 import { QUAD, RUN, WORKGROUP } from "../tiling.js";
 import { NamedFold } from "./folds.js";
 import { libraryFor } from "./library.js";
@@ -9,7 +9,7 @@ import { isPacked, Memory, PARAMETERS_BINDING, scalarWords } from "./memory.js";
 import { Run } from "./run.js";
 import { block, Scope, type Surroundings, TYPES } from "./scope.js";
 
-/** The keys of two streams that say where a team is: along its line, and along the axis of its turns. */
+/** The keys of two accesses that say where a team is: along its line, and along the axis of its turns. */
 export const POSITION = "position";
 export const ROW = "row";
 
@@ -18,7 +18,7 @@ export interface Variant {
   readonly rank: number;
   /** Whether teams have several members that must join their states. */
   readonly shares: boolean;
-  /** The keys of the streams that move in quads. */
+  /** The keys of the accesses that move in quads. */
   readonly quads: ReadonlySet<string>;
   readonly scalars: number;
 }
@@ -28,8 +28,8 @@ export interface Shader {
   readonly rank: number;
   /** The fields of `p`, each a u32. Two for each scalar come first. */
   readonly parameters: readonly string[];
-  readonly streams: ReadonlyMap<string, Stream>;
-  readonly bindings: readonly (readonly MemoryStream[])[];
+  readonly accesses: ReadonlyMap<string, Access>;
+  readonly bindings: readonly (readonly MemoryAccess[])[];
   readonly gathers: boolean;
   /** The key of a gather whose source can be covered a page at a time, each dispatch storing what it finds. */
   readonly pagedGather: string | undefined;
@@ -41,7 +41,7 @@ export const writeShader = (program: Program, variant: Variant): Shader =>
 function loneGather({ scans, reductions, stores, finalStores }: Program): string | undefined {
   if (scans.length + reductions.length + finalStores.length > 0) return undefined;
   const gathers = [...reachable(stores.map(({ value }) => value))].flatMap((expr) =>
-    expr.op === "gather" ? [expr.stream.key] : [],
+    expr.op === "gather" ? [expr.access.key] : [],
   );
   return gathers.length === 1 ? gathers[0] : undefined;
 }
@@ -81,12 +81,12 @@ class ShaderWriter {
       ...libraryFor(code),
       code,
     ].join("\n");
-    const { streams, gathers } = memory;
+    const { accesses, gathers } = memory;
     return {
       source,
       rank,
       parameters,
-      streams,
+      accesses,
       bindings: memory.bindings(),
       gathers,
       pagedGather: this.#pagedGather,
@@ -113,15 +113,15 @@ class ShaderWriter {
       ...(this.variant.shares && this.#scans.length > 0 ? this.#walkAndShare() : this.#walk()),
     ];
     const finish = this.#finish();
-    const streams = [...this.#memory.streams.keys()];
-    const leaps = streams.map((name) => `at_${name} += p.${name}_leap;`);
+    const accesses = [...this.#memory.accesses.keys()];
+    const leaps = accesses.map((name) => `at_${name} += p.${name}_leap;`);
     const builtins =
       "@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) thread: u32";
     return block(`@compute @workgroup_size(${WORKGROUP})\nfn main(${builtins})`, [
       "let p = parameters;",
       "zero = p.zero;",
       "minus = p.sign;",
-      ...this.#locate(streams),
+      ...this.#locate(accesses),
       ...[...this.#scans, ...this.#reductions].map(({ name, identity }) => `var ${name} = ${identity};`),
       ...(takesTurns ? block("for (var turn = 0u; turn < p.turns; turn++)", [...line, ...leaps]) : line),
       ...finish,
@@ -129,8 +129,8 @@ class ShaderWriter {
     ]);
   }
 
-  /** Finds the thread's team, and where that team starts in each stream. */
-  #locate(streams: readonly string[]): string[] {
+  /** Finds the thread's team, and where that team starts in each access. */
+  #locate(accesses: readonly string[]): string[] {
     const axes = Array.from({ length: this.variant.rank }, (_, axis) => axis);
     return [
       "let member = thread & (p.members - 1u);",
@@ -144,7 +144,7 @@ class ShaderWriter {
           `let x${axis} = rest${axis} - rest${axis + 1} * p.count_${axis};`,
         ]),
       `let x${axes.length - 1} = rest${axes.length - 1};`,
-      ...streams.map(
+      ...accesses.map(
         (name) =>
           `var at_${name} = p.${name}_base${axes.map((axis) => ` + x${axis} * p.${name}_${axis}`).join("")};`,
       ),
@@ -161,15 +161,15 @@ class ShaderWriter {
 
   /** What happens at each position once every scan's outcome there is known. */
   #consume(run: Run, scope: Scope): string[] {
-    for (const { stream, value } of this.program.stores)
-      scope.lines.push(run.store(stream, scope.valueOf(value)));
+    for (const { access, value } of this.program.stores)
+      scope.lines.push(run.store(access, scope.valueOf(value)));
     for (const reduction of this.#reductions) reduction.absorb(scope);
     return scope.lines;
   }
 
   /** A team that scans this way has one member. */
   #walk(): string[] {
-    const fillsWords = this.program.stores.some(({ stream }) => isPacked(stream));
+    const fillsWords = this.program.stores.some(({ access }) => isPacked(access));
     const run = new Run(this.#memory, QUAD, fillsWords || this.variant.quads.size > 0);
     const scope = this.#scope(run);
     for (const scan of this.#scans) {
@@ -190,7 +190,7 @@ class ShaderWriter {
     const recall = (expr: Expr): string | undefined => {
       const round = expr.uniform ? undefined : rounds.find((earlier) => earlier.computed(expr));
       if (round && !kept.has(expr)) {
-        kept.set(expr, run.item(`kept_${round.computed(expr)}`, TYPES[expr.lane]));
+        kept.set(expr, run.item(`kept_${round.computed(expr)}`, TYPES[expr.type]));
         round.lines.push(`${kept.get(expr)} = ${round.computed(expr)};`);
       }
       return kept.get(expr);
@@ -231,8 +231,8 @@ class ShaderWriter {
     });
     const scope = this.#scope();
     for (const { fold, name } of [...this.#scans, ...this.#reductions]) scope.bind(fold.outcome, name);
-    for (const { stream, value } of this.program.finalStores)
-      scope.lines.push(this.#memory.store(stream, scope.valueOf(value), "0"));
+    for (const { access, value } of this.program.finalStores)
+      scope.lines.push(this.#memory.store(access, scope.valueOf(value), "0"));
     return [...joins, ...block("if (team < p.teams && member == 0u)", scope.lines)];
   }
 }
