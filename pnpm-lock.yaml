@@ -349,6 +349,9 @@ importers:
       '@opfuse/cli':
         specifier: workspace:^
         version: link:../../apps/cli
+      '@opfuse/conformance':
+        specifier: workspace:^
+        version: link:../conformance
       '@opfuse/core':
         specifier: workspace:^
         version: link:../core
