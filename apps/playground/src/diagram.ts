@@ -1,6 +1,6 @@
 // A plan as boxes and arrows.
 import { brief } from "@opfuse/core/internal";
-import { programOf } from "@opfuse/executor/internal";
+import { boundPlanOf } from "@opfuse/executor/internal";
 import type { Explanation, Numeric, Tensor, Value } from "opfuse";
 
 export interface Box {
@@ -16,7 +16,7 @@ export function diagramOf(
   inputs: ReadonlyMap<string, Tensor>,
   resultNames: readonly string[],
 ): Box[] {
-  const { plan, inputs: tensors, numbers } = programOf(explanation);
+  const { plan, inputs: tensors, numbers } = boundPlanOf(explanation);
   const names = new Map([...inputs].map(([name, tensor]) => [tensor, name]));
   const boxes: Box[] = tensors.map((tensor) => ({ label: names.get(tensor) ?? "constant", sources: [] }));
   // Inputs have the first slots. The parts of a concat write one slot between them.

@@ -1,13 +1,13 @@
 import { type Backend, type BackendInfo, isTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import { aBoolean, anything, aSignal, checkOptions, isFactory, messageOf, show } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
+import { type Arguments, type BoundPlan, bindInput, bindNumber, NO_ARGUMENTS } from "./bind.js";
 import { type Explanation, explainPlan } from "./explain.js";
 import { openFirst } from "./open.js";
 import { matchOut } from "./out.js";
 import { capture } from "./passes/capture.js";
 import { makePlan, type Plan } from "./plan.js";
 import { type MemoryUse, Pool } from "./pool.js";
-import { type Arguments, bindInput, bindNumber, NO_ARGUMENTS, type Program } from "./program.js";
 import { Queue } from "./queue.js";
 import type { Home } from "./residence.js";
 import { Run } from "./run.js";
@@ -73,8 +73,8 @@ class GraphExecutor {
 
   async evaluate(tree: unknown, options?: EvaluateOptions): Promise<unknown> {
     checkOptions("evaluate", options, EVALUATE_OPTIONS);
-    const program = this.#program("evaluate", tree);
-    return unflatten(program.skeleton, await this.#submit(program, NO_ARGUMENTS, options?.resident, options));
+    const bound = this.#planFor("evaluate", tree);
+    return unflatten(bound.skeleton, await this.#submit(bound, NO_ARGUMENTS, options?.resident, options));
   }
 
   compile(fn: (...args: unknown[]) => unknown, defaults?: { resident?: boolean }): unknown {
@@ -82,21 +82,21 @@ class GraphExecutor {
     checkOptions("compile", defaults, { resident: aBoolean });
     if (typeof fn !== "function")
       throw new OpfuseError("CONFIG", `compile: got ${show(fn)}. Pass a function of tensors.`);
-    const tracer = new Tracer(fn, (tree) => this.#program("compile", tree));
+    const tracer = new Tracer(fn, (tree) => this.#planFor("compile", tree));
 
     const run = async (given: readonly unknown[], options?: EvaluateOptions): Promise<unknown> => {
       checkOptions("run", options, EVALUATE_OPTIONS);
       if (!Array.isArray(given))
         throw new OpfuseError("CONFIG", `run: got ${show(given)}. Pass the arguments as an array.`);
       const resident = options?.resident ?? (options?.out === undefined && defaults?.resident);
-      const { program, args } = tracer.resolve(given);
-      return unflatten(program.skeleton, await this.#submit(program, args, resident, options));
+      const { bound, args } = tracer.resolve(given);
+      return unflatten(bound.skeleton, await this.#submit(bound, args, resident, options));
     };
     return Object.assign((...given: unknown[]) => run(given), { run });
   }
 
   explain(tree: unknown): Explanation {
-    return explainPlan(this.#program("explain", tree), this.#backends, this.backend.notes);
+    return explainPlan(this.#planFor("explain", tree), this.#backends, this.backend.notes);
   }
 
   async synchronize(): Promise<void> {
@@ -132,7 +132,7 @@ class GraphExecutor {
       throw new OpfuseError("DISPOSED", "The executor was used after dispose(). Create a new one.");
   }
 
-  #program(who: string, tree: unknown): Program {
+  #planFor(who: string, tree: unknown): BoundPlan {
     this.#checkOpen();
     const { tensors, skeleton } = flatten(who, tree);
     const { graph, key, inputs, numbers } = capture(tensors);
@@ -146,7 +146,7 @@ class GraphExecutor {
 
   /** Checks everything that the caller gave, then pins the inputs and joins the queue, all without a pause. */
   #submit(
-    program: Program,
+    bound: BoundPlan,
     args: Arguments,
     resident = false,
     { out, signal }: EvaluateOptions = {},
@@ -159,21 +159,21 @@ class GraphExecutor {
         "Results cannot both stay resident and go to out arrays. Drop one of the two options.",
       );
     }
-    const run = this.#bind(program, args, resident, out, signal);
+    const run = this.#bind(bound, args, resident, out, signal);
     run.pinInputs();
     return this.#enqueue(() => run.execute(), signal);
   }
 
-  #bind(program: Program, args: Arguments, resident: boolean, out: unknown, signal?: AbortSignal): Run {
-    const { plan, skeleton } = program;
-    const inputs = program.inputs.map((input) => bindInput(input, args, this.#home));
-    const numbers = program.numbers.map((number) => bindNumber(number, args));
+  #bind(bound: BoundPlan, args: Arguments, resident: boolean, out: unknown, signal?: AbortSignal): Run {
+    const { plan, skeleton } = bound;
+    const inputs = bound.inputs.map((input) => bindInput(input, args, this.#home));
+    const numbers = bound.numbers.map((number) => bindNumber(number, args));
     const request = { plan, inputs, numbers, resident, out: matchOut(out, skeleton, plan.results), signal };
     // A trace has no place for the graph behind a lazy argument, so that has a run of its own.
     const lazy = inputs.filter(isTensor);
     const prelude =
       lazy.length > 0
-        ? this.#bind(this.#program("run", lazy), NO_ARGUMENTS, true, undefined, signal)
+        ? this.#bind(this.#planFor("run", lazy), NO_ARGUMENTS, true, undefined, signal)
         : undefined;
     return new Run(this.#home, this.#pools, request, prelude);
   }

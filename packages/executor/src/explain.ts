@@ -1,7 +1,7 @@
 import type { Backend, Operand, Shape } from "@opfuse/core";
 import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
-import type { Step } from "./plan.js";
-import type { Program } from "./program.js";
+import type { BoundPlan } from "./bind.js";
+import type { PlannedKernel } from "./plan.js";
 
 export interface KernelReport {
   /** The names of its ops, in order. */
@@ -30,7 +30,7 @@ function bytesOf(operands: readonly Operand[]): number {
   }, 0);
 }
 
-function report({ group, kernel, cuts }: Step, backend: Backend): KernelReport {
+function report({ group, kernel, cuts }: PlannedKernel, backend: Backend): KernelReport {
   return {
     ops: group.nodes.map(({ op }) => op.name),
     backend: backend.info.name,
@@ -49,17 +49,17 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1024 ** scale).toFixed(1))} ${["B", "KiB", "MiB", "GiB"][scale]}`;
 }
 
-const programs = new WeakMap<Explanation, Program>();
+const boundPlans = new WeakMap<Explanation, BoundPlan>();
 
 /** What an explanation describes, for tools that draw the graph. */
-export const programOf = (explanation: Explanation): Program => programs.get(explanation) as Program;
+export const boundPlanOf = (explanation: Explanation): BoundPlan => boundPlans.get(explanation) as BoundPlan;
 
 export function explainPlan(
-  program: Program,
+  bound: BoundPlan,
   backends: readonly Backend[],
   notes: readonly string[],
 ): Explanation {
-  const { steps, workspaceBytes } = program.plan;
+  const { steps, workspaceBytes } = bound.plan;
   const kernels = steps.map((step) => report(step, backends[step.device]));
   const lines = (): string[] => [
     `${kernels.length} ${kernels.length === 1 ? "kernel" : "kernels"}, ${formatBytes(workspaceBytes)} of temporaries`,
@@ -71,6 +71,6 @@ export function explainPlan(
     ...notes.map((note) => `note: ${note}`),
   ];
   const explanation = { kernels, workspaceBytes, toString: () => lines().join("\n") };
-  programs.set(explanation, program);
+  boundPlans.set(explanation, bound);
   return explanation;
 }

@@ -1,2 +1,2 @@
 // Shared between opfuse's own packages. Nothing here is stable.
-export { formatBytes, programOf } from "./explain.js";
+export { boundPlanOf, formatBytes } from "./explain.js";

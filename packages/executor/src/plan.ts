@@ -15,7 +15,7 @@ export interface Slot {
   readonly bytes: number;
 }
 
-export interface Step extends Fused {
+export interface PlannedKernel extends Fused {
   readonly kernel: Kernel<unknown>;
   readonly inputs: readonly number[];
   readonly outputs: readonly number[];
@@ -32,7 +32,7 @@ export interface Result extends Value {
 
 export interface Plan {
   readonly slots: readonly Slot[];
-  readonly steps: readonly Step[];
+  readonly steps: readonly PlannedKernel[];
   readonly results: readonly Result[];
   /** The most that temporaries hold at once. */
   readonly workspaceBytes: number;
@@ -59,7 +59,7 @@ export function makePlan(captured: Graph, backends: readonly Backend[], fusing: 
   graph.inputs.forEach(slotOf);
 
   const steps = fuse(graph, backends, fusing).map(
-    (fused): Step => ({
+    (fused): PlannedKernel => ({
       ...fused,
       kernel: backends[fused.device].compile(fused.group),
       inputs: fused.group.inputs.map(({ value }) => slotOf(value)),
@@ -90,7 +90,7 @@ export function makePlan(captured: Graph, backends: readonly Backend[], fusing: 
   };
 }
 
-function scheduleFrees(steps: readonly Step[], kept: ReadonlySet<number>): void {
+function scheduleFrees(steps: readonly PlannedKernel[], kept: ReadonlySet<number>): void {
   const neededLater = new Set(kept);
   for (const step of steps.toReversed()) {
     for (const slot of step.inputs) {
@@ -100,7 +100,7 @@ function scheduleFrees(steps: readonly Step[], kept: ReadonlySet<number>): void 
   }
 }
 
-function peakBytes(steps: readonly Step[], bytesOf: (slot: number) => number): number {
+function peakBytes(steps: readonly PlannedKernel[], bytesOf: (slot: number) => number): number {
   const written = new Set<number>();
   let [held, peak] = [0, 0];
   for (const { outputs, frees } of steps) {

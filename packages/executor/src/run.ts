@@ -9,10 +9,10 @@ import {
   ResidentTensor,
 } from "@opfuse/core/internal";
 import { rejectOnAbort } from "./abort.js";
+import { bindInput, type Input, NO_ARGUMENTS } from "./bind.js";
 import { mayOverwrite } from "./out.js";
-import type { Plan, Result, Step } from "./plan.js";
+import type { Plan, PlannedKernel, Result } from "./plan.js";
 import { type Block, outOfMemory, type Pool } from "./pool.js";
-import { bindInput, type Input, NO_ARGUMENTS } from "./program.js";
 import { DeviceResidence, type Home } from "./residence.js";
 
 interface Request {
@@ -26,7 +26,7 @@ interface Request {
 }
 
 /** Where one slot's contents are. With a fallback they may be on two devices at once. */
-interface Whereabouts {
+interface SlotStorage {
   host?: TypedArray;
   /** The array that a result will end up in, once it is computed. */
   destination?: TypedArray;
@@ -36,13 +36,13 @@ interface Whereabouts {
   readonly blocks: (Block | undefined)[];
 }
 
-function whereaboutsOf(input: Input | undefined): Whereabouts {
+function storageOf(input: Input | undefined): SlotStorage {
   if (input instanceof DeviceResidence) return { buffers: [input.block?.buffer], blocks: [] };
   return { host: isTensor(input) ? undefined : input, buffers: [], blocks: [] };
 }
 
 export class Run {
-  readonly #slots: Whereabouts[];
+  readonly #slots: SlotStorage[];
   /** Blocks for the resident results that are copies, by result. */
   readonly #copies: (Block | undefined)[] = [];
 
@@ -53,7 +53,7 @@ export class Run {
     /** Computes the lazy inputs, in order, as resident tensors. */
     private readonly prelude?: Run,
   ) {
-    this.#slots = request.plan.slots.map((_, slot) => whereaboutsOf(request.inputs[slot]));
+    this.#slots = request.plan.slots.map((_, slot) => storageOf(request.inputs[slot]));
   }
 
   /** `execute` must follow, since it unpins them. */
@@ -109,7 +109,7 @@ export class Run {
     for (let slot = inputs.length - 1; slot >= 0; slot--) {
       if (!isTensor(inputs[slot])) continue;
       inputs[slot] = bindInput(computed.pop() as Tensor, NO_ARGUMENTS, this.home);
-      this.#slots[slot] = whereaboutsOf(inputs[slot]);
+      this.#slots[slot] = storageOf(inputs[slot]);
     }
   }
 
@@ -197,7 +197,7 @@ export class Run {
     return data;
   }
 
-  #launch({ kernel, device, inputs, outputs, scalars }: Step): void | Promise<void> {
+  #launch({ kernel, device, inputs, outputs, scalars }: PlannedKernel): void | Promise<void> {
     const { numbers, signal } = this.request;
     return kernel.run({
       inputs: inputs.map((slot) => this.#slots[slot].buffers[device]),

@@ -2,7 +2,7 @@
 import { isTensor, type Numeric, OpfuseError } from "@opfuse/core";
 import { lateNumberOf, numberKind, Scalar, sameShape, show, Tensor } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
-import type { Arguments, Program } from "./program.js";
+import type { Arguments, BoundPlan } from "./bind.js";
 import { mapTree } from "./tree.js";
 
 const MAX_TRACES = 64;
@@ -25,7 +25,7 @@ function describe(leaf: unknown): string {
 
 interface Trace {
   readonly owner: object;
-  readonly program: Program;
+  readonly bound: BoundPlan;
   /** The arguments as `fn` saw them. */
   readonly parameters: readonly unknown[];
 }
@@ -43,10 +43,10 @@ export class Tracer {
 
   constructor(
     private readonly fn: (...args: unknown[]) => unknown,
-    private readonly programFor: (tree: unknown) => Program,
+    private readonly planFor: (tree: unknown) => BoundPlan,
   ) {}
 
-  resolve(args: readonly unknown[]): { program: Program; args: Arguments } {
+  resolve(args: readonly unknown[]): { bound: BoundPlan; args: Arguments } {
     const tensors: Tensor[] = [];
     const numbers: Numeric[] = [];
     const collect = (leaf: unknown): void => {
@@ -72,7 +72,7 @@ export class Tracer {
       this.#traces.set(signature, trace);
       this.#latest = trace;
     }
-    return { program: trace.program, args: { owner: trace.owner, tensors, numbers } };
+    return { bound: trace.bound, args: { owner: trace.owner, tensors, numbers } };
   }
 
   #trace(args: readonly unknown[]): Trace {
@@ -90,6 +90,6 @@ export class Tracer {
         read: (numbers) => numbers[index],
       });
     }) as unknown[];
-    return { owner, parameters, program: this.programFor(this.fn(...parameters)) };
+    return { owner, parameters, bound: this.planFor(this.fn(...parameters)) };
   }
 }

@@ -1,11 +1,11 @@
-// A program is a plan together with the way to find its data: in the graph itself, or among a call's arguments.
+// A bound plan is a plan together with the way to find its data: in the graph itself, or among a call's arguments.
 import { type Numeric, OpfuseError, type Tensor, type TypedArray } from "@opfuse/core";
 import { sourceOf } from "@opfuse/core/internal";
 import type { Capture } from "./passes/capture.js";
 import type { Plan } from "./plan.js";
 import type { DeviceResidence, Home } from "./residence.js";
 
-export interface Program extends Pick<Capture, "inputs" | "numbers"> {
+export interface BoundPlan extends Pick<Capture, "inputs" | "numbers"> {
   readonly plan: Plan;
   readonly skeleton: unknown;
 }
@@ -43,7 +43,7 @@ export function bindInput(input: Tensor, args: Arguments, home: Home): Input {
   return residence;
 }
 
-export function bindNumber(number: Program["numbers"][number], args: Arguments): Numeric {
+export function bindNumber(number: BoundPlan["numbers"][number], args: Arguments): Numeric {
   if (typeof number !== "object") return number;
   if (number.owner !== args.owner) throw escaped();
   return number.read(args.numbers);
