@@ -2,7 +2,8 @@
 import type { DType, Item, Numeric, TypedArray } from "./dtype.js";
 import { elementReader } from "./element.js";
 import { OpfuseError, show } from "./errors.js";
-import type { Attrs, OpDefinition } from "./op.js";
+import type { Attrs, Op, OpDefinition } from "./op.js";
+import type { Piped } from "./pipe.js";
 import type { LateNumber } from "./scalar.js";
 import { type Shape, sizeOf } from "./shape.js";
 
@@ -46,6 +47,26 @@ export class Tensor<D extends DType = DType> {
     this.shape = Object.freeze(shape);
     this.#source = source;
     Object.freeze(this);
+  }
+
+  /** `f(this, ...args)`, so that a chain of ops reads in the order that it runs: `x.pipe(exp).pipe(sum, 0)`. */
+  pipe<Self, F extends { readonly op: Op }, Takes extends unknown[], const Args extends Takes, Result>(
+    this: Self,
+    f: F & ((x: Self, ...args: Takes) => Result),
+    ...args: Args
+  ): Piped<F, [Self, ...Args], Result>;
+  /** `f(this, ...args)`, for any function of a tensor. */
+  pipe<Self, Args extends unknown[], Result>(
+    this: Self,
+    f: (x: Self, ...args: Args) => Result,
+    ...args: Args
+  ): Result;
+  pipe(f: (...args: unknown[]) => unknown, ...args: unknown[]): unknown {
+    if (typeof f === "function") return f(this, ...args);
+    throw new OpfuseError(
+      "CONFIG",
+      `pipe: expected a function, got ${show(f)}. Pass the op itself, then its other arguments: x.pipe(sum, 0).`,
+    );
   }
 
   static {

@@ -100,6 +100,14 @@ describe("tensor", () => {
     expect([x, { dtype: "float32", shape: [] }].map(isTensor)).toEqual([true, false]);
   });
 
+  test("pipe() puts the tensor first", () => {
+    const x = tensor([1]);
+    const [first, ...rest] = x.pipe((...args) => args, 2, { reverse: true });
+    expect(first).toBe(x);
+    expect(rest).toEqual([2, { reverse: true }]);
+    expectThrows(() => x.pipe(x), "CONFIG", "a HostTensor", "x.pipe(sum, 0)");
+  });
+
   test("item() needs exactly one element", () => {
     expect(tensor([[true]]).item()).toBe(true);
     expect(tensor(0.1, { dtype: "float16" }).item()).toBe(0.0999755859375);

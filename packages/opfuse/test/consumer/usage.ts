@@ -68,6 +68,20 @@ typeOf((await scale.run([a, 2], { resident: true })).scaled).is<ResidentTensor<"
 const square = defineOp({ name: "square", operands: ["x"], promotion: "float", body: (x) => mul(x, x) });
 typeOf(square(bytes)).is<Tensor<"float32">>(true);
 
+const doubles = cast(a, "float64");
+typeOf(doubles.pipe(exp).pipe(mul, 2).pipe(cumsum, 0)).is<Tensor<"float64">>(true);
+typeOf(bytes.pipe(add, 2)).is<Tensor<"uint8" | "float32">>(true);
+typeOf(bytes.pipe(square).pipe(cast, "int8")).is<Tensor<"int8">>(true);
+typeOf(doubles.pipe(cummax, 0).values).is<Tensor<"float64">>(true);
+typeOf(doubles.pipe(cummax, 0, { indexDtype: "int64" }).indices).is<Tensor<"int64">>(true);
+typeOf(longs.pipe((x, times) => x.data.length * times, 2)).is<number>(true);
+typeOf(longs.pipe(<D extends DType>(x: Tensor<D>) => x)).is<Tensor<"int64">>(true);
+export const ofAnyDType = <D extends DType>(x: Tensor<D>): Tensor => x.pipe(exp).pipe(cummax, 0).values;
+// @ts-expect-error: cumsum needs a dim
+a.pipe(cumsum);
+// @ts-expect-error: no such precision
+a.pipe(exp, { precision: "best" });
+
 await executor.evaluate(formula("cummax(a, 0)", { a }));
 const [low] = await evaluate(formula<[Tensor, Tensor]>("[amin(a), amax(a)]", { a }));
 typeOf(low).is<HostTensor>(true);
