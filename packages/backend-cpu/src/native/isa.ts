@@ -24,6 +24,8 @@ export const ISA_PROBE = `
 export interface Isa {
   readonly name: IsaName;
   readonly machine: Machine;
+  /** Lines of C that its statements rely on. */
+  readonly prelude?: readonly string[];
   fma?(to: string, type: VectorType, a: string, b: string, c: string): string;
   sqrt?(to: string, type: VectorType, x: string): string;
   pmin?(to: string, type: VectorType, a: string, b: string): string;
@@ -61,14 +63,32 @@ const neon: Isa = {
 const sse2: Isa = {
   name: "sse2",
   machine: portable.machine,
-  sqrt: (to, type, x) => `${to} = __builtin_ia32_sqrt${packed(type)}(${x});`,
+  sqrt: (to, type, x) => asm(`sqrt${packed(type)} %1, %0`, `"=x"(${to})`, `"x"(${x})`),
   pmin: (to, type, a, b) => `${to} = __builtin_ia32_min${packed(type)}(${a}, ${b});`,
   any: (to, mask) => `${to} = __builtin_ia32_movmskps((f32)${mask});`,
 };
 
-/** `half` is the operand modifier that names the low half of a register, and `extract` takes 16 bytes from one. */
-function avx(name: IsaName, vectorBytes: number, half: string, extract: string): Isa {
-  const [out, read] = [(x: string): string => `"=v"(${x})`, (x: string): string => `"v"(${x})`];
+// Two ways to give an instruction the low part of a register. GCC takes a modifier in the text, and would pass a narrower
+// operand through memory. Clang takes the narrower operand: 8 has no modifiers, and from 18 on they misname zmm16-31.
+const LOW_PART = [
+  "#ifdef __clang__",
+  "#define MODIFIER(letter)",
+  "#define LOW(T, x) *(T *)&x",
+  "#else",
+  "#define MODIFIER(letter) #letter",
+  "#define LOW(T, x) x",
+  "#endif",
+];
+const modified = (letter: string, operand: number): string => `%" MODIFIER(${letter}) "${operand}`;
+
+/**
+ * `registers` is the constraint for those that its instructions can encode, which may be fewer than the flags offer.
+ * `half` is the operand modifier that names the low half of a register, and `extract` takes 16 bytes from one.
+ */
+function avx(name: IsaName, vectorBytes: number, registers: string, half: string, extract: string): Isa {
+  const out = (x: string): string => `"=${registers}"(${x})`;
+  const read = (x: string): string => `"${registers}"(${x})`;
+  const low = (x: string): string => `LOW(f32_half, ${x})`;
   const widening: Partial<Record<string, string>> = {
     "f32 f64": "vcvtps2pd",
     "i32 f64": "vcvtdq2pd",
@@ -87,34 +107,38 @@ function avx(name: IsaName, vectorBytes: number, half: string, extract: string):
   return {
     name,
     machine: { vectorBytes, fma: true, float16: true, streams: true },
+    prelude: LOW_PART,
     fma: (to, type, a, b, c) =>
-      `${to} = ${c}; ${asm(`vfmadd231${packed(type)} %2, %1, %0`, `"+v"(${to})`, read(a), read(b))}`,
+      `${to} = ${c}; ${asm(`vfmadd231${packed(type)} %2, %1, %0`, `"+${registers}"(${to})`, read(a), read(b))}`,
     sqrt: (to, type, x) => asm(`vsqrt${packed(type)} %1, %0`, out(to), read(x)),
     pmin: (to, type, a, b) => asm(`vmin${packed(type)} %2, %1, %0`, out(to), read(a), read(b)),
     convert(to, type, x, from) {
-      if (from === "f64" && type === "f32") return asm(`vcvtpd2ps %1, %${half}0`, out(to), read(x));
+      if (from === "f64" && type === "f32")
+        return asm(`vcvtpd2ps %1, ${modified(half, 0)}`, out(low(to)), read(x));
       const instruction = widening[`${from} ${type}`];
-      return instruction && asm(`${instruction} %${half}1, %0`, out(to), read(x));
+      return instruction && asm(`${instruction} ${modified(half, 1)}, %0`, out(to), read(low(x)));
     },
-    roundToFloat16: (to, x) => asm(`vcvtps2ph $0, %1, %${half}0; vcvtph2ps %${half}0, %0`, out(to), read(x)),
+    roundToFloat16: (to, x) =>
+      `{ f32_half h; ${asm("vcvtps2ph $0, %1, %0", out("h"), read(x))} ${asm("vcvtph2ps %1, %0", out(to), read("h"))} }`,
     loadNarrow: (to, narrow, place) => asm(`${loads[narrow]} %1, %0`, out(to), `"m"(${place})`),
     storeNarrow: (place, narrow, x) =>
       narrow === "float16" ? asm("vcvtps2ph $0, %1, %0", `"=m"(${place})`, read(x)) : undefined,
     stream(place, x, piece) {
-      if (piece === 0) return asm("vmovntps %x1, %0", `"=m"(${place})`, read(x));
-      return `{ piece p; ${asm(`${extract} $${piece}, %2, %1; vmovntps %1, %0`, `"=m"(${place}), "=&v"(p)`, read(x))} }`;
+      if (piece === 0)
+        return asm(`vmovntps ${modified("x", 1)}, %0`, `"=m"(${place})`, read(`LOW(piece, ${x})`));
+      return `{ piece p; ${asm(`${extract} $${piece}, %2, %1; vmovntps %1, %0`, `"=m"(${place}), "=&${registers}"(p)`, read(x))} }`;
     },
     epilogue: '__asm__ volatile("sfence" ::: "memory"); __builtin_ia32_vzeroupper();',
   };
 }
 
 const avx2: Isa = {
-  ...avx("avx2", 32, "x", "vextractf128"),
+  ...avx("avx2", 32, "x", "x", "vextractf128"),
   any: (to, mask) => `${to} = __builtin_ia32_movmskps256((f32)${mask});`,
 };
 
 const avx512: Isa = {
-  ...avx("avx512", 64, "t", "vextractf32x4"),
+  ...avx("avx512", 64, "v", "t", "vextractf32x4"),
   any: (to, mask) =>
     `{ unsigned short k; ${asm("vptestmd %1, %1, %0", '"=k"(k)', `"v"(${mask})`)} ${to} = k; }`,
 };

@@ -63,6 +63,11 @@ function prelude(bytes: number): string[] {
     "#else",
     "#define SHUFFLE(M, a, b, ...) __builtin_shuffle(a, b, (M){__VA_ARGS__})",
     "#endif",
+    "#if defined __clang__ || __GNUC__ >= 9",
+    "#define CONVERT(x, T) __builtin_convertvector(x, T)",
+    "#else",
+    "#define CONVERT(x, T) ({ T y; for (int i = 0; i < sizeof y / sizeof y[0]; i++) y[i] = (x)[i]; y; })",
+    "#endif",
     "int sched_yield(void);",
   ];
 }
@@ -93,6 +98,7 @@ export function printC({ registers, constants, body }: Program, isa: Isa): strin
   ];
   return [
     ...prelude(isa.machine.vectorBytes),
+    ...(isa.prelude ?? []),
     "",
     "void kernel(word r0, word r1) {",
     ...declarations,
@@ -193,24 +199,22 @@ class Printer {
     const own = this.isa.convert?.(to, type, x, from);
     if (own) return own;
     const half = this.#lanes("i64");
-    if (elementBytes(from) === elementBytes(type)) return `${to} = __builtin_convertvector(${x}, ${type});`;
+    if (elementBytes(from) === elementBytes(type)) return `${to} = CONVERT(${x}, ${type});`;
     if (elementBytes(type) === 8)
-      return `${to} = __builtin_convertvector(((${from}_half){${list(half, (lane) => `${x}[${lane}]`)}}), ${type});`;
-    return `{ ${type}_half x = __builtin_convertvector(${x}, ${type}_half); ${to} = (${type}){${list(half, (lane) => `x[${lane}]`)}}; }`;
+      return `${to} = CONVERT(((${from}_half){${list(half, (lane) => `${x}[${lane}]`)}}), ${type});`;
+    return `{ ${type}_half x = CONVERT(${x}, ${type}_half); ${to} = (${type}){${list(half, (lane) => `x[${lane}]`)}}; }`;
   }
 
   #load(to: string, type: VectorType, address: string, narrow?: Narrow): string {
     const place = `*(${narrow ?? type}_mem *)(${address})`;
     if (!narrow) return `${to} = ${place};`;
-    return this.isa.loadNarrow?.(to, narrow, place) ?? `${to} = __builtin_convertvector(${place}, ${type});`;
+    return this.isa.loadNarrow?.(to, narrow, place) ?? `${to} = CONVERT(${place}, ${type});`;
   }
 
   #store(address: string, vector: Register, narrow?: Narrow): string {
     const [place, x] = [`*(${narrow ?? vector.type}_mem *)(${address})`, name(vector)];
     if (!narrow) return `${place} = ${x};`;
-    return (
-      this.isa.storeNarrow?.(place, narrow, x) ?? `${place} = __builtin_convertvector(${x}, ${narrow}_mem);`
-    );
+    return this.isa.storeNarrow?.(place, narrow, x) ?? `${place} = CONVERT(${x}, ${narrow}_mem);`;
   }
 
   #stream(address: string, x: string): string {
