@@ -12,6 +12,8 @@ import type {
   ObjectExpression,
   UnaryExpression,
 } from "acorn";
+import { callFor, OPERATORS, valueFor } from "./advice.js";
+import { Constants } from "./constants.js";
 import { BINARY, type Operator, UNARY } from "./operators.js";
 import { errorAt, MAX_NESTING, parse } from "./text.js";
 
@@ -22,7 +24,7 @@ export type FormulaResult =
   | { [index: number]: FormulaResult }
   | { [name: string]: FormulaResult };
 
-const CONSTANTS = new Map<string, unknown>([
+const NAMED_VALUES = new Map<string, unknown>([
   ["NaN", Number.NaN],
   ["Infinity", Infinity],
   ["undefined", undefined],
@@ -32,7 +34,16 @@ const CONSTANTS = new Map<string, unknown>([
 const isOp = (value: unknown): value is OpFunction => typeof value === "function" && "op" in value;
 const parameterCount = ({ op }: OpFunction): number => op.signature.replace(/\{.*\}/, "").split(",").length;
 
+/** The methods that a chain calls, from the left: `rolling` and `mean` for the callee `x.close.rolling(20).mean`. */
+function methodsOf(callee: AnyNode): string[] {
+  if (callee.type !== "MemberExpression" || callee.property.type !== "Identifier") return [];
+  const { object, property } = callee;
+  return [...(object.type === "CallExpression" ? methodsOf(object.callee) : []), property.name];
+}
+
 export class Builder {
+  readonly #constants = new Constants();
+
   constructor(
     private readonly text: string,
     private readonly inputs: ReadonlyMap<string, unknown>,
@@ -77,7 +88,7 @@ export class Builder {
       case "AssignmentExpression":
         throw this.#error(
           node.start,
-          "formulas do not assign. Write options as { keepDims: true }, and compare with ==.",
+          "formulas do not assign. Give an axis by position and options in braces, as in sum(x, 0, { keepDims: true }), and compare with ==.",
         );
     }
     throw this.#unsupported(node);
@@ -89,12 +100,14 @@ export class Builder {
 
   #name({ name, start }: Identifier): unknown {
     if (this.inputs.has(name)) return this.inputs.get(name);
-    if (CONSTANTS.has(name)) return CONSTANTS.get(name);
-    const op = this.ops.get(name)?.op;
-    if (op) throw this.#error(start, `${name} is an op. Call it: ${name}${op.signature}.`);
+    if (NAMED_VALUES.has(name)) return NAMED_VALUES.get(name);
     const known =
       this.inputs.size > 0 ? `The inputs are ${show([...this.inputs.keys()])}` : "Give it a value";
-    throw this.#error(start, `no input is named ${show(name)}. ${known}.`);
+    const [op, constant] = [this.ops.get(name)?.op, valueFor(name)];
+    const advice = op
+      ? ` ${name} is also an op. Call it: ${name}${op.signature}.`
+      : constant && ` For the constant, write ${constant}.`;
+    throw this.#error(start, `no input is named ${show(name)}. ${known}.${advice ?? ""}`);
   }
 
   #unary({ operator, argument, start }: UnaryExpression): unknown {
@@ -118,20 +131,23 @@ export class Builder {
   #operator(table: ReadonlyMap<string, Operator>, symbol: string, offset: number): Operator {
     const found = table.get(symbol);
     if (found) return found;
-    throw this.#error(
-      offset,
-      `there is no operator ${symbol}. Use one of ${[...table.keys()].join(" ")}, or an op.`,
-    );
+    const advice = OPERATORS.get(symbol) ?? `one of ${[...table.keys()].join(" ")}, or an op`;
+    throw this.#error(offset, `there is no operator ${symbol}. Write ${advice}.`);
   }
 
   #apply(offset: number, { op, onNumbers }: Operator, args: readonly unknown[]): unknown {
     if (onNumbers && args.every((arg) => typeof arg === "number")) return onNumbers(...args);
-    return this.#at(offset, () => op(...(args as never[])));
+    return this.#at(offset, () => this.#constants.apply(op, args));
   }
 
   #call({ callee, arguments: args }: CallExpression): unknown {
-    if (callee.type !== "Identifier")
-      throw this.#error(callee.start, "only an op can be called. Write exp(x), not x.exp().");
+    if (callee.type !== "Identifier") {
+      const advice = methodsOf(callee).flatMap((method) => callFor(method, this.ops) ?? []);
+      throw this.#error(
+        callee.start,
+        `only an op can be called, and by its name alone. Write ${advice[0] ?? "exp(x), not x.exp()"}.`,
+      );
+    }
     const { name, start } = callee;
     const op = [this.inputs.get(name), this.ops.get(name)].find(isOp);
     if (!op && name === "tensor") {
@@ -140,7 +156,9 @@ export class Builder {
     }
     if (!op) {
       const names = this.ops.list().map((each) => each.name);
-      throw this.#error(start, `no op is named ${show(name)}. The ops are ${names.join(", ")}.`);
+      const advice = callFor(name, this.ops);
+      const remedy = advice ? `Write ${advice}` : `The ops are ${names.join(", ")}`;
+      throw this.#error(start, `no op is named ${show(name)}. ${remedy}.`);
     }
     const extra = args[parameterCount(op)];
     if (extra)
@@ -149,9 +167,14 @@ export class Builder {
   }
 
   #member({ object, property, computed }: MemberExpression): unknown {
-    const owner = this.#value(object);
     if (computed || property.type !== "Identifier")
-      throw this.#error(property.start, "formulas do not index. Use slice() or gather().");
+      throw this.#error(property.start, "formulas do not index. Use select(), slice() or gather().");
+    // As in Math.PI or np.float32
+    if (object.type === "Identifier" && !this.inputs.has(object.name)) {
+      const constant = NAMED_VALUES.has(property.name) ? property.name : valueFor(property.name);
+      if (constant) throw this.#error(object.start, `formulas have no modules. Write ${constant}.`);
+    }
+    const owner = this.#value(object);
     const parts = isPlainObject(owner) ? owner : {};
     if (Object.hasOwn(parts, property.name)) return parts[property.name];
     const names = Object.keys(parts).map((key) => `.${key}`);

@@ -2,6 +2,7 @@
 import { type ErrorCode, OpfuseError } from "@opfuse/core";
 import { messageOf } from "@opfuse/core/internal";
 import { type Expression, parseExpressionAt, type Token } from "acorn";
+import { FUNCTIONS } from "./advice.js";
 
 // The parser recurses, so these keep it well within the stack.
 const MAX_CHARACTERS = 10_000;
@@ -35,6 +36,18 @@ export function errorAt(
   return new OpfuseError(code, `formula, ${place}: ${message}\n  ${excerpt}\n  ${" ".repeat(lead.length)}^`);
 }
 
+/** What to write, if parsing stopped at `offset` on something that Python allows. */
+function adviceAt(text: string, offset: number): string | undefined {
+  const [before, rest] = [text.slice(0, offset).trimEnd(), text.slice(offset)];
+  // After an operand, ** is refused only if a sign came before that operand.
+  if (rest.startsWith("**") && /[\p{ID_Continue}$.)\]]$/u.test(before))
+    return "a sign before a power is ambiguous. Write -(x ** 2), or (-x) ** 2.";
+  if (/^(and|or)\b/.test(rest) || /\bnot$/.test(before)) return "write and, or and not as &&, || and !.";
+  if (/^if\b/.test(rest)) return "write a choice as x > 0 ? x : 0.";
+  // JavaScript keeps this word for itself.
+  return /^var\s*\(/.test(rest) ? `no op is named "var". Write ${FUNCTIONS.get("var")}.` : undefined;
+}
+
 /** Parses a JavaScript expression. Nothing is run. */
 export function parse(text: string): Expression {
   const pastLimit = (offset: number, limit: string): OpfuseError =>
@@ -49,7 +62,11 @@ export function parse(text: string): Expression {
   };
   // Python's x // 2 must not quietly become x.
   const onComment = (_block: boolean, _text: string, start: number): never => {
-    throw errorAt(text, start, "formulas have no comments. Divide with a single /.");
+    throw errorAt(
+      text,
+      start,
+      "formulas have no comments. Divide with a single /, or with floorDivide(x, y).",
+    );
   };
 
   let root: Expression;
@@ -64,15 +81,18 @@ export function parse(text: string): Expression {
   } catch (error) {
     if (error instanceof OpfuseError) throw error;
     const { pos = 0 } = error as { pos?: number };
+    const advice = adviceAt(text, pos);
+    if (advice) throw errorAt(text, pos, advice);
     const problem =
       pos < text.length ? messageOf(error).replace(/ \(\d+:\d+\)$/, "") : "The formula ends too soon";
     throw errorAt(text, pos, `${problem}. Check the brackets, commas and operators.`);
   }
   const rest = text.slice(root.end).trimStart();
   if (rest === "") return root;
+  const end = text.length - rest.length;
   throw errorAt(
     text,
-    text.length - rest.length,
-    "the formula should end here. Check for a missing operator or an extra bracket.",
+    end,
+    adviceAt(text, end) ?? "the formula should end here. Check for a missing operator or an extra bracket.",
   );
 }

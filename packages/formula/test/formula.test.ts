@@ -1,16 +1,13 @@
-import { reference } from "@opfuse/backend-reference";
 import { OpfuseError, tensor } from "@opfuse/core";
-import { createExecutor } from "@opfuse/executor";
 import { builtins, defineOp, mul } from "@opfuse/ops";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { mutationsOf } from "../../../test/support/mutations.js";
 import { expr, formula } from "../src/index.js";
+import { executor, valuesOf } from "./support.js";
 
-const executor = await createExecutor({ backend: reference() });
 const x = tensor([1, 4, 2], { dtype: "float64" });
 const inputs = { x, n: tensor([5n]), k: 3 };
-const valuesOf = async (graph) => (await executor.evaluate(graph)).toArray();
 
 function errorOf(text) {
   try {
@@ -77,7 +74,25 @@ test.each([
   ["x +* 2", 4, "FORMAT", /Unexpected token/],
   ["exp(x))", 7, "FORMAT", /should end here/],
   ["x; x", 2, "FORMAT", /should end here/],
-  ["(x) ** 2", 5, "FORMAT", /no operator \*\*/],
+  ["(x) ^ 2", 5, "FORMAT", /no operator \^. Write x \*\* y/],
+  ["x >>> 2", 3, "FORMAT", /no operator >>>. Write one of \+ -/],
+  ["-x ** 2", 4, "FORMAT", /Write -\(x \*\* 2\)/],
+  ["1 + -(x + 1)**2", 13, "FORMAT", /Write -\(x \*\* 2\)/],
+  ["x + ** 2", 5, "FORMAT", /Unexpected token/],
+  ["max(x, 0)", 1, "FORMAT", /Write amax\(x, 0\) .* or maximum\(x, 0\)/],
+  ["2 * Math.min(x, 0)", 5, "FORMAT", /Write amin\(x, 0\) .* or minimum\(x, 0\)/],
+  ["np.sqrt(x)", 1, "FORMAT", /Write sqrt\(x\)/],
+  ["torch.logical_and(x, x)", 1, "FORMAT", /Write logicalAnd\(a, b\)/],
+  ["isNaN(x)", 1, "FORMAT", /Write isnan\(x\)/],
+  ["df.close.rolling(20).mean()", 1, "FORMAT", /Write rollingMean\(x, 0, 20\)/],
+  ["x.pct_change()", 1, "FORMAT", /Write x \/ shift/],
+  ["1 + var(x)", 5, "FORMAT", /Write variance\(x, 0\)/],
+  ["x * Math.PI", 5, "FORMAT", /Write 3.141592653589793/],
+  ["cast(x, np.float16)", 9, "FORMAT", /Write float16/],
+  ["sum(x, 0, { keepDims: True })", 23, "FORMAT", /write true/],
+  ["x > 1 and x < 3", 7, "FORMAT", /&&/],
+  ["(not x)", 6, "FORMAT", /and !/],
+  ["x if x > 1 else 0", 3, "FORMAT", /x > 0 \? x : 0/],
   ["x // 2", 3, "FORMAT", /no comments/],
   ["0 < x < 1", 7, "FORMAT", /do not chain/],
   ["x * 010", 5, "FORMAT", /Invalid number/],
