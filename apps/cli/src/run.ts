@@ -8,7 +8,7 @@ import type { ReadFlags } from "./read-flags.js";
 import { statisticsOf, summarize } from "./summary.js";
 
 const MAX_JSON_VALUES = 100_000;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface RunFlags extends BackendFlags, ReadFlags {
   readonly out?: string;

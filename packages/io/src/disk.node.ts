@@ -1,10 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { OpfuseError } from "@opfuse/core";
 import { damaged } from "./errors.js";
 import type { Chunks } from "./format.js";
 import { bytesSource, type Source } from "./source.js";
+import { temporaryIn } from "./temporary.js";
 
 export async function openFile(path: string): Promise<Source> {
   const handle = await open(path);
@@ -35,7 +35,7 @@ export async function replaceFile(path: string, chunks: Chunks, signal?: AbortSi
   const existing = await stat(target).catch(() => undefined);
   if (existing && !existing.isFile())
     throw new OpfuseError("CONFIG", "it is not a regular file. Give the path of one.");
-  const temporary = join(dirname(target), `.opfuse-${randomUUID()}.tmp`);
+  const temporary = await temporaryIn(dirname(target));
   const handle = await open(temporary, "wx", existing?.mode);
   try {
     // The umask has narrowed the mode that open() was given.

@@ -1,6 +1,7 @@
 // NumPy's format: a magic string, a version, a header that is a Python dict, then the elements.
-import { DTYPES, type DType, OpfuseError, type Shape, type TypedArray } from "@opfuse/core";
+import { type DType, OpfuseError, type Shape, type TypedArray } from "@opfuse/core";
 import { allocateArray, contiguousStrides, HostTensor, show } from "@opfuse/core/internal";
+import { CODES, dtypeOfCode } from "./descr.js";
 import { damaged } from "./errors.js";
 import { type Format, type ReadOptions, UNNAMED } from "./format.js";
 import { readBytes, type Source } from "./source.js";
@@ -11,22 +12,6 @@ const MAGIC = Uint8Array.from("\x93NUMPY", (character) => character.charCodeAt(0
 const MAX_HEADER_BYTES = 10_000;
 const ALIGNMENT = 64;
 
-const CODES: Readonly<Record<DType, string | undefined>> = {
-  bool: "b1",
-  int8: "i1",
-  uint8: "u1",
-  int16: "i2",
-  uint16: "u2",
-  int32: "i4",
-  uint32: "u4",
-  int64: "i8",
-  uint64: "u8",
-  float16: "f2",
-  bfloat16: undefined,
-  float32: "f4",
-  float64: "f8",
-};
-
 const OTHER_KINDS: Readonly<Record<string, string>> = {
   O: "pickled Python objects",
   c: "complex numbers",
@@ -34,6 +19,7 @@ const OTHER_KINDS: Readonly<Record<string, string>> = {
   S: "text",
   M: "dates",
   m: "durations",
+  V: "raw bytes",
 };
 
 // A plain array's header has three flat fields, so patterns read it and nothing in it can nest.
@@ -47,7 +33,7 @@ function parseHeader(text: string): { dtype: DType; shape: Shape; bigEndian: boo
   if (!descr || !order || !sizes)
     throw damaged(`the header ${show(text.trim())} lacks a valid descr, fortran_order or shape`);
   const [, byteOrder, code = ""] = descr;
-  const dtype = DTYPES.find((each) => CODES[each] === code);
+  const dtype = dtypeOfCode(code);
   if (!dtype) {
     const held = code ? `${OTHER_KINDS[code[0]] ?? "elements"} of type ${show(code)}` : "structured records";
     throw new OpfuseError(
@@ -97,10 +83,10 @@ function fromColumnMajor({ data, dtype, shape }: HostTensor): HostTensor {
 }
 
 export function encodeNpy({ data, dtype, shape }: HostTensor): Uint8Array[] {
-  if (!CODES[dtype]) {
+  if (dtype === "bfloat16") {
     throw new OpfuseError("DTYPE", `NumPy has no ${dtype}. Write .safetensors or .bin, or cast to float32.`);
   }
-  const descr = `${data.BYTES_PER_ELEMENT === 1 ? "|" : "<"}${CODES[dtype]}`;
+  const descr = `${data.BYTES_PER_ELEMENT === 1 ? "|" : "<"}${CODES[dtype][0]}`;
   const sizes = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
   const dict = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${sizes}), }`;
   const offset = MAGIC.length + 4;

@@ -21,7 +21,8 @@ async function openSource(file: TensorFile): Promise<Source> {
   throw new OpfuseError("CONFIG", `got ${show(file)}. Pass a path, bytes or a Blob.`);
 }
 
-async function withContents<T>(
+/** Keeps a file open while `use` runs. Errors in opening and reading it name the file, and those of `use` do not. */
+export async function withContents<T>(
   file: TensorFile,
   options: ReadOptions | undefined,
   extraRules: Record<string, OptionRule>,
@@ -29,20 +30,22 @@ async function withContents<T>(
 ): Promise<T> {
   const name = chooseFormat(nameOf(file), options?.format);
   const format = FORMATS[name];
-  return namingFile(nameOf(file), async () => {
+  const naming = <R>(work: () => Promise<R>): Promise<R> => namingFile(nameOf(file), work);
+  const source = await naming(() => {
     checkOptions(name, options, {
       format: anything,
       onProgress: aFunction,
       ...extraRules,
       ...format.options,
     });
-    const source = await openSource(file);
-    try {
-      return await use(await format.open(source, options ?? {}));
-    } finally {
-      await source.close?.();
-    }
+    return openSource(file);
   });
+  try {
+    const contents = await naming(async () => format.open(source, options ?? {}));
+    return await use(new Map([...contents].map(([key, read]) => [key, () => naming(read)])));
+  } finally {
+    await source.close?.();
+  }
 }
 
 /** Reads one tensor. `name` picks it from a file of several, or picks a column of a CSV. */
@@ -53,10 +56,16 @@ export function readTensor(file: TensorFile, options?: ReadOptions & { name?: st
     const read = wanted === undefined ? undefined : contents.get(wanted);
     if (read) return read();
     if (names.length === 0)
-      throw new OpfuseError("FORMAT", "it holds no tensors. Check that it is the right file.");
+      throw new OpfuseError(
+        "FORMAT",
+        `${nameOf(file)}: it holds no tensors. Check that it is the right file.`,
+      );
     const problem =
       wanted === undefined ? `it holds ${names.length} tensors` : `no tensor is named ${show(wanted)}`;
-    throw new OpfuseError("CONFIG", `${problem}. Pick one of ${show(names)} with name (FILE:NAME).`);
+    throw new OpfuseError(
+      "CONFIG",
+      `${nameOf(file)}: ${problem}. Pick one of ${show(names)} with name (FILE:NAME).`,
+    );
   });
 }
 

@@ -26,6 +26,30 @@ describe("npy and npz, against files from NumPy", () => {
     expectCubes(tensors);
   });
 
+  test("bfloat16 from ml_dtypes is read, and its 8-bit floats are refused", async () => {
+    const archive = fixturePath("ml-dtypes.npz");
+    const reads = [
+      readTensor(fixturePath("bfloat16.npy")),
+      ...["fortran", "resaved"].map((name) => readTensor(archive, { name })),
+    ];
+    for (const host of await Promise.all(reads)) {
+      expect([host.dtype, host.shape]).toEqual(["bfloat16", [2, 3]]);
+      expect(numbersIn(host)).toEqual([1, -2.5, 3.140625, 2 ** 100, -Infinity, Number.NaN]);
+    }
+    for (const name of ["e4m3", "e5m2"])
+      await expect(readTensor(archive, { name })).rejects.toMatchObject(failure("FORMAT", /astype/));
+  });
+
+  test("every descr of a real type means what it does to NumPy", async () => {
+    const lines = String(fixture("descrs.txt")).trim().split("\n");
+    expect(lines).toEqual(expect.arrayContaining(["<f float32", "|? bool"]));
+    for (const [descr, dtype] of lines.map((line) => line.split(" "))) {
+      const width = tensor(1, { dtype }).data.byteLength;
+      const file = npyFile(`{'descr': '${descr}', 'fortran_order': False, 'shape': (), }`, width);
+      expect((await readTensor(file, { format: "npy" })).dtype, descr).toBe(dtype);
+    }
+  });
+
   test("Fortran order keeps the bits of a signalling NaN", async () => {
     const header = npyFile("{'descr': '<f4', 'fortran_order': True, 'shape': (2, 2), }", 0);
     const file = Buffer.concat([header, Buffer.from(Uint32Array.of(1, 0x7f800001, 3, 4).buffer)]);

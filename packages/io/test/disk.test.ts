@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   mkdtempSync,
@@ -8,6 +9,7 @@ import {
   statSync,
   symlinkSync,
   truncateSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -71,6 +73,22 @@ test("a write that fails or is aborted leaves the old file, and nothing else", a
     failure("CONFIG", /holds one tensor/),
   );
   expect([readdirSync(folder), readFileSync(path, "utf8")]).toEqual([["x.npy"], "old"]);
+});
+
+test("a temporary file whose writer cannot be asked is removed after a day, and no other file is", async () => {
+  const aged = (name, hours) => {
+    const time = new Date(Date.now() - hours * 3_600_000);
+    writeFileSync(join(folder, name), "");
+    utimesSync(join(folder, name), time, time);
+    return name;
+  };
+  // No process here has this id, but one on that machine may.
+  const elsewhere = () => `.opfuse-${"0".repeat(16)}-99999999-${randomUUID()}.tmp`;
+  const unsigned = () => `.opfuse-${randomUUID()}.tmp`;
+  for (const name of [elsewhere(), unsigned()]) aged(name, 25);
+  const kept = [aged(elsewhere(), 23), aged(unsigned(), 23), aged(".opfuse-notes.tmp", 25)];
+  await writeTensors(join(folder, "x.npy"), tensor(1));
+  expect(readdirSync(folder).sort()).toEqual([...kept, "x.npy"].sort());
 });
 
 test.each([0o600, 0o666])("writing through a link replaces its target, which keeps mode %i", async (mode) => {
