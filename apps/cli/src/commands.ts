@@ -24,6 +24,15 @@ function tolerance(text: string): number {
   throw new InvalidArgumentError("Give a finite number that is not negative.");
 }
 
+function share(text: string): number {
+  // Dividing by 100 can round to a neighbour of the share that was meant.
+  const value = text.endsWith("%")
+    ? Number((tolerance(text.slice(0, -1)) / 100).toPrecision(15))
+    : tolerance(text);
+  if (value <= 1) return value;
+  throw new InvalidArgumentError("Give a share from 0 to 1, or a percentage such as 0.1%.");
+}
+
 /** The command line's grammar. Parsing runs nothing: it hands the work to `choose`. */
 export function createProgram(host: Host, choose: (job: Job) => void): Command {
   const program = new Command("opfuse")
@@ -71,11 +80,22 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
     program
       .command("compare")
       .description("check one file against another, exactly or within tolerances")
-      .argument("<got>", "FILE or FILE:KEY; a .bin takes the other file's dtype and shape")
+      .argument(
+        "<got>",
+        "FILE or FILE:KEY; two archives are compared name by name, and a .bin takes the other file's dtype and shape",
+      )
       .argument("<want>", "the expected values")
       .option("--atol <number>", "allow |got - want| up to atol + rtol * |want|", tolerance)
       .option("--rtol <number>", "see --atol", tolerance)
-      .option("--ulp <number>", "or allow this many units in the last place", tolerance),
+      .option("--ulp <number>", "or allow this many units in the last place", tolerance)
+      .addOption(
+        new Option("--bitwise", "demand the same dtype and bits, of zeros and NaNs too").conflicts([
+          "atol",
+          "rtol",
+          "ulp",
+        ]),
+      )
+      .option("--max-mismatch <share>", "let this share of the elements fail, such as 0.001 or 0.1%", share),
   ).action((got, want, flags) => choose((context) => compare(context, got, want, flags)));
 
   program

@@ -1,12 +1,13 @@
-import type { HostTensor } from "@opfuse/core";
-import { brief, sameShape, typeOf } from "@opfuse/core/internal";
-import { differenceOf, type Mismatch, type Tolerances } from "./difference.js";
+// Reads the two sides of a comparison: one tensor each, or two archives name by name.
+import { type HostTensor, OpfuseError } from "@opfuse/core";
+import { type Contents, withContents } from "@opfuse/io/internal";
 import type { Context, Report } from "./host.js";
 import { type Input, readInput, resolveInputs } from "./inputs.js";
 import type { Progress } from "./progress.js";
 import type { ReadFlags } from "./read-flags.js";
+import { type Criteria, judge } from "./verdict.js";
 
-export type CompareFlags = ReadFlags & Tolerances;
+export type CompareFlags = ReadFlags & Criteria;
 
 /** A raw file takes the dtype and shape of the other, unless it is given its own. */
 async function readPair([got, want]: readonly Input[], progress: Progress): Promise<HostTensor[]> {
@@ -19,12 +20,53 @@ async function readPair([got, want]: readonly Input[], progress: Progress): Prom
   return gotLeads ? [model, other] : [other, model];
 }
 
-function describe(label: string, mismatch: Mismatch | undefined): string[] {
-  if (!mismatch) return [];
-  const { position, got, want, error, ulp } = mismatch;
-  return [
-    `${label} at [${position.join(", ")}]: got ${got}, want ${want}, off by ${brief(error)} (${brief(ulp)} ULP)`,
+const isWholeArchive = ({ options: { format, name } }: Input): boolean =>
+  (format === "npz" || format === "safetensors") && name === undefined;
+
+function withArchive(
+  { path, options }: Input,
+  use: (contents: Contents) => Promise<Report>,
+): Promise<Report> {
+  return withContents(path, { format: options.format }, {}, (contents) => {
+    if (contents.size > 0) return use(contents);
+    throw new OpfuseError("FORMAT", `${path}: it holds no tensors. Check that it is the right file.`);
+  });
+}
+
+/** Only one pair is in memory at a time. */
+async function compareArchives(
+  got: Contents,
+  want: Contents,
+  criteria: Criteria,
+  progress: Progress,
+): Promise<Report> {
+  progress.begin("Comparing");
+  // Two lone tensors need not share a name.
+  if (got.size === 1 && want.size === 1) {
+    const [[readGot], [readWant]] = [got.values(), want.values()];
+    return judge(await readGot(), await readWant(), criteria);
+  }
+
+  const pairs: (Report & { name: string })[] = [];
+  for (const [name, readWant] of want) {
+    const readGot = got.get(name);
+    if (readGot) pairs.push({ name, ...judge(await readGot(), await readWant(), criteria) });
+    progress.advance(pairs.length / want.size);
+  }
+  const onlyInGot = [...got.keys()].filter((name) => !want.has(name));
+  const onlyInWant = [...want.keys()].filter((name) => !got.has(name));
+  const total = want.size + onlyInGot.length;
+  const matching = pairs.filter(({ failed }) => !failed).length;
+  const failed = matching < total;
+  // A name comes from the file, so quoting keeps it from passing for a verdict or moving the cursor.
+  const lines = [
+    ...pairs.map(({ name, text }) => `${JSON.stringify(name)}\n${text.replace(/^/gm, "  ")}`),
+    ...onlyInGot.map((name) => `${JSON.stringify(name)} is only in got`),
+    ...onlyInWant.map((name) => `${JSON.stringify(name)} is only in want`),
+    `${failed ? "MISMATCH" : "MATCH"}: ${matching} of ${total} tensors match`,
   ];
+  const tensors = pairs.map(({ name, json }) => ({ name, ...json }));
+  return { text: lines.join("\n"), json: { match: !failed, tensors, onlyInGot, onlyInWant }, failed };
 }
 
 export async function compare(
@@ -33,38 +75,13 @@ export async function compare(
   wantFile: string,
   flags: CompareFlags,
 ): Promise<Report> {
-  const files = new Map(Object.entries({ got: gotFile, want: wantFile }));
-  const [got, want] = await readPair(resolveInputs(files, flags), progress);
-  const heading = [`got:  ${typeOf(got)}`, `want: ${typeOf(want)}`];
-  const types = {
-    got: { dtype: got.dtype, shape: got.shape },
-    want: { dtype: want.dtype, shape: want.shape },
-  };
-  if (!sameShape(got.shape, want.shape)) {
-    return {
-      text: [...heading, "MISMATCH: the shapes differ"].join("\n"),
-      json: { match: false, ...types },
-      failed: true,
-    };
+  const inputs = resolveInputs(new Map(Object.entries({ got: gotFile, want: wantFile })), flags);
+  if (inputs.every(isWholeArchive)) {
+    return withArchive(inputs[0], (got) =>
+      withArchive(inputs[1], (want) => compareArchives(got, want, flags, progress)),
+    );
   }
-
+  const [got, want] = await readPair(inputs, progress);
   progress.begin("Comparing");
-  const difference = differenceOf(got, want, flags);
-  const { elements, mismatches, first, worst, maxError, maxRelativeError, maxUlp, ulpOf } = difference;
-  const limits = (["atol", "rtol", "ulp"] as const)
-    .filter((key) => flags[key])
-    .map((key) => `${key} ${flags[key]}`);
-  const rule = limits.length > 0 ? limits.join(", ") : "exact";
-  const lines = [
-    ...heading,
-    `${mismatches > 0 ? "MISMATCH" : "MATCH"}: ${mismatches} of ${elements} elements differ (${rule})`,
-    ...describe("worst", worst),
-    ...describe("first", first === worst ? undefined : first),
-    `largest error: ${brief(maxError)} absolute, ${brief(maxRelativeError)} relative, ${brief(maxUlp)} ULP of ${ulpOf}`,
-  ];
-  return {
-    text: lines.join("\n"),
-    json: { match: mismatches === 0, ...types, ...difference },
-    failed: mismatches > 0,
-  };
+  return judge(got, want, flags);
 }

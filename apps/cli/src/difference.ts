@@ -30,10 +30,19 @@ function distance(a: Numeric, b: Numeric): number {
   return Math.abs(wide ? Number(BigInt(a) - BigInt(b)) : Number(a) - Number(b));
 }
 
+const UNSIGNED = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array, 8: BigUint64Array } as const;
+
+function bitsOf({ data }: HostTensor): ArrayLike<Numeric> {
+  const Unsigned = UNSIGNED[data.BYTES_PER_ELEMENT as keyof typeof UNSIGNED];
+  return new Unsigned(data.buffer as ArrayBuffer, data.byteOffset, data.length);
+}
+
 export interface Tolerances {
   readonly atol?: number;
   readonly rtol?: number;
   readonly ulp?: number;
+  /** Between tensors of one dtype, compares what is stored: a zero's sign and a NaN's payload count. */
+  readonly bitwise?: boolean;
 }
 
 export interface Mismatch {
@@ -42,10 +51,15 @@ export interface Mismatch {
   readonly want: Numeric;
   readonly error: number;
   readonly ulp: number;
+  /** In hexadecimal, in a bitwise comparison */
+  readonly bits?: { readonly got: string; readonly want: string };
 }
 
 export interface Difference {
   readonly elements: number;
+  /** How many are not the same, within tolerance or not. */
+  readonly differing: number;
+  /** How many of those are beyond it. */
   readonly mismatches: number;
   readonly first?: Mismatch;
   /** The mismatch with the largest absolute error. */
@@ -60,34 +74,42 @@ export interface Difference {
 
 /** NaN matches NaN, and an infinity itself. Against anything else they are infinitely wrong. */
 export function differenceOf(got: HostTensor, want: HostTensor, tolerances: Tolerances): Difference {
-  const { atol = 0, rtol = 0, ulp: allowedUlp = 0 } = tolerances;
+  const { atol = 0, rtol = 0, ulp: allowedUlp = 0, bitwise } = tolerances;
   const [readGot, readWant] = [got, want].map(({ data, dtype }) => elementReader(data, dtype));
+  const [gotBits, wantBits] = [got, want].map(bitsOf);
+  const hex = (bits: Numeric): string =>
+    `0x${bits.toString(16).padStart(2 * want.data.BYTES_PER_ELEMENT, "0")}`;
   const grid = GRIDS.find(({ dtype }) => dtype === got.dtype || dtype === want.dtype);
   const elements = want.data.length;
-  let [mismatches, maxError, maxRelativeError, maxUlp] = [0, 0, 0, 0];
+  let [differing, mismatches, maxError, maxRelativeError, maxUlp] = [0, 0, 0, 0, 0];
   let first: Mismatch | undefined;
   let worst: Mismatch | undefined;
 
   for (let index = 0; index < elements; index++) {
     const a = readGot(index);
     const b = readWant(index);
-    if (a === b || (Number.isNaN(a) && Number.isNaN(b))) continue;
+    const sameValue = a === b || (Number.isNaN(a) && Number.isNaN(b));
+    if (bitwise ? gotBits[index] === wantBits[index] : sameValue) continue;
     const finite = Number.isFinite(Number(a)) && Number.isFinite(Number(b));
-    const error = finite ? distance(a, b) : Infinity;
-    if (error === 0) continue;
+    const error = sameValue ? 0 : finite ? distance(a, b) : Infinity;
+    // A bigint and a number may be equal too.
+    if (error === 0 && !bitwise) continue;
+    differing++;
     const size = finite ? Math.abs(Number(b)) : 0;
     const ulp = finite && grid ? stepsApart(Number(a), Number(b), grid) : error;
     maxError = Math.max(maxError, error);
-    maxRelativeError = Math.max(maxRelativeError, error / size);
+    maxRelativeError = Math.max(maxRelativeError, error && error / size);
     maxUlp = Math.max(maxUlp, ulp);
-    if (error <= atol + rtol * size || (allowedUlp > 0 && ulp <= allowedUlp)) continue;
+    if (!bitwise && (error <= atol + rtol * size || (allowedUlp > 0 && ulp <= allowedUlp))) continue;
     mismatches++;
     if (worst && error <= worst.error) continue;
-    worst = { position: positionOf(index, want.shape), got: a, want: b, error, ulp };
+    const bits = bitwise ? { got: hex(gotBits[index]), want: hex(wantBits[index]) } : undefined;
+    worst = { position: positionOf(index, want.shape), got: a, want: b, error, ulp, bits };
     first ??= worst;
   }
   return {
     elements,
+    differing,
     mismatches,
     first,
     worst,

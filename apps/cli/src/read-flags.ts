@@ -1,6 +1,7 @@
 // Each option of the file readers as a flag.
+import { DTYPES } from "@opfuse/core";
 import type { ReadOptions } from "@opfuse/io";
-import { FORMATS } from "@opfuse/io/internal";
+import { dtypeOfCode, FORMATS } from "@opfuse/io/internal";
 import { type Command, Option } from "commander";
 
 export type ReadKey = Exclude<keyof ReadOptions, "onProgress">;
@@ -12,6 +13,24 @@ export type ReadFlags = { readonly [Key in ReadKey]?: readonly string[] };
 const asCount = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
 const asText = (text: string): unknown => text;
 
+/** The usual other spellings, but for those that libraries disagree on: float, int, long, f8, i8 and u8. */
+const DTYPE_SPELLINGS: readonly [RegExp, string][] = [
+  [/^(torch|numpy|np|jnp|tf)\./, ""],
+  [/^fp?(?=16$|32$|64$)/, "float"],
+  [/^bf16$/, "bfloat16"],
+  [/^i(?=16$|32$|64$)/, "int"],
+  [/^u(?=16$|32$|64$)/, "uint"],
+  [/^half$/, "float16"],
+  [/^single$/, "float32"],
+  [/^double$/, "float64"],
+];
+
+function asDType(text: string): unknown {
+  if (/^[<|]/.test(text)) return dtypeOfCode(text.slice(1)) ?? text;
+  const name = DTYPE_SPELLINGS.reduce((soFar, [from, to]) => soFar.replace(from, to), text.toLowerCase());
+  return DTYPES.find((dtype) => dtype === name) ?? text;
+}
+
 export const READ_FLAGS: Readonly<
   Record<ReadKey, { usage: string; help: string; convert(text: string): unknown }>
 > = {
@@ -22,8 +41,8 @@ export const READ_FLAGS: Readonly<
   },
   dtype: {
     usage: "--dtype <dtype>",
-    help: "bin: the type of the elements, such as float16",
-    convert: asText,
+    help: "bin: the type of the elements, such as float16 or fp16",
+    convert: asDType,
   },
   shape: {
     usage: "--shape <sizes>",

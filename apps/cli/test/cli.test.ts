@@ -109,6 +109,21 @@ describe("run", () => {
     });
   });
 
+  test.each(
+    Object.entries({
+      float16: "fp16 FP16 f16 half torch.half <f2",
+      bfloat16: "bf16 BF16 torch.bfloat16",
+      float32: "fp32 f32 single np.float32",
+      float64: "fp64 f64 double",
+      int16: "i16",
+      uint64: "u64",
+      int8: "INT8 |i1",
+    }),
+  )("--dtype %s may be spelt %s", async (dtype, spellings) => {
+    for (const spelling of spellings.split(" "))
+      expect((await json(`run x data.bin --dtype ${spelling}`)).inputs, spelling).toMatchObject([{ dtype }]);
+  });
+
   test("shows progress on a terminal, and clears it", async () => {
     const { stderr } = await opfuse("run x prices.npy -o copy.npy", { isTTY: true });
     expect(stderr).toMatch(/Reading prices\.npy.*Running on reference.*Writing copy\.npy/s);
@@ -180,6 +195,84 @@ describe("compare", async () => {
     expect((await opfuse(`${pair} --rtol 9`)).status).toBe(maxUlp === "Infinity" ? 1 : 0);
   });
 
+  test("values within the tolerance still count as differing", async () => {
+    const args = "compare got.bin want.npy --ulp 3";
+    expect(await json(args)).toMatchObject({ match: true, differing: 2, mismatches: 0 });
+    expect((await opfuse(args)).stdout).toContain(
+      "\nMATCH: 2 of 6 elements differ, 0 beyond the tolerance (ulp 3)\n",
+    );
+  });
+
+  test.each([
+    ["0.07", true],
+    ["7%", true],
+    ["0.7%", false],
+    ["0.0699", false],
+  ])("with 7 wrong of 100, --max-mismatch %s gives %s", async (share, match) => {
+    const ones = (count) => tensor(new Int8Array(100).fill(1, 0, count));
+    await writeTensors("share.npz", { a: ones(7), b: ones(0) });
+    const args = `compare share.npz:a share.npz:b --max-mismatch ${share}`;
+    expect(await json(args)).toMatchObject({ status: match ? 0 : 1, match, mismatches: 7 });
+    expect((await opfuse(args)).stdout).toMatch(
+      /7 of 100 elements differ \(exact\): 7%, where .*% is allowed/,
+    );
+  });
+
+  test.each([
+    ["float16", Uint16Array.of(0x7e00, 0, 0x7e00), Uint16Array.of(0x7e00, 0x8000, 0x7e01), "0x8000"],
+    ["float32", Int32Array.of(-1, 0, -1), Int32Array.of(-1, 2 ** 31, -2), "0x80000000"],
+    ["float64", BigInt64Array.of(-1n, 0n, -1n), BigInt64Array.of(-1n, 2n ** 63n, -2n), "0x8000000000000000"],
+  ])("--bitwise tells the zeros and NaNs of %s apart", async (dtype, a, b, minusZero) => {
+    writeFileSync("a.bin", a);
+    writeFileSync("b.bin", b);
+    const args = `compare a.bin b.bin --dtype ${dtype}`;
+    expect(await json(args)).toMatchObject({ status: 0, differing: 0 });
+    expect(await json(`${args} --bitwise`)).toMatchObject({
+      status: 1,
+      mismatches: 2,
+      maxRelativeError: 0,
+      first: { position: [1], bits: { want: minusZero } },
+    });
+  });
+
+  test("--bitwise needs one dtype", async () => {
+    await writeTensors("zeros.npz", { a: tensor([0]), b: tensor([0], { dtype: "int32" }) });
+    expect((await opfuse("compare zeros.npz:a zeros.npz:a --bitwise")).status).toBe(0);
+    expect(await opfuse("compare zeros.npz:a zeros.npz:b --bitwise")).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("the dtypes differ"),
+    });
+  });
+
+  test("archives are compared name by name, in any order and either format", async () => {
+    const [w, b] = [tensor([1, 2]), tensor([3])];
+    await writeTensors("golden.safetensors", { w, b });
+    const against = async (tensors, flags = "") => {
+      await writeTensors("ours.npz", tensors);
+      return json(`compare ours.npz golden.safetensors ${flags}`.trim());
+    };
+    expect(await against({ b, w })).toMatchObject({ status: 0, match: true, tensors: [{}, {}] });
+    expect(await against({ w })).toMatchObject({ status: 1, onlyInGot: [], onlyInWant: ["b"] });
+    expect(await against({ w, b, more: b })).toMatchObject({ status: 1, onlyInGot: ["more"] });
+    expect(await against({ w, b: tensor([3.5]) }, "--atol 0.5")).toMatchObject({ status: 0 });
+    const { status, tensors } = await against({ w, b: tensor([3.5]) });
+    expect([status, tensors.filter(({ match }) => !match)]).toMatchObject([
+      1,
+      [{ name: "b", maxError: 0.5 }],
+    ]);
+    expect((await opfuse("compare ours.npz golden.safetensors")).stdout).toMatch(
+      /"b"\n {2}got: .*\nMISMATCH: 1 of 2 tensors match\n$/s,
+    );
+  });
+
+  test("archives of one tensor each need not name it alike, and empty ones are refused", async () => {
+    await writeTensors("lone.npz", { a: tensor([1]) });
+    await writeTensors("lone.safetensors", { b: tensor([1]) });
+    expect(await json("compare lone.npz lone.safetensors")).toMatchObject({ status: 0, elements: 1 });
+    writeFileSync("empty.safetensors", "\x02\0\0\0\0\0\0\0{}");
+    expect(await json("compare empty.safetensors empty.safetensors")).toMatchObject({ status: 2 });
+  });
+
   test("different shapes do not match", async () => {
     expect(await json("compare prices.npy prices.csv")).toMatchObject({ status: 1, match: false });
   });
@@ -226,6 +319,11 @@ test.each([
   ["run x prices.npy --backend absent", 1, "BACKEND_UNAVAILABLE", /no device/],
   ["compare data.bin prices.npy", 2, "FORMAT", /2 float32 elements, not the 5/],
   ["compare prices.npy prices.npy --rtol lots", 2, "CONFIG", /finite number/],
+  ["compare prices.npy prices.npy --max-mismatch 5", 2, "CONFIG", /from 0 to 1, or a percentage/],
+  ["compare prices.npy prices.npy --bitwise --ulp 1", 2, "CONFIG", /cannot be used with/],
+  ["compare model.safetensors prices.npy", 2, "CONFIG", /FILE:NAME/],
+  ["run x data.bin --dtype i8", 2, "CONFIG", /one of .*"int8"/],
+  ["run x data.bin --dtype >f4", 2, "CONFIG", /one of .*"float32"/],
   ["doctor --filter nothing-at-all", 2, "CONFIG", /no case/],
 ])("%s exits with %i", async (args, status, code, message) => {
   expect(await opfuse(args)).toEqual({ status, stdout: "", stderr: expect.stringMatching(message) });
