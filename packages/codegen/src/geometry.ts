@@ -1,7 +1,7 @@
 // The sizes and strides that a sweep runs over, with neighbouring axes merged wherever every access allows.
-import type { Group, Layout } from "@opfuse/core";
-import { contiguousStrides, sizeOf } from "@opfuse/core/internal";
-import type { Access, Sweep } from "./sweep.js";
+import type { Attrs, Group, Layout, Operand, Shape } from "@opfuse/core";
+import { contiguousStrides, levelOf, patternOf, sameShape, sizeOf } from "@opfuse/core/internal";
+import type { Access, StagedSweep, Sweep } from "./sweep.js";
 
 /** If the sweep has reductions, they cover the scanned axis too. */
 export type Role = "kept" | "reduced" | "scanned";
@@ -22,43 +22,18 @@ export interface Geometry {
   readonly gathers: ReadonlyMap<Access, { readonly size: number; readonly stride: number }>;
 }
 
-export function geometryOf(group: Group, sweep: Sweep): Geometry {
-  const { shape, nodes } = group;
-  const scan = nodes.find(({ op }) => op.kind === "scan")?.attrs;
-  const reducedDims = nodes.find(({ op }) => op.kind === "reduce")?.attrs.dims ?? [];
-  const gathers = new Map<Access, { size: number; stride: number }>();
+export function geometryOf(group: Group, sweep: Sweep | StagedSweep): Geometry {
+  const stages = "stages" in sweep ? sweep.stages : [sweep];
+  const layouts = new Layouts(group);
+  const { scan, reducedDims } = layouts;
+  const scannedDim = stages.some(({ scans }) => scans.length > 0) ? scan?.dim : undefined;
+  const placed = sweep.accesses.map((access) => layouts.of(access));
+  const offsets = placed.map(({ offset }) => offset);
 
-  function layoutOf(access: Access): Layout {
-    if (access.kind === "index") {
-      const dims = { scan: [scan?.dim], reduction: reducedDims, all: [...shape.keys()] }[access.among];
-      const spanned = shape.map((size, dim) => (dims.includes(dim) ? size : 1));
-      if (access.count) return { offset: sizeOf(spanned), strides: shape.map(() => 0) };
-      return {
-        offset: 0,
-        strides: contiguousStrides(spanned).map((stride, dim) => (spanned[dim] > 1 ? stride : 0)),
-      };
-    }
-    const { value, offset, strides } = (access.kind === "output" ? group.outputs : group.inputs)[
-      access.operand
-    ];
-    if (access.kind !== "gathered")
-      return { offset, strides: strides.map((stride, dim) => (value.shape[dim] > 1 ? stride : 0)) };
-    const { dim = 0 } = nodes[access.node].attrs;
-    gathers.set(access, { size: value.shape[dim], stride: strides[dim] });
-    return { offset, strides: strides.with(dim, 0) };
-  }
-
-  const layouts = sweep.accesses.map(layoutOf);
-  const offsets = layouts.map(({ offset }) => offset);
   const axes: Axis[] = [];
-  for (const [dim, size] of shape.entries()) {
-    const role =
-      dim === scan?.dim && sweep.scans.length > 0
-        ? "scanned"
-        : reducedDims.includes(dim)
-          ? "reduced"
-          : "kept";
-    let strides = layouts.map((layout) => layout.strides[dim]);
+  for (const [dim, size] of group.shape.entries()) {
+    const role = dim === scannedDim ? "scanned" : reducedDims.includes(dim) ? "reduced" : "kept";
+    let strides = placed.map((layout) => layout.strides[dim]);
     if (role === "scanned" && scan?.reverse) {
       for (const [access, stride] of strides.entries()) offsets[access] += (size - 1) * stride;
       strides = strides.map((stride) => 0 - stride);
@@ -70,10 +45,70 @@ export function geometryOf(group: Group, sweep: Sweep): Geometry {
     } else axes.push({ size, role, strides });
   }
   if (axes.length === 0)
-    axes.push({
-      size: 1,
-      role: sweep.reductions.length > 0 ? "reduced" : "kept",
-      strides: offsets.map(() => 0),
-    });
-  return { axes, offsets, gathers };
+    axes.push({ size: 1, role: reducedDims.length > 0 ? "reduced" : "kept", strides: offsets.map(() => 0) });
+  return { axes, offsets, gathers: layouts.gathers };
+}
+
+/** Each access's layout over the group's own axes. */
+class Layouts {
+  readonly gathers = new Map<Access, { size: number; stride: number }>();
+  /** The attributes of a node that needs its axis walked in order. */
+  readonly scan: Attrs | undefined;
+  readonly reducedDims: readonly number[];
+
+  constructor(private readonly group: Group) {
+    const { nodes, inputs } = group;
+    this.scan = nodes.find((node) =>
+      patternOf(node) === "shift"
+        ? !inputs.some(({ value }) => value === node.inputs[0])
+        : node.op.kind === "scan" || patternOf(node) === "window",
+    )?.attrs;
+    const reduction = nodes.find((node) => node.op.kind === "reduce" && levelOf(node) === "element");
+    this.reducedDims = reduction?.attrs.dims ?? [];
+  }
+
+  of(access: Access): Layout {
+    const { nodes, inputs, outputs } = this.group;
+    if (access.kind === "index") return this.#index(access);
+    const operand = (access.kind === "output" ? outputs : inputs)[access.operand];
+    if (access.kind === "gathered") {
+      const { dim = 0 } = nodes[access.node].attrs;
+      this.gathers.set(access, { size: operand.value.shape[dim], stride: operand.strides[dim] });
+      return { offset: operand.offset, strides: operand.strides.with(dim, 0) };
+    }
+    const strides = this.#strides(operand);
+    if (access.shift === undefined) return { offset: operand.offset, strides };
+    const { dim = 0, by } = nodes[access.shift].attrs;
+    return { offset: operand.offset - Number(by) * strides[dim], strides };
+  }
+
+  /** An operand of another shape has one element for each row, or only one. */
+  #strides({ value, strides }: Operand): readonly number[] {
+    const { shape } = this.group;
+    if (sameShape(value.shape, shape)) return strides.map((stride, dim) => (shape[dim] > 1 ? stride : 0));
+    const ofRows = strides.filter((_, dim) => value.shape[dim] > 1);
+    return shape.map((size, dim) =>
+      size > 1 && !this.reducedDims.includes(dim) ? (ofRows.shift() ?? 0) : 0,
+    );
+  }
+
+  #index({ among, count, node = 0 }: Extract<Access, { kind: "index" }>): Layout {
+    const { shape, nodes } = this.group;
+    const { dim, by, window } = nodes[node].attrs;
+    const constant = (offset: number): Layout => ({ offset, strides: shape.map(() => 0) });
+    if (among === "span") return constant(Number(window ?? by));
+    const isSpanned = {
+      scan: (axis: number) => axis === this.scan?.dim,
+      source: (axis: number) => axis === dim,
+      reduction: (axis: number) => this.reducedDims.includes(axis),
+      rows: (axis: number) => !this.reducedDims.includes(axis),
+      all: () => true,
+    }[among];
+    const spanned: Shape = shape.map((size, axis) => (isSpanned(axis) ? size : 1));
+    if (count) return constant(sizeOf(spanned));
+    return {
+      offset: among === "source" ? -Number(by) : 0,
+      strides: contiguousStrides(spanned).map((stride, axis) => (spanned[axis] > 1 ? stride : 0)),
+    };
+  }
 }

@@ -6,13 +6,23 @@ import type { Builder } from "./builder.js";
 import type { Expr } from "./expr.js";
 
 /** Anything that advances by a stride along each axis. */
-export type Access = { readonly key: string } & (
-  | { readonly kind: "input" | "output"; readonly operand: number; readonly dtype: DType }
-  /** The start of the line that a gather node picks from. */
+export type Access = {
+  readonly key: string;
+} /** With `shift`, an input is read as that node moves it, and what is read beyond its ends is arbitrary. */ & (
+  | {
+      readonly kind: "input" | "output";
+      readonly operand: number;
+      readonly dtype: DType;
+      readonly shift?: number;
+    }
+  /** The start of the row that a gather node picks from. */
   | { readonly kind: "gathered"; readonly operand: number; readonly dtype: DType; readonly node: number }
   /** An i32 with no memory behind it: the row-major position among some axes, or with `count`, their size. */
-  | { readonly kind: "index"; readonly among: "scan" | "reduction" | "all"; readonly count: boolean }
+  | { readonly kind: "index"; readonly among: IndexAxes; readonly count: boolean; readonly node?: number }
 );
+
+/** `rows` are the axes that are not reduced. `source` is where a shift node reads, and `span` a node's window or delay. */
+export type IndexAxes = "scan" | "reduction" | "rows" | "all" | "source" | "span";
 
 /** A scan or reduction, with only those parts of its state that something needs. */
 export interface SweepFold {
@@ -27,6 +37,11 @@ export interface SweepFold {
   /** Variables for the outcome: a scan's state up to and including this position, or a reduction's final state. */
   readonly outcome: readonly Expr[];
   readonly settlesAt?: boolean;
+  /**
+   * For a scan that forgets. A window's outcome is the state of the last `length` elements alone, and a delay's is the
+   * element `length` positions back, or anything before there is one.
+   */
+  readonly span?: { readonly kind: "window" | "delay"; readonly length: Access };
 }
 
 /** `value` is ready for memory: a store only drops the high bits of a narrow type. */
@@ -35,15 +50,27 @@ export interface Store {
   readonly value: Expr;
 }
 
-export interface Sweep {
-  readonly accesses: readonly Access[];
-  /** In dependency order: one's element may use an earlier one's outcome. */
+/** One pass over the positions. Its expressions may use the outcomes of earlier stages' reductions. */
+export interface Stage {
+  /** In dependency order: one's element may use an earlier one's outcome. A scan may serve several stages. */
   readonly scans: readonly SweepFold[];
   /** Made at every position. */
   readonly stores: readonly Store[];
   readonly reductions: readonly SweepFold[];
-  /** Made once the reductions are complete, from their outcomes and counts alone. */
+  /** Made for each row once the reductions are complete. What they read is the same all along a row. */
   readonly reducedStores: readonly Store[];
+}
+
+/** All that a group needs, on a backend that sets no `ExtendedLimits`. Its reduced stores read only counts. */
+export interface Sweep extends Stage {
+  readonly accesses: readonly Access[];
+}
+
+export interface StagedSweep {
+  readonly accesses: readonly Access[];
+  readonly stages: readonly Stage[];
+  /** Reductions with one element for each row, known after the last stage, and the stores made once from them. */
+  readonly total: Pick<Stage, "reductions" | "stores">;
 }
 
 /** What lowering needs to know of a backend. */

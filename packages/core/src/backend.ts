@@ -23,6 +23,17 @@ export interface Node {
   readonly outputs: readonly Value[];
 }
 
+/** What a node is computed for: each element of its group's shape, each result of the reductions, or their total. */
+export type Level = "element" | "row" | "total";
+
+/**
+ * A node in a group of several stages, which only a backend with `ExtendedLimits` gets. It may read a value of its own
+ * level or of the next, whatever their shapes. An operand of a row or a total lacks the axes that were reduced.
+ */
+export interface StagedNode extends Node {
+  readonly level?: Level;
+}
+
 /** A value in memory. */
 export interface Operand extends Layout {
   readonly value: Value;
@@ -99,7 +110,9 @@ export interface BackendLimits {
 /** What our own backends can do beyond the contract. One that says nothing is asked for none of it. */
 export interface ExtendedLimits extends BackendLimits {
   readonly patterns?: readonly Pattern[];
-  /** The longest reduction whose result the same kernel can read back along the reduced axes. */
+  /** The longest window or delay, and the longest axis on which one can share a kernel with a scan or a later stage. */
+  readonly spanElements?: number;
+  /** How many elements a kernel can keep at hand, to read a reduction's result back along the reduced axes. */
   readonly rowElements?: number;
   /** Whether a kernel can reduce its reductions' results once more, to one element. */
   readonly totals?: boolean;

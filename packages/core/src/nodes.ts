@@ -1,5 +1,5 @@
 // Questions about nodes and groups that the executor and several backends ask.
-import type { Accuracy, Group, Node, Value } from "./backend.js";
+import type { Accuracy, Group, Level, Node, StagedNode, Value } from "./backend.js";
 import { OpfuseError } from "./errors.js";
 import type { Application } from "./formula.js";
 import { definitionOf, type Fold, type Pattern } from "./op.js";
@@ -20,6 +20,16 @@ export const CPU_ACCURACY: Accuracy = Object.freeze({
 /** The shape that a node sweeps over. */
 export const domainOf = (node: Node): Shape =>
   (node.op.kind === "reduce" ? node.inputs : node.outputs)[0].shape;
+
+export const levelOf = ({ level }: StagedNode): Level => level ?? "element";
+
+/** A reduction's results are a level above it. */
+export function resultLevelOf(node: StagedNode): Level {
+  if (node.op.kind !== "reduce") return levelOf(node);
+  return levelOf(node) === "element" ? "row" : "total";
+}
+
+export const patternOf = ({ op }: Node): Pattern | undefined => definitionOf(op).pattern;
 
 export function applicationOf({ op, attrs, inputs, outputs }: Node): Application {
   return {
@@ -51,11 +61,14 @@ export function structureKey(group: Group): string {
     return value.dtype;
   };
   const parts = [group.inputs.map(({ value }) => declare(value)).join(), group.scalars.map(declare).join()];
-  for (const { op, attrs, inputs, outputs } of group.nodes) {
-    const geometric = GEOMETRIC[definitionOf(op).pattern ?? "plain"];
+  for (const node of group.nodes) {
+    const { op, attrs, inputs, outputs } = node;
+    const geometric = GEOMETRIC[patternOf(node) ?? "plain"];
     const options = Object.entries(attrs).filter(([name]) => !geometric.includes(name));
     const args = inputs.map((input) => ids.get(input));
-    parts.push(`${definitionOf(op).id}(${args})${JSON.stringify(options)}${outputs.map(declare)}`);
+    parts.push(
+      `${definitionOf(op).id}${levelOf(node)[0]}(${args})${JSON.stringify(options)}${outputs.map(declare)}`,
+    );
   }
   parts.push(group.outputs.map(({ value }) => ids.get(value)).join());
   return parts.join(";");

@@ -1,14 +1,15 @@
 // Replaces each window or shift that the backend cannot run whole with the ops that it is made of.
 import type { Backend, Node, Numeric, Value } from "@opfuse/core";
-import { definitionOf, type ExtendedLimits, Tensor } from "@opfuse/core/internal";
+import { definitionOf, type ExtendedLimits, patternOf, Tensor } from "@opfuse/core/internal";
 import type { Graph, ScalarValue } from "../graph.js";
 import { capture } from "./capture.js";
 
 export function decompose(graph: Graph, [backend]: readonly Backend[]): Graph {
-  const { patterns = [] }: ExtendedLimits = backend.limits;
-  const isForeign = ({ op }: Node): boolean => {
-    const { pattern } = definitionOf(op);
-    return pattern !== undefined && !patterns.includes(pattern);
+  const { patterns = [], spanElements = Infinity }: ExtendedLimits = backend.limits;
+  const isForeign = (node: Node): boolean => {
+    const pattern = patternOf(node);
+    if (pattern === undefined) return false;
+    return !patterns.includes(pattern) || (pattern === "window" && Number(node.attrs.window) > spanElements);
   };
   if (!graph.nodes.some(isForeign)) return graph;
 

@@ -1,0 +1,185 @@
+// Keeps rows in cache. A group that reads a reduction's results becomes part of the reduction's own kernel: as a later
+// stage over the same rows, as work on each row's result, or as a total over all the rows. Backends opt in.
+import type { Backend, Node, Operand, Shape, Value } from "@opfuse/core";
+import {
+  contiguousStrides,
+  type ExtendedLimits,
+  isContiguous,
+  type Level,
+  patternOf,
+  resultLevelOf,
+  type StagedNode,
+  sameShape,
+  sizeOf,
+} from "@opfuse/core/internal";
+import { baseOf, type LocatedGraph } from "../graph.js";
+import type { Cluster } from "./draft.js";
+import { conflict, hasLongSpans, joined } from "./traversal.js";
+
+/** Rows that interleave in memory are read this many at a time, or most of each cache line would go to waste. */
+const INTERLEAVED_ROWS = 64;
+/** One thread does all the stages of a row, so past this size there must be enough rows to go round. */
+const SERIAL_ELEMENTS = 1 << 16;
+const ENOUGH_TASKS = 8;
+
+const squeezed = (shape: Shape): Shape => shape.filter((size) => size > 1);
+
+const rowShapeOf = ({ shape, traversal }: Cluster): Shape =>
+  shape.map((size, dim) => (traversal.reduced?.includes(dim) ? 1 : size));
+
+function rowsFit(
+  { shape, traversal: { reduced = [] } }: Cluster,
+  { rowElements = 0 }: ExtendedLimits,
+): boolean {
+  const interleaved = Math.min(sizeOf(shape.slice(Math.max(...reduced) + 1)), INTERLEAVED_ROWS);
+  const elements = sizeOf(reduced.map((dim) => shape[dim])) * interleaved;
+  return elements <= Math.min(rowElements, Math.max(SERIAL_ELEMENTS, sizeOf(shape) / ENOUGH_TASKS));
+}
+
+/** Whether `operand` has each row's result at every position of that row. */
+function repeatsAlongRows({ strides, offset }: Operand, host: Cluster): boolean {
+  const rowShape = rowShapeOf(host);
+  const wanted = contiguousStrides(rowShape).map((stride, dim) => (rowShape[dim] > 1 ? stride : 0));
+  return offset === 0 && host.shape.every((size, dim) => size === 1 || strides[dim] === wanted[dim]);
+}
+
+const readsElsewhere = (node: Node, value: Value): boolean =>
+  (node.op.kind === "gather" || patternOf(node) === "shift") && node.inputs[0] === value;
+
+export function mergeStages(
+  clusters: readonly Cluster[],
+  graph: LocatedGraph,
+  backends: readonly Backend[],
+): readonly Cluster[] {
+  if (clusters.length === 1) return clusters;
+  const merger = new Merger(clusters, graph, backends);
+  for (const cluster of clusters) merger.add(cluster);
+  return merger.finish();
+}
+
+class Merger {
+  readonly #merged: Cluster[] = [];
+  /** For each buffer, the last of `#merged` that writes it. */
+  readonly #writers = new Map<Value, number>();
+  /** For each buffer, how many operands and results still need it in memory. */
+  readonly #readers = new Map<Value, number>();
+
+  constructor(
+    clusters: readonly Cluster[],
+    private readonly graph: LocatedGraph,
+    private readonly backends: readonly Backend[],
+  ) {
+    for (const result of graph.results) this.#count(result, 1);
+    for (const { inputs } of clusters) for (const operand of inputs) this.#count(this.#base(operand), 1);
+  }
+
+  #base({ value }: Operand): Value {
+    return baseOf(this.graph, value);
+  }
+
+  #count(base: Value, change: number): void {
+    this.#readers.set(base, (this.#readers.get(base) ?? 0) + change);
+  }
+
+  /** The only kernel that a group can move up to is the last that it depends on. */
+  add(guest: Cluster): void {
+    const last = Math.max(-1, ...guest.inputs.map((operand) => this.#writers.get(this.#base(operand)) ?? -1));
+    const shared = guest.inputs.filter((operand) => this.#writers.get(this.#base(operand)) === last);
+    const level = last < 0 ? undefined : this.#levelIn(this.#merged[last], guest, shared);
+    const merged = level && this.#merge(this.#merged[last], guest, shared, level);
+    const index = merged ? last : this.#merged.length;
+    if (merged) for (const operand of shared) this.#count(this.#base(operand), -1);
+    this.#merged[index] = merged ?? guest;
+    for (const operand of guest.outputs) {
+      const base = this.#base(operand);
+      this.#writers.set(base, Math.max(index, this.#writers.get(base) ?? 0));
+    }
+  }
+
+  /** The level at which `guest` can run inside `host`, whose results it reads through `shared`. */
+  #levelIn(host: Cluster, guest: Cluster, shared: readonly Operand[]): Level | undefined {
+    const limits: ExtendedLimits = this.backends[host.device].limits;
+    const canHost = limits.rowElements !== undefined && host.traversal.reduced && !host.alone;
+    if (!canHost || guest.device !== host.device || guest.alone) return undefined;
+    // A concat has no node of its own, and so no level.
+    const levels = shared.map((operand) => {
+      const writer = host.nodes.find(({ outputs }) => outputs.includes(this.#base(operand)));
+      return writer && resultLevelOf(writer);
+    });
+
+    if (sameShape(guest.shape, host.shape) && !sameShape(host.shape, rowShapeOf(host))) {
+      const isAtHand = (operand: Operand, index: number): boolean =>
+        !guest.nodes.some((node) => readsElsewhere(node, operand.value)) &&
+        (levels[index] === "row"
+          ? repeatsAlongRows(operand, host)
+          : levels[index] === "element" && operand.value === this.#base(operand));
+      const fits =
+        rowsFit(host, limits) &&
+        !conflict(host.traversal, guest.traversal, host.shape, limits) &&
+        !hasLongSpans(joined(host.traversal, guest.traversal), host.shape, limits);
+      return fits && levels.includes("row") && shared.every(isAtHand) ? "element" : undefined;
+    }
+
+    const [level] = levels;
+    const shape = level === "row" ? rowShapeOf(host) : [];
+    const isInPlace = ({ value, strides, offset }: Operand, index: number): boolean =>
+      levels[index] === level && offset === 0 && isContiguous(value.shape, strides);
+    const takesTotal = level === "row" && limits.totals === true && sizeOf(rowShapeOf(guest)) === 1;
+    const fits =
+      level !== "element" &&
+      sameShape(squeezed(guest.shape), squeezed(shape)) &&
+      guest.nodes.every(({ op }) => op.kind === "map" || (op.kind === "reduce" && takesTotal));
+    return fits && shared.every(isInPlace) ? level : undefined;
+  }
+
+  /** Nothing, if the kernel would be past the backend's limits. */
+  #merge(host: Cluster, guest: Cluster, shared: readonly Operand[], level: Level): Cluster | undefined {
+    const { limits } = this.backends[host.device];
+    const bases = new Map(shared.map((operand) => [operand.value, this.#base(operand)]));
+    const inputs = [
+      ...host.inputs,
+      ...guest.inputs.filter(({ value }) => !bases.has(value) && !host.inputs.some((x) => x.value === value)),
+    ];
+    const isStillRead = (output: Operand): boolean =>
+      (this.#readers.get(this.#base(output)) ?? 0) >
+      shared.filter((operand) => this.#base(operand) === output.value).length;
+    const outputs = [...host.outputs.filter(isStillRead), ...guest.outputs];
+    const cost = host.cost + guest.cost;
+    const writesTwice = new Set(outputs.map((output) => this.#base(output))).size < outputs.length;
+    if (cost > limits.cost || inputs.length + outputs.length > limits.operands || writesTwice)
+      return undefined;
+
+    const moved = guest.nodes.map(
+      (node): StagedNode => ({
+        ...node,
+        level,
+        inputs: node.inputs.map((input) => bases.get(input) ?? input),
+      }),
+    );
+    return {
+      ...host,
+      nodes: [...host.nodes, ...moved],
+      inputs,
+      outputs,
+      cuts: new Map([
+        ...[...host.cuts].filter(([value]) => outputs.some((output) => output.value === value)),
+        ...guest.cuts,
+      ]),
+      cost,
+      traversal: level === "element" ? joined(host.traversal, guest.traversal) : host.traversal,
+    };
+  }
+
+  /** Merging can leave a kernel's reasons behind, or put it last. */
+  finish(): Cluster[] {
+    return this.#merged.map((cluster, index) => {
+      if (index === this.#merged.length - 1) return { ...cluster, cuts: new Map() };
+      if (cluster.cuts.size > 0) return cluster;
+      const { op, outputs } = cluster.nodes[cluster.nodes.length - 1];
+      return {
+        ...cluster,
+        cuts: new Map([[outputs[0], `${op.name}: the kernels after it work on other rows`]]),
+      };
+    });
+  }
+}
