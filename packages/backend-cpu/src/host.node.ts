@@ -1,9 +1,9 @@
-import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { usableCores } from "./cores.js";
 import type { Host } from "./host.js";
 
 export const host: Host = {
-  cores: availableParallelism,
+  cores: usableCores,
   canShareMemory: () => true,
 
   spawn(source, { message, died }) {

@@ -3,9 +3,9 @@ import { anInteger, aText, checkOptions, oneOf } from "@opfuse/core/internal";
 export interface CpuOptions {
   /** By default, `native` where it can open, else `wasm`. */
   engine?: "native" | "wasm";
-  /** By default, one for each core. */
+  /** By default, one for each core, or fewer under a cgroup's CPU quota. */
   threads?: number;
-  /** The C compiler's name or path. By default `$CC`, else the first of cc, gcc and clang. */
+  /** The C compiler's name or path. By default `$CC`, else the first of cc, gcc and clang that works. */
   compiler?: string;
   /** Replaces `-march=native`, to build for other vectors or with sanitizers. */
   compilerFlags?: readonly string[];

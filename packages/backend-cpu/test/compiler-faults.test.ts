@@ -68,8 +68,8 @@ describe("the compiler", () => {
 
   test("hangs: the builds that wait behind it fail too, and a later one is tried", async () => {
     const { folder, compiler: path } = wrappedCompiler('[ -e "$HERE/mended" ] || exec sleep 600');
-    const compiler = new Compiler({ compiler: path });
-    const build = () => compiler.build("int x;", join(folder, "library.so"), []);
+    const compiler = new Compiler([path], []);
+    const build = () => compiler.build("int x;", scratchFolder(), []);
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     onTestFinished(() => vi.useRealTimers());
     const builds = Array.from({ length: availableParallelism() + 3 }, () => build().catch(String));
@@ -77,8 +77,7 @@ describe("the compiler", () => {
     vi.useRealTimers();
     writeFileSync(join(folder, "mended"), "");
     for (const outcome of await Promise.all(builds)) expect(outcome).toMatch(/did not finish within 30 s/);
-    await build();
-    expect(existsSync(join(folder, "library.so"))).toBe(true);
+    expect(existsSync(await build())).toBe(true);
   });
 
   test("cannot start for want of file descriptors: DEVICE, until there are some", async () => {

@@ -22,6 +22,8 @@ import {
 } from "./support.js";
 
 const NOBODY = 65534;
+/** The runtime, the probe and one kernel. */
+const LIBRARIES = 3;
 
 const doubling = (options) => `
   const executor = await createExecutor({ backend: cpu(${JSON.stringify({ engine: "native", ...options })}) });
@@ -36,7 +38,7 @@ describe("the disk cache", () => {
     const before = runsIn(folder);
     expect(await doubleInProcess({ compiler, cacheDir })).toBe("2,4,6");
     expect(runsIn(folder)).toBe(before);
-    expect(readdirSync(cacheDir)).toHaveLength(4);
+    expect(readdirSync(cacheDir)).toHaveLength(2 * LIBRARIES);
   });
 
   test("is corrupt: the libraries are built again", async () => {
@@ -55,7 +57,7 @@ describe("the disk cache", () => {
     const executor = await open({ engine: "native", compiler, cacheDir });
     expect(await doubled(executor)).toEqual([2, 4, 6]);
     expect(executor.backend.notes.join()).toMatch(/can be written by other users/);
-    expect([runsIn(folder) - runs, readdirSync(cacheDir)]).toEqual([2, files]);
+    expect([runsIn(folder) - runs, readdirSync(cacheDir)]).toEqual([LIBRARIES, files]);
   });
 
   test("cannot be made: kernels are built elsewhere", async () => {
@@ -70,7 +72,7 @@ describe("the disk cache", () => {
     // Root can write anywhere, so the process gives that up, once it has loaded what only root may be able to read.
     if (process.getuid() === 0) {
       chownSync(folder, NOBODY, NOBODY);
-      prelude = `await import("./dist/native/engine.js"); process.setuid(${NOBODY});`;
+      prelude = `await cpu({ engine: "native" }).open(); process.setuid(${NOBODY});`;
     }
     const run = (script) => inProcess(prelude + script);
     await run(`await cpu(${JSON.stringify({ engine: "native", compiler, cacheDir })}).open();`);
@@ -96,7 +98,22 @@ describe("the disk cache", () => {
     await doubleInProcess({ cacheDir });
     const uncached = "await executor.evaluate(ops.neg(tensor([1]))).catch(({ code }) => console.log(code));";
     expect(await whenFull(doubling({ cacheDir }) + uncached)).toBe("2,4,6\nDEVICE");
-    expect(readdirSync(cacheDir)).toHaveLength(4);
+    expect(readdirSync(cacheDir)).toHaveLength(2 * LIBRARIES);
+  });
+
+  test("holds folders of builds that were killed: the old ones go, there and among temporary files", async () => {
+    const [cacheDir, TMPDIR] = [scratchFolder(), scratchFolder()];
+    const names = ["opfuse-build-killed", "opfuse-build-active", "opfuse-other-killed"];
+    for (const parent of [cacheDir, TMPDIR]) {
+      for (const name of names) {
+        mkdirSync(join(parent, name));
+        writeFileSync(join(parent, name, "library.so"), "");
+        if (name.endsWith("killed")) utimesSync(join(parent, name), 0, 0);
+      }
+    }
+    const { compiler } = wrappedCompiler(`case "$*" in *${cacheDir}*) exit 1;; esac`);
+    await inProcess(`await cpu(${JSON.stringify({ compiler, cacheDir })}).open();`, { env: { TMPDIR } });
+    for (const parent of [cacheDir, TMPDIR]) expect(readdirSync(parent)).toEqual(names.slice(1));
   });
 
   test("has outgrown its limit: the older half goes, and nobody else's file", async () => {

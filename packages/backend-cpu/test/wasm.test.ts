@@ -1,9 +1,9 @@
 import { tensor } from "@opfuse/core";
-import { cast, cummax, gather, logsumexp, sqrt } from "@opfuse/ops";
+import { arange, cast, cummax, full, gather, logsumexp, sqrt, sum } from "@opfuse/ops";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import createWabt from "wabt";
-import { HEAP_BYTES, Heap } from "../src/wasm/heap.js";
+import { Heap } from "../src/wasm/heap.js";
 import { OPCODES } from "../src/wasm/opcodes.js";
 import { open } from "./support.js";
 
@@ -54,8 +54,54 @@ test("the heap never hands out overlapping regions, and is whole again once they
       if (victim !== null) heap.free(live.splice(victim % live.length, 1)[0]);
     }
     for (const region of live) heap.free(region);
-    expect(heap.allocate(HEAP_BYTES).address).toBe(0);
+    expect(heap.allocate(2 ** 32 - 2 ** 16).address).toBe(0);
     expect(() => heap.allocate(256)).toThrow(expect.objectContaining({ code: "OUT_OF_MEMORY" }));
   });
   fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+describe("where a memory is refused", () => {
+  function refuse(isRefused) {
+    const { Memory } = WebAssembly;
+    const spy = vi.spyOn(WebAssembly, "Memory").mockImplementation(
+      class {
+        constructor(descriptor) {
+          if (isRefused(descriptor)) throw new RangeError("Out of memory");
+          // biome-ignore lint/correctness/noConstructorReturn: modules import only a real memory
+          return new Memory(descriptor);
+        }
+      },
+    );
+    onTestFinished(() => spy.mockRestore());
+  }
+  const total = async (executor) => (await executor.evaluate(sum(arange(2 ** 22)))).item();
+  const TOTAL = 2n ** 21n * (2n ** 22n - 1n);
+
+  test("for its size, a smaller one is used, and is the limit", async () => {
+    refuse(({ maximum }) => maximum > 10_000);
+    const executor = await open({ engine: "wasm", threads: 2 });
+    expect(executor.backend).toMatchObject({
+      description: expect.stringContaining("2 threads"),
+      notes: [expect.stringContaining("512 MiB")],
+    });
+    await expect(executor.evaluate(full([2 ** 27], 1), { resident: true })).rejects.toMatchObject({
+      code: "OUT_OF_MEMORY",
+    });
+    expect(await total(executor)).toBe(TOTAL);
+  });
+
+  test("for being shared, one thread does the work", async () => {
+    refuse(({ shared }) => shared);
+    const executor = await open({ engine: "wasm", threads: 2 });
+    expect(executor.backend.notes).toEqual([expect.stringMatching(/one thread.*refused a shared memory/)]);
+    expect(await total(executor)).toBe(TOTAL);
+  });
+
+  test("whatever it is, the error says what to do", async () => {
+    refuse(() => true);
+    await expect(open({ engine: "wasm" })).rejects.toMatchObject({
+      code: "BACKEND_UNAVAILABLE",
+      message: expect.stringMatching(/even 256 MiB.*Dispose of other executors/),
+    });
+  });
 });

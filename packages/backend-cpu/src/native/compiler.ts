@@ -1,12 +1,13 @@
-// Finds the system's C compiler and runs it.
+// Runs a C compiler.
 import { spawn } from "node:child_process";
-import { accessSync, constants, readFileSync, statSync } from "node:fs";
-import { availableParallelism, cpus } from "node:os";
-import { delimiter, resolve } from "node:path";
-import { OpfuseError } from "@opfuse/core";
-import type { CpuOptions } from "../options.js";
+import { readFileSync, statSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { usableCores } from "../cores.js";
+import type { Command } from "./find-compilers.js";
 
 const TIMEOUT_MS = 30_000;
+const GRACE_MS = 1000;
 
 // The schedule is already optimised: -O2 takes nearly twice as long to build it, and it runs no faster.
 // GCC contracts a * b + c by default, which would make fused and unfused results differ.
@@ -22,19 +23,23 @@ const FLAGS = [
   "-fno-math-errno",
 ];
 
-function findProgram(name: string): string | undefined {
-  // An empty entry of PATH means the working directory, which is no place to pick a compiler from.
-  const folders = name.includes("/") ? ["."] : (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders
-    .map((folder) => resolve(folder, name))
-    .find((path) => {
-      try {
-        accessSync(path, constants.X_OK);
-        return statSync(path).isFile();
-      } catch {
-        return false;
-      }
-    });
+// A library may not handle its host's signals, and SIGKILL or a terminated worker gives it no chance to. So a shell
+// stands over the compiler with a pipe from us on descriptor 3. When that closes, it ends the compiler's process group
+// and removes the build folder, which is $0.
+const SUPERVISOR = `
+trap 'wait; rm -rf "$0"; exit 1' TERM PIPE
+{ read -r _ <&3; kill -s TERM -- -$$; } &
+"$@" 3<&-
+status=$?
+{ kill -s KILL $!; wait; } 2>/dev/null
+exit $status`;
+
+function signalGroup(leader: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(-leader, signal);
+  } catch {
+    // It has just ended by itself.
+  }
 }
 
 /** What `-march=native` depends on. A virtual machine's model name alone says too little. */
@@ -52,34 +57,30 @@ export class Compiler {
   /** Ends each compiler that is running. */
   readonly #running = new Set<() => void>();
   readonly #waiting: (() => void)[] = [];
-  #idle = availableParallelism();
+  #idle = usableCores();
   #kills = 0;
   #cancelled = false;
 
-  constructor({ compiler, compilerFlags = process.arch === "x64" ? ["-march=native"] : [] }: CpuOptions) {
-    const [named, ...leading] = compiler ? [compiler] : (process.env.CC?.match(/\S+/g) ?? []);
-    const candidates = named ? [named] : ["cc", "gcc", "clang"];
-    const path = candidates.map(findProgram).find(Boolean);
-    if (!path) {
-      throw new OpfuseError(
-        "BACKEND_UNAVAILABLE",
-        `no C compiler was found (tried ${candidates.join(", ")}). Install GCC or Clang, or set CC.`,
-      );
-    }
+  constructor([path, ...leading]: Command, flags: readonly string[]) {
     const { size, mtimeMs } = statSync(path);
     this.path = path;
-    this.#args = [...leading, ...FLAGS, ...compilerFlags];
+    this.#args = [...leading, ...FLAGS, ...flags];
     this.identity = JSON.stringify([path, size, mtimeMs, this.#args, process.arch, cpuIdentity()]);
   }
 
-  /** Builds a shared library, with no more compilers running at once than there are cores. */
-  async build(source: string, output: string, linkFlags: readonly string[]): Promise<void> {
+  /**
+   * Builds a shared library and gives its path, with no more compilers running at once than there are cores.
+   * `folder` is for this build alone: it is removed if the calling thread ends first.
+   */
+  async build(source: string, folder: string, flags: readonly string[]): Promise<string> {
+    const output = join(folder, "library.so");
     const kills = this.#kills;
     if (this.#idle-- <= 0) await new Promise<void>((wake) => this.#waiting.push(wake));
     try {
       // Each build in the queue would wait out a timeout of its own, and keep the process alive meanwhile.
       if (this.#cancelled || this.#kills > kills) throw this.#hung();
-      await this.#run(source, [...this.#args, "-x", "c", "-", "-o", output, ...linkFlags]);
+      await this.#run(source, folder, [...this.#args, "-x", "c", "-", "-o", output, ...flags]);
+      return output;
     } finally {
       this.#idle++;
       this.#waiting.shift()?.();
@@ -96,14 +97,19 @@ export class Compiler {
     return new CompilerHung(`${this.path} ${problem}.`);
   }
 
-  #run(source: string, args: readonly string[]): Promise<void> {
+  #run(source: string, folder: string, args: readonly string[]): Promise<void> {
     return new Promise((done, fail) => {
       // In a process group of its own, so that a hung compiler can be killed together with its subprocesses.
-      const child = spawn(this.path, args, { stdio: ["pipe", "ignore", "pipe"], detached: true });
+      const child = spawn("/bin/sh", ["-c", SUPERVISOR, folder, this.path, ...args], {
+        stdio: ["pipe", "ignore", "pipe", "pipe"],
+        detached: true,
+        // Its own temporary files go with the folder.
+        env: { ...process.env, TMPDIR: folder },
+      });
       const { pid, stdin, stderr } = child;
       child.on("error", (error) => fail(new Error(`${this.path} could not be started: ${error.message}.`)));
       // It did not start, and if that is for want of file descriptors, it has no pipes either.
-      if (pid === undefined) return;
+      if (pid === undefined || !stdin || !stderr) return;
 
       let errors = "";
       const end = (failure?: Error): void => {
@@ -114,11 +120,10 @@ export class Compiler {
         else done();
       };
       const kill = (): void => {
-        try {
-          process.kill(-pid, "SIGKILL");
-        } catch {
-          // It has just ended by itself.
-        }
+        // SIGTERM lets the shell reap its children, which nobody else will where Node is a container's first process.
+        signalGroup(pid, "SIGTERM");
+        const lastResort = setTimeout(() => signalGroup(pid, "SIGKILL"), GRACE_MS).unref();
+        child.on("close", () => clearTimeout(lastResort));
         this.#kills++;
         end(this.#hung());
       };
@@ -129,13 +134,17 @@ export class Compiler {
       });
       child.on("close", (code, killer) => {
         if (code === 0) end();
-        else end(new Error(`${this.path} failed (${killer ?? `exit code ${code}`}). ${errors.trim()}`));
+        else
+          end(new CompilerFailed(`${this.path} failed (${killer ?? `exit code ${code}`}). ${errors.trim()}`));
       });
       // A compiler that exits without reading breaks the pipe; its exit code tells the story.
       stdin.on("error", () => {}).end(source);
     });
   }
 }
+
+/** The compiler ran, and refused the source or crashed. */
+export class CompilerFailed extends Error {}
 
 /** The compiler had to be killed, so trying again at once is no use. */
 export class CompilerHung extends Error {}

@@ -6,7 +6,7 @@ import { CONTROL } from "../schedule/block.js";
 import type { Machine, Program } from "../schedule/code.js";
 import { alignUp } from "../schedule/frame.js";
 import { transferInSlices } from "../transfer.js";
-import { HEAP_BYTES, Heap, type Region } from "./heap.js";
+import { Heap, MAX_PAGES, type Region } from "./heap.js";
 import { encodeModule, hasRelaxedSimd, moduleText } from "./module.js";
 import { Workers } from "./workers.js";
 
@@ -23,21 +23,24 @@ export class WasmEngine implements Engine<Region> {
   readonly machine: Machine = { vectorBytes: 16, fma: hasRelaxedSimd(), float16: false, streams: false };
   readonly threads: number;
   readonly tasksPerThread = 4;
-  readonly memoryBytes = HEAP_BYTES;
+  readonly memoryBytes: number;
   #heap: Heap;
   readonly #workers: Workers;
   #arena: { region: Region; views: Arena } | undefined;
   #kernelsLoaded = 0;
 
   constructor(host: Host, threads: number) {
-    const shared = threads > 1 && host.canShareMemory();
+    const canShare = host.canShareMemory();
+    this.#heap = Heap.largest(threads > 1 && canShare);
+    const { shared, capacity, maxPages, size } = this.#heap;
+    this.memoryBytes = capacity;
     this.threads = shared ? threads : 1;
     this.description = `WebAssembly SIMD${this.machine.fma ? " with FMA" : ""}, ${this.threads} ${shared ? "threads" : "thread"}`;
-    this.notes =
-      this.threads < threads
-        ? ["cpu:wasm has one thread, because the page is not cross-origin isolated."]
-        : [];
-    this.#heap = new Heap(shared);
+    const unshared = canShare ? "it was refused a shared memory" : "the page is not cross-origin isolated";
+    this.notes = [
+      ...(this.threads < threads ? [`cpu:wasm has one thread, because ${unshared}.`] : []),
+      ...(maxPages < MAX_PAGES ? [`cpu:wasm can hold ${size}, because it was refused more.`] : []),
+    ];
     this.#workers = new Workers(host);
     abandoned.register(this, this.#workers);
   }
@@ -56,7 +59,10 @@ export class WasmEngine implements Engine<Region> {
     return {
       run: ({ address, words }, scratchAt, scratchBytes, threads) => {
         if (threads === 1) return kernel(address, address + scratchAt);
-        const argsFor = (seat: number): number[] => [address, address + scratchAt + seat * scratchBytes];
+        const argsFor = (threadIndex: number): number[] => [
+          address,
+          address + scratchAt + threadIndex * scratchBytes,
+        ];
         const stop = (): unknown => Atomics.store(words, CONTROL.stop / 4, 1);
         return (
           this.#workers.run({ id, module, memory, argsFor, stop }, threads) ??

@@ -4,7 +4,7 @@ import { messageOf } from "@opfuse/core/internal";
 import type { Host, Thread } from "../host.js";
 
 // Kept as text, because a bundler may rewrite a function to call helpers that a worker does not have.
-const WORKER = `(port) => {
+const WORKER_SOURCE = `(port) => {
   const kernels = new Map();
   port.onmessage = ({ data: { id, module, memory, args } }) => {
     if (!args) return void kernels.delete(id);
@@ -18,7 +18,7 @@ const WORKER = `(port) => {
 /** After so many deaths the pool stops replacing workers, and kernels run on the calling thread. */
 const MAX_DEATHS_PER_WORKER = 4;
 
-interface Member {
+interface WorkerState {
   readonly thread: Thread;
   readonly kernels: Set<number>;
   ready: boolean;
@@ -29,65 +29,75 @@ export interface Job {
   readonly id: number;
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
-  argsFor(seat: number): readonly number[];
+  argsFor(threadIndex: number): readonly number[];
   /** Tells the others not to wait for a worker that has died. */
   stop(): void;
 }
 
 export class Workers {
-  readonly #members = new Set<Member>();
+  readonly #workers = new Set<WorkerState>();
   #deaths = 0;
 
   constructor(private readonly host: Host) {}
 
   start(threads: number): void {
-    while (this.#members.size < threads && this.#deaths < MAX_DEATHS_PER_WORKER * threads) this.#spawn();
+    while (this.#workers.size < threads && this.#deaths < MAX_DEATHS_PER_WORKER * threads) this.#spawn();
   }
 
   /** Undefined while fewer than two workers are up, so that a first result never waits for them to start. */
   run(job: Job, threads: number): Promise<void> | undefined {
     this.start(threads);
-    const crew = [...this.#members].filter(({ ready }) => ready).slice(0, threads);
-    if (crew.length < 2) return undefined;
-    return Promise.all(crew.map((member, seat) => this.#assign(member, job, seat))).then((failures) => {
-      const failure = failures.find((reason) => reason !== undefined);
-      if (failure === undefined) return;
-      throw new OpfuseError(
-        "DEVICE",
-        `cpu:wasm lost a worker: ${messageOf(failure)}. Evaluate again; it will be replaced.`,
-      );
-    });
+    const available = [...this.#workers].filter(({ ready }) => ready).slice(0, threads);
+    if (available.length < 2) return undefined;
+    return Promise.all(available.map((worker, threadIndex) => this.#assign(worker, job, threadIndex))).then(
+      (failures) => {
+        const failure = failures.find((reason) => reason !== undefined);
+        if (failure === undefined) return;
+        throw new OpfuseError(
+          "DEVICE",
+          `cpu:wasm lost a worker: ${messageOf(failure)}. Evaluate again; it will be replaced.`,
+        );
+      },
+    );
   }
 
-  #assign(member: Member, { id, module, memory, argsFor, stop }: Job, seat: number): Promise<unknown> {
+  #assign(
+    worker: WorkerState,
+    { id, module, memory, argsFor, stop }: Job,
+    threadIndex: number,
+  ): Promise<unknown> {
     return new Promise((resolve) => {
-      member.settle = (failure) => {
-        member.settle = undefined;
-        member.thread.setAwaited(false);
+      worker.settle = (failure) => {
+        worker.settle = undefined;
+        worker.thread.setAwaited(false);
         if (failure !== undefined) stop();
         resolve(failure);
       };
-      member.thread.setAwaited(true);
-      member.thread.post({ id, args: argsFor(seat), ...(!member.kernels.has(id) && { module, memory }) });
-      member.kernels.add(id);
+      worker.thread.setAwaited(true);
+      worker.thread.post({
+        id,
+        args: argsFor(threadIndex),
+        ...(!worker.kernels.has(id) && { module, memory }),
+      });
+      worker.kernels.add(id);
     });
   }
 
   #spawn(): void {
     try {
-      const thread = this.host.spawn(WORKER, {
+      const thread = this.host.spawn(WORKER_SOURCE, {
         message: () => {
-          member.ready = true;
-          member.settle?.();
+          worker.ready = true;
+          worker.settle?.();
         },
         died: (reason) => {
-          if (this.#members.delete(member)) this.#deaths++;
+          if (this.#workers.delete(worker)) this.#deaths++;
           thread.terminate();
-          member.settle?.(reason ?? "no reason given");
+          worker.settle?.(reason ?? "no reason given");
         },
       });
-      const member: Member = { thread, kernels: new Set(), ready: false };
-      this.#members.add(member);
+      const worker: WorkerState = { thread, kernels: new Set(), ready: false };
+      this.#workers.add(worker);
     } catch {
       // A content security policy or Node's permission model may forbid workers. One thread gives the same results.
       this.#deaths++;
@@ -95,11 +105,11 @@ export class Workers {
   }
 
   forget(id: number): void {
-    for (const { thread, kernels } of this.#members) if (kernels.delete(id)) thread.post({ id });
+    for (const { thread, kernels } of this.#workers) if (kernels.delete(id)) thread.post({ id });
   }
 
   terminate(): void {
-    for (const { thread } of this.#members) thread.terminate();
-    this.#members.clear();
+    for (const { thread } of this.#workers) thread.terminate();
+    this.#workers.clear();
   }
 }

@@ -1,0 +1,136 @@
+// Settles on a compiler and an instruction set, by building with them: first the runtime, and then a probe.
+import { basename } from "node:path";
+import { messageOf } from "@opfuse/core/internal";
+import type { CpuOptions } from "../options.js";
+import type { Program } from "../schedule/code.js";
+import { LibraryCache } from "./cache.js";
+import { Compiler, CompilerFailed, CompilerHung } from "./compiler.js";
+import { isDenied } from "./denied.js";
+import { findCompilers } from "./find-compilers.js";
+import { ISA_NAMES, ISAS, type Isa, type IsaName } from "./isa.js";
+import { printC } from "./print.js";
+import { probeFor } from "./probe.js";
+import { type Resource, RUNTIME_FLAGS, RUNTIME_SOURCE, type Runtime, runtimeLoader } from "./runtime.js";
+import { warnOnce } from "./warn.js";
+
+/** The next plainer instruction set that a machine with this one can run. */
+const PLAINER: Readonly<Record<IsaName, IsaName | undefined>> = {
+  avx512: "avx2",
+  avx2: "sse2",
+  sse2: "portable",
+  neon: "portable",
+  portable: undefined,
+};
+
+/** What a compiler and its flags were found to build. */
+interface Probed {
+  readonly runtime: Runtime;
+  readonly isa: IsaName;
+  readonly refusals: readonly string[];
+}
+
+/** By the compiler's identity, so that executors share one runtime and its threads. */
+const probed = new Map<string, Probed>();
+
+export interface LoadedKernel {
+  readonly library: Resource;
+  readonly entry: number;
+}
+
+function openKernel(runtime: Runtime, path: string): LoadedKernel {
+  const library = runtime.open(path);
+  if (!library) throw new Error(runtime.error() ?? `${path} could not be loaded.`);
+  const entry = runtime.entry(library);
+  if (entry) return { library, entry };
+  runtime.release(library);
+  throw new Error(`${path} holds no kernel.`);
+}
+
+async function probe(compiler: Compiler, cache: LibraryCache, runtime: Runtime): Promise<Probed> {
+  const refusals: string[] = [];
+  for (let isa: IsaName = ISA_NAMES[runtime.isa()]; ; ) {
+    try {
+      const source = printC(probeFor(ISAS[isa].machine), ISAS[isa]);
+      runtime.release((await cache.load(compiler, source, [], (path) => openKernel(runtime, path))).library);
+      return { runtime, isa, refusals };
+    } catch (error) {
+      const plainer: IsaName | undefined = PLAINER[isa];
+      if (!plainer || error instanceof CompilerHung) throw error;
+      refusals.push(`cpu:native does not use ${isa}: ${messageOf(error)}`);
+      isa = plainer;
+    }
+  }
+}
+
+export class Toolchain {
+  private constructor(
+    readonly compiler: Compiler,
+    private readonly cache: LibraryCache,
+    readonly runtime: Runtime,
+    readonly isa: Isa,
+    /** Why it is not the first choice, if it is not. */
+    readonly notes: readonly string[],
+  ) {}
+
+  /** Tries each compiler in turn: for this very CPU and then for any, unless the user has chosen the flags. */
+  static async open(options: CpuOptions): Promise<Toolchain> {
+    const { compilerFlags } = options;
+    const defaults = process.arch === "x64" ? [["-march=native"], []] : [[]];
+    const commands = findCompilers(options.compiler);
+    const loadRuntime = await runtimeLoader(options);
+    const cache = await LibraryCache.open(options.cacheDir);
+    /** The first attempt that failed, by what it failed with. */
+    const failures = new Map<string, string>();
+    for (const command of commands) {
+      for (const flags of compilerFlags ? [compilerFlags] : defaults) {
+        try {
+          const compiler = new Compiler(command, flags);
+          const found =
+            probed.get(compiler.identity) ??
+            (await probe(
+              compiler,
+              cache,
+              await cache.load(compiler, RUNTIME_SOURCE, RUNTIME_FLAGS, loadRuntime),
+            ));
+          probed.set(compiler.identity, found);
+          const passedOver = [...failures].map(
+            ([failure, attempt]) => `cpu:native does not use ${attempt}: ${failure}`,
+          );
+          const notes = [...passedOver, ...found.refusals, ...cache.notes];
+          return new Toolchain(compiler, cache, found.runtime, ISAS[found.isa], notes);
+        } catch (error) {
+          if (isDenied(error)) throw error;
+          const failure = messageOf(error);
+          if (!failures.has(failure)) failures.set(failure, [basename(command[0]), ...flags].join(" "));
+          if (error instanceof CompilerHung) break;
+        }
+      }
+    }
+    throw new Error([...failures.keys()].join("\n"));
+  }
+
+  /**
+   * No probe can find a compiler's own bugs, which depend on the code around them. They also depend on the level of
+   * optimisation, and results do not, so a kernel that fails is tried at the other levels.
+   */
+  async build(program: Program): Promise<LoadedKernel> {
+    const source = printC(program, this.isa);
+    for (const flags of [[], ["-O2"]]) {
+      try {
+        return await this.#load(source, flags);
+      } catch (error) {
+        if (!(error instanceof CompilerFailed)) throw error;
+      }
+    }
+    const kernel = await this.#load(source, ["-O0"]);
+    warnOnce(
+      "OPFUSE_UNOPTIMISED",
+      `${this.compiler.path} could build a kernel only without optimisation, so it is slow. Set CC to another compiler.`,
+    );
+    return kernel;
+  }
+
+  #load(source: string, flags: readonly string[]): Promise<LoadedKernel> {
+    return this.cache.load(this.compiler, source, flags, (path) => openKernel(this.runtime, path));
+  }
+}
