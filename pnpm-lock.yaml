@@ -66,6 +66,9 @@ importers:
       '@opfuse/core':
         specifier: workspace:^
         version: link:../../packages/core
+      acorn:
+        specifier: ^8.19.0
+        version: 8.19.2
       koffi:
         specifier: ^3.3.4
         version: 3.3.6
