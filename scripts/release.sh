@@ -9,14 +9,26 @@ if [ -n "$(git status --porcelain)" ]; then
   exit 1
 fi
 
+# Tags need an author, whom a clone may not know. Without one this stops now, and not after publishing.
+tagger=$(git var GIT_COMMITTER_IDENT)
+email=${tagger##*<}
+
 clone=$(mktemp -d)
 trap 'rm -rf "$clone"' EXIT
-git clone --quiet . "$clone"
+git clone --quiet --config "user.name=${tagger% <*}" --config "user.email=${email%>*}" . "$clone"
 (
   cd "$clone"
   npm test
   npm run test:packaging
   npm run --silent pnpm -- exec changeset publish --no-git-tag "$@"
+  # Tagged here, since the checkout may have nothing installed, or have moved on while the tests ran.
+  npm run --silent changeset -- tag
 )
-npm run --silent changeset -- tag
-echo "Published. Now run: git push --follow-tags"
+
+known=$(git tag)
+git fetch --quiet --tags "$clone"
+if [ "$(git tag)" = "$known" ]; then
+  echo "No version is new. To raise some, run: npm run release:version"
+else
+  echo "Published. Now run: git push --follow-tags"
+fi
