@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { published, ROOT, withDependencies } from "../../apps/release/src/workspace.js";
+import { complaintsAbout, PAGES_WITH_EXAMPLES, read } from "../support/examples.js";
 import { emptyProject, testAsAUser } from "./project.js";
 
 test("the root's package.json stands in for the umbrella's", () => {
@@ -24,4 +25,8 @@ describe("the last commit, installed from a git URL", () => {
   beforeAll(() => project.install([`opfuse@git+${pathToFileURL(resolve(ROOT))}`]));
 
   testAsAUser(project);
+
+  test.each(PAGES_WITH_EXAMPLES)("the examples of %s run as written", (page) => {
+    expect(complaintsAbout(read(page), project.folder)).toBe("");
+  });
 });
