@@ -2,14 +2,14 @@
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@opfuse/core/internal";
-import { type Expected, expectedResults, findMismatch } from "./check.js";
+import { type Expected, expectedFromPeer, expectedResults, findMismatch, samplePositions } from "./check.js";
 import { Child, type Command } from "./child.js";
 import type { Contender, Settings } from "./contenders.js";
 import { trafficOf } from "./drivers/floor.js";
-import { inputFile } from "./inputs.js";
-import { Lacks, type Task } from "./protocol.js";
+import { storeInputs } from "./inputs.js";
+import { Lacks, type Protocol, type Task, type WorkloadTask } from "./protocol.js";
 import { type Cell, type Entrant, WARM_CACHE } from "./report.js";
-import { type Stopwatch, takeTurns } from "./timing.js";
+import { type Pace, takeTurns } from "./timing.js";
 import { WORKLOADS } from "./workloads.js";
 
 export type Cells = Record<string, Cell>;
@@ -27,38 +27,47 @@ export class Bench {
 
   constructor(
     private readonly settings: Settings,
-    /** A fixed number of turns, in place of the adaptive one. */
-    private readonly turns?: number,
+    private readonly pace: Pace = {},
   ) {}
 
-  /** Milliseconds per call, with the contenders taking turns. */
-  async time(task: Task, contenders: readonly Contender[]): Promise<Cells> {
-    for (const name of this.#children.keys())
-      if (!contenders.some((it) => it.name === name)) this.#stop(name);
-    const stopwatches = new Map<string, Stopwatch>();
-    const cells: Cells = await this.#each(contenders, async (contender) => {
-      const { name } = contender;
-      const child = this.#children.get(name) ?? (await this.#start(contender));
-      this.#children.set(name, child);
-      await this.#prepare(contender, child, task);
-      stopwatches.set(name, (calls) =>
-        child.ask("time", calls).catch((error) => {
+  /**
+   * Has each contender run a task once, which fills its disk cache, and checks the results. A formula's are checked
+   * against the referee's, who need not be a contender.
+   */
+  async check(task: Task, contenders: readonly Contender[], referee?: Contender): Promise<Cells> {
+    const others = contenders.filter(({ name }) => name !== referee?.name);
+    const everyone = referee ? [referee, ...others] : others;
+    for (const name of this.#children.keys()) if (!everyone.some((it) => it.name === name)) this.#stop(name);
+    const cells = await this.#each(everyone, async (contender) => {
+      const child = this.#children.get(contender.name) ?? (await this.#start(contender));
+      this.#children.set(contender.name, child);
+      const { kernels } = await this.#prepare(contender, child, task, contender === referee);
+      return { samples: [], kernels, ...(!this.#expected.has(task) && { unchecked: true }) };
+    });
+    this.#stopFailed(cells);
+    return Object.fromEntries(contenders.flatMap(({ name }) => (cells[name] ? [[name, cells[name]]] : [])));
+  }
+
+  /** Milliseconds per call, with the contenders that pass the check taking turns. */
+  async time(task: Task, contenders: readonly Contender[], referee?: Contender): Promise<Cells> {
+    const cells = await this.check(task, contenders, referee);
+    const passed = Object.keys(cells).filter((name) => "samples" in cells[name]);
+    const stopwatches = passed.map(
+      (name) => (calls: number) =>
+        (this.#children.get(name) as Child).ask("time", calls).catch((error) => {
           cells[name] = cellFor(error);
           return Infinity;
         }),
-      );
-      return { samples: [] };
-    });
-    const samples = await takeTurns([...stopwatches.values()], this.turns);
-    for (const [index, name] of [...stopwatches.keys()].entries())
-      if ("samples" in cells[name]) cells[name] = { samples: samples[index] };
-    // One that failed may have crashed, so it starts the next task afresh.
-    for (const [name, cell] of Object.entries(cells)) if ("failure" in cell) this.#stop(name);
+    );
+    const samples = await takeTurns(stopwatches, this.pace);
+    for (const [index, name] of passed.entries())
+      if ("samples" in cells[name]) cells[name] = { ...cells[name], samples: samples[index] };
+    this.#stopFailed(cells);
     return cells;
   }
 
   /** Milliseconds to the first result in a new process with empty caches; for cpu:native, with a warm one too. */
-  async timeCold(task: Task, contenders: readonly Contender[]): Promise<Cells> {
+  async timeCold(task: WorkloadTask, contenders: readonly Contender[]): Promise<Cells> {
     const cache = mkdtempSync(join(this.settings.folder, "cold-"));
     const [compiler, log] = [join(cache, "cc"), join(cache, "compiler.log")];
     writeFileSync(compiler, COUNTING_COMPILER, { mode: 0o700 });
@@ -80,13 +89,13 @@ export class Bench {
     return this.#each([...contenders, ...again], async (contender) => {
       writeFileSync(log, "");
       using child = await this.#start(contender, settings, env);
-      const firstMs = await this.#prepare(contender, child, task);
+      const { firstMs } = await this.#prepare(contender, child, task);
       return { samples: [firstMs], compilerRuns: readFileSync(log).length };
     });
   }
 
   /** The rise in a new process's resident memory over two calls, divided by the bytes of inputs and outputs. */
-  async measureMemory(task: Task, contenders: readonly Contender[]): Promise<Cells> {
+  async measureMemory(task: WorkloadTask, contenders: readonly Contender[]): Promise<Cells> {
     const { reads, writes } = trafficOf(task);
     const needed = [...reads, ...writes].reduce((total, bytes) => total + bytes);
     return this.#each(contenders, async (contender) => {
@@ -104,6 +113,11 @@ export class Bench {
   #stop(name: string): void {
     this.#children.get(name)?.[Symbol.dispose]();
     this.#children.delete(name);
+  }
+
+  /** One that failed may have crashed, so it starts the next task afresh. */
+  #stopFailed(cells: Cells): void {
+    for (const [name, cell] of Object.entries(cells)) if ("failure" in cell) this.#stop(name);
   }
 
   async #each(
@@ -130,22 +144,26 @@ export class Bench {
     }
   }
 
-  /** Gives the milliseconds to the first result, provided that the result is right. */
-  async #prepare({ name, role }: Contender, child: Child, task: Task): Promise<number> {
-    const workload = WORKLOADS[task.workload];
-    if (!this.#expected.has(task)) this.#expected.set(task, await expectedResults(workload, task));
+  /** Gives the contender's reply, provided that its result is right. */
+  async #prepare(
+    { name, role }: Contender,
+    child: Child,
+    task: Task,
+    isReferee = false,
+  ): Promise<ReturnType<Protocol["prepare"]>> {
+    if ("workload" in task && !this.#expected.has(task))
+      this.#expected.set(task, await expectedResults(WORKLOADS[task.workload], task));
     // The floor computes nothing, and has no use for the inputs' values.
-    const expected = role === "floor" ? [] : (this.#expected.get(task) as Expected[]);
-    const inputs = role === "floor" ? [] : workload.inputs;
-
-    const { firstMs, elements } = await child.ask("prepare", {
+    const expected = role === "floor" ? [] : (this.#expected.get(task) ?? []);
+    const reply = await child.ask("prepare", {
       task,
-      files: inputs.map((input) => inputFile(this.settings.folder, input, task)),
-      positions: expected.map(({ positions }) => positions),
+      inputs: role === "floor" ? [] : storeInputs(this.settings.folder, task),
+      positions: "formula" in task ? [samplePositions(task)] : expected.map(({ positions }) => positions),
     });
     this.entrants[name].description ??= await child.ask("describe");
-    const mismatch = findMismatch(expected, elements);
+    if (isReferee && "formula" in task) this.#expected.set(task, [expectedFromPeer(task, reply.elements[0])]);
+    const mismatch = findMismatch(expected, reply.elements);
     if (mismatch) throw new Error(`wrong answer: ${mismatch}`);
-    return firstMs;
+    return reply;
   }
 }

@@ -1,17 +1,12 @@
 // The headline as an SVG: a panel of bars for each workload, each panel on a linear scale of its own.
-import { bestOf, figureOf, formatNumber, type Report, type Row } from "./report.js";
+import { bestOf, figureOf, formatNumber, type Report, type WorkloadRow } from "./report.js";
+import { COLOURS, MARGIN, picture, text } from "./svg.js";
 import { describeVariant, VARIANTS } from "./workloads.js";
 
-const [PANEL_WIDTH, LABEL_WIDTH, BAR_WIDTH, LINE, MARGIN, COLUMNS] = [400, 100, 240, 20, 16, 2];
-const COLOURS = { ours: "#1f6feb", peer: "#8c959f", floor: "#d0d7de" };
-
-function text(x: number, y: number, content: string, attributes = ""): string {
-  const escaped = content.replace(/[<&]/g, (character) => `&#${character.charCodeAt(0)};`);
-  return `<text x="${x}" y="${y}"${attributes}>${escaped}</text>`;
-}
+const [PANEL_WIDTH, LABEL_WIDTH, BAR_WIDTH, LINE, COLUMNS] = [400, 100, 240, 20, 2];
 
 /** Ours, and the best in each other role, fastest first. */
-function namesIn(report: Report, row: Row): string[] {
+function namesIn(report: Report<WorkloadRow>, row: WorkloadRow): string[] {
   const best = (["Python peer", "JS library", "JS loop", "floor"] as const).map((role) =>
     bestOf(report, row, role),
   );
@@ -22,7 +17,7 @@ function namesIn(report: Report, row: Row): string[] {
     .sort((a, b) => figureOf(row, a) - figureOf(row, b));
 }
 
-function panel(report: Report, row: Row): string[] {
+function panel(report: Report<WorkloadRow>, row: WorkloadRow): string[] {
   const names = namesIn(report, row);
   const slowest = Math.max(...names.map((name) => figureOf(row, name)));
   const bars = names.flatMap((name, index) => {
@@ -38,7 +33,7 @@ function panel(report: Report, row: Row): string[] {
   return [text(LABEL_WIDTH, 0, row.workload, ' font-weight="bold"'), ...bars];
 }
 
-export function renderChart(report: Report): string {
+export function renderChart(report: Report<WorkloadRow>): string {
   const rows = report.rows.filter(
     ({ mode, variant, workload }) =>
       mode === "resident" && variant === "headline" && workload !== "cummax-int64",
@@ -59,12 +54,5 @@ export function renderChart(report: Report): string {
     ];
     return [`<g transform="translate(${x} ${y})">`, ...panel(report, row), "</g>"];
   });
-  return [
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" font-family="sans-serif" font-size="13" fill="#1f2328">`,
-    `<title>${title}</title>`,
-    '<rect width="100%" height="100%" fill="#fff"/>',
-    text(MARGIN, MARGIN + 12, title),
-    ...panels,
-    "</svg>\n",
-  ].join("\n");
+  return picture(width, height, title, panels);
 }

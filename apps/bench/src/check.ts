@@ -1,7 +1,9 @@
-// What the reference backend says that a result holds. It is too slow for every element, so it gets a sample of lines.
-import { elementReader } from "@opfuse/core/internal";
+// What a result should hold, on a sample of its elements. For a workload the reference backend says so, and for a formula a peer.
+import { elementReader, sizeOf } from "@opfuse/core/internal";
 import { createExecutor, type DType, fromBytes, type HostTensor } from "opfuse";
+import { outlineOf } from "./graphs.js";
 import { inputElements } from "./inputs.js";
+import type { FormulaTask } from "./protocol.js";
 import { checkedResults, type Variant, type Workload } from "./workloads.js";
 
 /** Some elements of one result, by row-major position. */
@@ -9,10 +11,14 @@ export interface Expected {
   readonly dtype: DType;
   readonly positions: readonly number[];
   readonly values: readonly number[];
+  /** In place of the dtype's. */
+  readonly tolerance?: number;
+  /** The tolerance is relative above this magnitude, and absolute below. 1 by default. */
+  readonly scale?: number;
 }
 
 /**
- * Relative above 1, absolute below. Wide enough for peers that sum in another order or skip the rounding
+ * Wide enough for peers that sum in another order or skip the rounding
  * between half-precision ops: this check is for wrong answers, and the conformance suite is for the last bits.
  */
 const TOLERANCES: Partial<Record<DType, number>> = {
@@ -61,17 +67,45 @@ export async function expectedResults(
   });
 }
 
+const SAMPLED_ELEMENTS = 4096;
+
+/** All of a small result. Of a large one its ends, and steps of the golden ratio, which fall in with no stride. */
+export function samplePositions(task: FormulaTask): number[] {
+  const size = sizeOf(outlineOf(task).results[0].shape);
+  if (size <= SAMPLED_ELEMENTS) return Array.from({ length: size }, (_, position) => position);
+  const golden = (Math.sqrt(5) - 1) / 2;
+  return [
+    ...Array.from({ length: SAMPLED_ELEMENTS }, (_, step) => Math.floor(((step * golden) % 1) * size)),
+    size - 1,
+  ];
+}
+
+/** Takes a peer's elements as right. Their root mean square is the scale, or any softmax would pass for zeros. */
+export function expectedFromPeer(task: FormulaTask, elements: readonly (number | null)[]): Expected {
+  const finite = elements.filter((value) => value !== null);
+  return {
+    dtype: outlineOf(task).results[0].dtype,
+    positions: samplePositions(task),
+    values: elements.map((value) => value ?? Number.NaN),
+    tolerance: task.tolerance,
+    scale: Math.hypot(...finite) / Math.sqrt(finite.length),
+  };
+}
+
 /** The first disagreement, in words. Indices and bools must match exactly. */
 export function findMismatch(
   expected: readonly Expected[],
   found: readonly (readonly (number | null)[])[],
 ): string | undefined {
-  for (const [result, { dtype, positions, values }] of expected.entries()) {
-    const tolerance = TOLERANCES[dtype] ?? 0;
+  for (const [
+    result,
+    { dtype, positions, values, tolerance = TOLERANCES[dtype] ?? 0, scale = 1 },
+  ] of expected.entries()) {
     for (const [index, wanted] of values.entries()) {
-      const value = found[result]?.[index] ?? Number.NaN;
-      if (Math.abs(value - wanted) <= tolerance * Math.max(Math.abs(wanted), 1)) continue;
-      return `result ${result} has ${value} at position ${positions[index]}, where the reference has ${wanted}`;
+      const value = found[result]?.[index];
+      if (value === null && Number.isNaN(wanted)) continue;
+      if (Math.abs((value ?? Number.NaN) - wanted) <= tolerance * Math.max(Math.abs(wanted), scale)) continue;
+      return `result ${result} has ${value ?? Number.NaN} at position ${positions[index]}, in place of ${wanted}`;
     }
   }
   return undefined;

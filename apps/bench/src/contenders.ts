@@ -76,6 +76,10 @@ export function pythonPeer(name: string): Contender {
         XLA_PYTHON_CLIENT_PREALLOCATE: "false",
         JAX_COMPILATION_CACHE_DIR: pathOf("../.cache/jax"),
         JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS: "0",
+        NUMBA_NUM_THREADS: String(threads),
+        POLARS_MAX_THREADS: String(threads),
+        // Polars allocates with jemalloc, which this keeps from handing freed results back to the system.
+        _RJEM_MALLOC_CONF: "dirty_decay_ms:-1,muzzy_decay_ms:-1",
         // Without it, conda-forge's torch.compile emits scalar code.
         ...(name === "torch.compile" && existsSync(sleef) && { LD_PRELOAD: sleef }),
       };
@@ -99,11 +103,14 @@ export function npmPeer(name: string, options: object = {}): Contender {
   };
 }
 
+export const JS_LIBRARIES = ["onnxruntime", "jax-js", "tfjs"];
+
+/** Those that the core workloads can enter. */
 export const CONTENDERS: readonly Contender[] = [
   ...ours("cpu:native"),
   ...ours("cpu:wasm"),
   ...PYTHON_PEERS.map(pythonPeer),
-  ...["onnxruntime", "jax-js", "tfjs"].map((name) => npmPeer(name)),
+  ...JS_LIBRARIES.map((name) => npmPeer(name)),
   { name: "loop", role: "JS loop", command: () => nodeCommand("loop", {}) },
   {
     name: "floor",

@@ -4,14 +4,14 @@ import { expectedResults, findMismatch } from "./check.js";
 import loop from "./drivers/loop.js";
 import opfuse from "./drivers/opfuse.js";
 import { inputElements } from "./inputs.js";
-import type { Job, Task } from "./protocol.js";
+import type { Job, WorkloadTask } from "./protocol.js";
 import { formatNumber } from "./report.js";
 import { median, takeTurns, timeCalls } from "./timing.js";
 import { VARIANTS, WORKLOADS } from "./workloads.js";
 
 const CHECKED_ROWS = 64;
 
-const task: Task = { ...VARIANTS.headline, workload: "five-ops" };
+const task: WorkloadTask = { ...VARIANTS.headline, workload: "five-ops" };
 const [rows, columns] = task.shape;
 const workload = WORKLOADS[task.workload];
 const arrays = workload.inputs.map((name) => inputElements(name, task));

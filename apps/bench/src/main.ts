@@ -2,98 +2,102 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { messageOf } from "@opfuse/core/internal";
-import { renderChart } from "./chart.js";
-import { CONTENDERS } from "./contenders.js";
-import { namesIn } from "./flags.js";
-import { CPU_MODES, selectSections } from "./modes.js";
+import { countIn, type Flags } from "./flags.js";
+import { notes } from "./markdown.js";
 import type { Report } from "./report.js";
-import { runSections } from "./run.js";
-import { renderTables } from "./tables.js";
-import { judge } from "./targets.js";
-import { VARIANT_NAMES, WORKLOAD_NAMES } from "./workloads.js";
+import { type RunSettings, runHeats, warmHeats } from "./run.js";
+import { calls } from "./suites/calls.js";
+import { core } from "./suites/core.js";
+import { drawn, drawnWasm } from "./suites/drawn.js";
+import { named } from "./suites/named.js";
+import { rowLengths } from "./suites/rows.js";
+import type { JobSuite, Suite } from "./suites/suite.js";
 
-const CHOICES = {
-  modes: CPU_MODES,
-  variants: VARIANT_NAMES,
-  workloads: WORKLOAD_NAMES,
-  contenders: CONTENDERS.map(({ name }) => name),
+const SUITES: Readonly<Record<string, Suite | JobSuite>> = {
+  core,
+  drawn,
+  "drawn-wasm": drawnWasm,
+  named,
+  rows: rowLengths,
+  calls,
 };
 
-const HELP = `Usage: npm run bench -- [options]
-
-Prints Markdown tables. With no options it measures the resident headline. Lists are separated by commas.
-
-  --all               every mode and variant
-  --modes LIST        ${CHOICES.modes.join(", ")}
-  --variants LIST     ${CHOICES.variants.join(", ")}
-  --workloads LIST    ${CHOICES.workloads.join(", ")}
-  --contenders LIST   ${CHOICES.contenders.join(", ")}
-  --reps N            turns for each contender (default: 3 to 15, fewer for slow ones)
-  --threads N         for every contender that has threads (default: all cores)
-  --compiler NAME     cpu:native's C compiler
-  --cflags=FLAGS      in place of cpu:native's -march=native, separated by spaces
-  --python PATH       has the Python peers (default: $OPFUSE_BENCH_PYTHON, else python3)
-  --json FILE         also writes every sample there
-  --chart FILE        also draws the headline there, as SVG
-  --from FILE         measures nothing, and renders what --json wrote`;
-
-const [flag, text] = [{ type: "boolean" }, { type: "string" }] as const;
-const OPTIONS = {
-  help: flag,
-  all: flag,
-  modes: text,
-  variants: text,
-  workloads: text,
-  contenders: text,
-  reps: text,
-  threads: text,
-  compiler: text,
-  cflags: text,
-  python: text,
-  json: text,
-  chart: text,
-  from: text,
-};
-
-type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>["values"];
-
-function countOf(flags: Flags, name: "reps" | "threads"): number | undefined {
-  const given = flags[name];
-  if (given === undefined) return undefined;
-  if (/^[1-9]\d*$/.test(given)) return Number(given);
-  throw new Error(`--${name}: got ${JSON.stringify(given)}. Give a whole number above 0.`);
+function flagsOf(suite: Suite | JobSuite): Record<string, string> {
+  return {
+    ...suite.flags,
+    ...("heats" in suite && {
+      "--warm": "checks every job and times none, so that a later run finds them compiled",
+    }),
+    "--reps N": "turns for each contender (default: 2 to 15, fewer for slow ones)",
+    "--threads N": "for every contender that has threads (default: all cores)",
+    "--compiler NAME": "cpu:native's C compiler",
+    "--cflags=FLAGS": "in place of cpu:native's -march=native, separated by spaces",
+    "--python PATH": "has the Python peers (default: $OPFUSE_BENCH_PYTHON, else python3)",
+    "--json FILE": "also writes every sample there",
+    ...(suite.chart && { "--chart FILE": "also draws a chart there, as SVG" }),
+    "--from FILE": "measures nothing, and renders what --json wrote",
+    "--help": "shows this",
+  };
 }
 
-function measure(flags: Flags): Promise<Report> {
-  const sections = selectSections({
-    modes: namesIn("modes", flags.modes, CHOICES.modes) ?? (flags.all ? CHOICES.modes : ["resident"]),
-    everyVariant: flags.all ?? false,
-    variants: namesIn("variants", flags.variants, CHOICES.variants),
-    workloads: namesIn("workloads", flags.workloads, CHOICES.workloads),
-    contenders: namesIn("contenders", flags.contenders, CHOICES.contenders),
+function help(name: string): string {
+  const list = (entries: [string, string][]): string =>
+    entries.map(([term, meaning]) => `  ${term.padEnd(20)}${meaning}`).join("\n");
+  return [
+    "Usage: npm run bench -- [suite] [options]",
+    "Prints Markdown tables. The default suite is core. Lists are separated by commas.",
+    list(Object.entries(SUITES).map(([name, { summary }]) => [name, summary])),
+    `Options of ${name}:`,
+    list(Object.entries(flagsOf(SUITES[name]))),
+  ].join("\n\n");
+}
+
+/** A flag that takes no value reads as "true". */
+function parseFlags(suite: Suite | JobSuite, args: string[]): Flags {
+  const options = Object.keys(flagsOf(suite)).map((usage) => {
+    const [name, value] = usage.slice(2).split(/[ =]/);
+    return [name, { type: value ? "string" : "boolean" }] as const;
   });
-  const settings = {
-    threads: countOf(flags, "threads") ?? availableParallelism(),
+  const { values } = parseArgs({ args, options: Object.fromEntries(options) });
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
+}
+
+function measure(suite: Suite | JobSuite, flags: Flags): Promise<Report> {
+  const settings: RunSettings = {
+    threads: countIn("threads", flags.threads) ?? availableParallelism(),
     python: flags.python ?? process.env.OPFUSE_BENCH_PYTHON ?? "python3",
     cpu: { compiler: flags.compiler, compilerFlags: flags.cflags?.split(" ").filter(Boolean) },
   };
-  return runSections(sections, CONTENDERS, settings, countOf(flags, "reps"));
+  const turns = countIn("reps", flags.reps);
+  if ("measure" in suite) return suite.measure(flags, settings, turns);
+  const heats = suite.heats(flags);
+  return flags.warm
+    ? warmHeats(heats, settings)
+    : runHeats(heats, settings, { turns, budgetMs: suite.budgetMs });
 }
 
-async function main(flags: Flags): Promise<void> {
-  if (flags.help) return console.log(HELP);
-  const report: Report = flags.from ? JSON.parse(readFileSync(flags.from, "utf8")) : await measure(flags);
-  console.log(renderTables(report, judge(report)));
-  if (flags.json) writeFileSync(flags.json, `${JSON.stringify(report)}\n`);
-  if (flags.chart) writeFileSync(flags.chart, renderChart(report));
+async function main(args: string[]): Promise<void> {
+  const [name, ...rest] = /^\w/.test(args[0] ?? "") ? args : ["core", ...args];
+  if (!Object.hasOwn(SUITES, name))
+    throw new Error(`${JSON.stringify(name)} is no suite. Use ${Object.keys(SUITES).join(", ")}.`);
+  const suite = SUITES[name];
+  const flags = parseFlags(suite, rest);
+  if (flags.help) return console.log(help(name));
 
-  const cells = report.rows.flatMap((row) => Object.entries(row.cells));
-  if (cells.some(([name, cell]) => "failure" in cell && report.contenders[name].role === "ours"))
-    throw new Error("opfuse failed a workload. The notes above say how.");
+  const report = flags.from ? JSON.parse(readFileSync(flags.from, "utf8")) : await measure(suite, flags);
+  if (flags.json) writeFileSync(flags.json, `${JSON.stringify(report)}\n`);
+  console.log(flags.warm ? notes(report) : suite.render(report));
+  if (flags.chart && suite.chart) writeFileSync(flags.chart, suite.chart(report));
+  if (oursFailed(report)) throw new Error("opfuse failed a workload. The notes above say how.");
+}
+
+function oursFailed({ rows, contenders }: Report): boolean {
+  const cells = rows.flatMap((row) => Object.entries(row.cells));
+  return cells.some(([name, cell]) => "failure" in cell && contenders[name].role === "ours");
 }
 
 try {
-  await main(parseArgs({ options: OPTIONS }).values);
+  await main(process.argv.slice(2));
 } catch (error) {
   console.error(messageOf(error));
   process.exitCode = 1;

@@ -1,6 +1,6 @@
 // The modes: what each one measures when no flag says otherwise.
 import type { Bench } from "./bench.js";
-import { endToEndName, PYTHON_PEERS } from "./contenders.js";
+import { endToEndName, JS_LIBRARIES, PYTHON_PEERS } from "./contenders.js";
 import type { Mode } from "./report.js";
 import type { VariantName, WorkloadName } from "./workloads.js";
 
@@ -41,7 +41,7 @@ const SECTIONS: readonly Section[] = [
     mode: "resident",
     variants: ["headline"],
     workloads: SIX.toSpliced(3, 0, "cummax-int64"),
-    contenders: [...ENGINES, ...PYTHON_PEERS, "onnxruntime", "jax-js", "tfjs", "loop", "floor"],
+    contenders: [...ENGINES, ...PYTHON_PEERS, ...JS_LIBRARIES, "loop", "floor"],
   },
   {
     mode: "resident",

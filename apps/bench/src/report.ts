@@ -1,18 +1,32 @@
 // Everything that a run measured, as plain data. Tables, targets and the chart are made from this alone.
 import type { Role } from "./contenders.js";
+import type { FormulaTask } from "./protocol.js";
 import { median } from "./timing.js";
 import type { VariantName, WorkloadName } from "./workloads.js";
 
 export type Mode = "resident" | "queued" | "end-to-end" | "overhead" | "cold" | "scaling" | "memory";
 
 /** Samples are milliseconds, except that the memory mode's are peak bytes over the bytes of inputs and outputs. */
-export type Cell = { samples: number[]; compilerRuns?: number } | { failure: string } | { lacks: string };
+export type Cell =
+  | { samples: number[]; compilerRuns?: number; kernels?: number; unchecked?: boolean }
+  | { failure: string }
+  | { lacks: string };
 
+/** One task's figures, by contender. */
 export interface Row {
+  /** What the notes call it. */
+  readonly label: string;
+  readonly cells: Record<string, Cell>;
+}
+
+export interface WorkloadRow extends Row {
   readonly mode: Mode;
   readonly variant: VariantName;
   readonly workload: WorkloadName;
-  readonly cells: Record<string, Cell>;
+}
+
+export interface JobRow<Job extends FormulaTask> extends Row {
+  readonly job: Job;
 }
 
 export interface Entrant {
@@ -22,11 +36,11 @@ export interface Entrant {
   missing?: string;
 }
 
-export interface Report {
+export interface Report<R extends Row = Row> {
   readonly machine: string;
   readonly command: string;
   readonly contenders: Record<string, Entrant>;
-  readonly rows: Row[];
+  readonly rows: R[];
 }
 
 export const WARM_CACHE = "cpu:native/warm-cache";
@@ -48,6 +62,18 @@ export function bestOf({ contenders }: Report, row: Row, role: Role): string | u
 export function speedOver(report: Report, row: Row, contender: string, role: Role): number {
   return figureOf(row, bestOf(report, row, role) ?? "") / figureOf(row, contender);
 }
+
+export type Relation = "at least" | "at most";
+
+/** Undefined if the value was not measured. */
+export function meets(value: number, relation: Relation, bound: number): boolean | undefined {
+  if (Number.isNaN(value)) return undefined;
+  return relation === "at least" ? value >= bound : value <= bound;
+}
+
+/** NaN if any value is, so that a job which failed cannot raise the mean. */
+export const geometricMean = (values: readonly number[]): number =>
+  Math.exp(values.reduce((total, value) => total + Math.log(value), 0) / values.length);
 
 /** Three significant digits, and no exponent. */
 export const formatNumber = (value: number): string =>

@@ -11,17 +11,18 @@ let job: Job | undefined;
 let readyBytes: number;
 
 const handlers = {
-  async prepare({ task, files, positions }) {
+  async prepare({ task, inputs, positions }) {
     await job?.dispose?.();
     job = undefined;
-    const inputs = files.map((file) => {
+    const arrays = inputs.map(({ file, shape }) => {
       const { buffer, byteOffset } = readFileSync(file);
-      return viewAs(task.dtype, buffer, byteOffset, sizeOf(task.shape));
+      return viewAs(task.dtype, buffer, byteOffset, sizeOf(shape));
     });
     const start = performance.now();
-    job = await driver.prepare(task, inputs);
+    job = await driver.prepare(task, arrays);
     await job.run();
-    return { firstMs: performance.now() - start, elements: await job.read(positions) };
+    const firstMs = performance.now() - start;
+    return { firstMs, elements: await job.read(positions), kernels: job.countKernels?.() };
   },
   time: (calls) => timeCalls((job as Job).run, calls, job?.settle),
   describe: async () => driver.describe(),

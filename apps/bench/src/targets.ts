@@ -1,7 +1,16 @@
 // The project's speed targets, judged on a report.
 import { endToEndName, type Role } from "./contenders.js";
 import { OTHER_VARIANTS, SIX } from "./modes.js";
-import { figureOf, type Mode, type Report, type Row, speedOver, WARM_CACHE } from "./report.js";
+import {
+  figureOf,
+  type Mode,
+  meets,
+  type Relation,
+  type Report,
+  speedOver,
+  WARM_CACHE,
+  type WorkloadRow,
+} from "./report.js";
 import type { VariantName, WorkloadName } from "./workloads.js";
 
 type Bounds = Partial<Record<WorkloadName, number>>;
@@ -10,10 +19,10 @@ interface Target {
   readonly what: string;
   readonly mode: Mode;
   readonly variants: readonly VariantName[];
-  readonly relation: "at least" | "at most";
+  readonly relation: Relation;
   readonly bounds: Bounds;
   /** NaN if the contenders that it needs did not run. */
-  measure(row: Row, report: Report): number;
+  measure(row: WorkloadRow, report: Report<WorkloadRow>): number;
 }
 
 const each = (bound: number, workloads = SIX): Bounds =>
@@ -111,15 +120,14 @@ export interface Judgement extends Pick<Target, "what" | "relation"> {
 }
 
 /** One judgement for each target and variant that the report has rows for. */
-export function judge(report: Report): Judgement[] {
+export function judge(report: Report<WorkloadRow>): Judgement[] {
   return TARGETS.flatMap(({ what, mode, variants, relation, bounds, measure }) =>
     variants.flatMap((variant) => {
       const verdicts = report.rows.flatMap((row): Verdict[] => {
         const bound = bounds[row.workload];
         if (row.mode !== mode || row.variant !== variant || bound === undefined) return [];
         const value = measure(row, report);
-        const met = relation === "at least" ? value >= bound : value <= bound;
-        return [{ workload: row.workload, value, bound, met: Number.isNaN(value) ? undefined : met }];
+        return [{ workload: row.workload, value, bound, met: meets(value, relation, bound) }];
       });
       return verdicts.length > 0 ? [{ what, relation, variant, verdicts }] : [];
     }),

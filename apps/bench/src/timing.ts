@@ -18,10 +18,19 @@ export function median(samples: readonly number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+export interface Pace {
+  /** A fixed number, in place of the adaptive one. */
+  readonly turns?: number;
+  /** For each contender. */
+  readonly budgetMs?: number;
+}
+
 /** A turn repeats a quick call until it lasts about this long. */
 const TURN_MS = 20;
 /** Without a fixed number of turns, a contender takes the fewest that use its budget, within these limits. */
-const [FEWEST_TURNS, MOST_TURNS, BUDGET_MS] = [3, 15, 400];
+const [FEWEST_TURNS, MOST_TURNS] = [3, 15];
+/** Two turns are enough if they take longer than this together. */
+const SLOW_MS = 1000;
 /** A call so quick that this many fit in a turn is mostly overhead, which a JIT takes several turns to optimise. */
 const [QUICK_CALLS, JIT_TURNS] = [32, 4];
 
@@ -36,15 +45,19 @@ async function callsPerTurn(stopwatch: Stopwatch): Promise<number> {
 }
 
 /** Each contender's milliseconds per call, one sample for each of its turns. */
-export async function takeTurns(stopwatches: readonly Stopwatch[], turns?: number): Promise<number[][]> {
+export async function takeTurns(
+  stopwatches: readonly Stopwatch[],
+  { turns, budgetMs = 400 }: Pace = {},
+): Promise<number[][]> {
   const runners = [];
   for (const stopwatch of stopwatches)
     runners.push({ stopwatch, calls: await callsPerTurn(stopwatch), spent: 0, samples: [] as number[] });
 
   for (let turn = 0; turn < (turns ?? MOST_TURNS); turn++) {
     for (const runner of runners) {
-      const { stopwatch, calls, samples } = runner;
-      if (!turns && turn >= FEWEST_TURNS && runner.spent > BUDGET_MS) continue;
+      const { stopwatch, calls, samples, spent } = runner;
+      const enough = turn >= FEWEST_TURNS ? spent > budgetMs : turn >= 2 && spent > SLOW_MS;
+      if (!turns && enough) continue;
       // The others' turns have emptied the caches and put its threads to sleep, which only a quick call would show.
       if (calls > 1) await stopwatch(Math.ceil(calls / 4));
       const ms = await stopwatch(calls);

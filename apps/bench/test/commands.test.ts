@@ -34,7 +34,12 @@ test("a run checks and times every workload, reports a missing peer, and renders
   ]);
   const timed = { samples: [expect.any(Number), expect.any(Number)] };
   for (const { cells } of rows)
-    expect(cells).toEqual({ "cpu:wasm": timed, "cpu:wasm/end-to-end": timed, loop: timed, floor: timed });
+    expect(cells).toEqual({
+      "cpu:wasm": { ...timed, kernels: 1 },
+      "cpu:wasm/end-to-end": timed,
+      loop: timed,
+      floor: timed,
+    });
   expect(run.stdout).toMatch(/torch is \*\*missing\*\*: .*ENOENT/);
   expect(node("main", "--from run.json").stdout).toBe(run.stdout);
 });
@@ -53,7 +58,7 @@ test("a wrong answer is never timed, and a crash spoils no other result", async 
     return { name, role: "JS library", command: () => ({ program: process.execPath, args }) };
   };
   const reading = (formula) => `read: ([positions]) => [positions.map((at) => ${formula})]`;
-  using bench = new Bench({ folder }, 1);
+  using bench = new Bench({ folder }, { turns: 1 });
   const cells = await bench.time({ ...VARIANTS.tiny, workload: "exp-mul" }, [
     contender("wrong", `{ run() {}, ${reading("Math.exp(a[at]) * p[at]")} }`),
     contender(

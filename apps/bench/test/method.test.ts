@@ -75,7 +75,7 @@ describe("timing", () => {
   });
 
   test("a quick call is repeated, and reported per call", async () => {
-    expect(await takeTurns([async (calls) => calls / 1024], 2)).toEqual([[1 / 1024, 1 / 1024]]);
+    expect(await takeTurns([async (calls) => calls / 1024], { turns: 2 })).toEqual([[1 / 1024, 1 / 1024]]);
   });
 
   test("the median is numeric", () => {
@@ -84,7 +84,13 @@ describe("timing", () => {
 });
 
 describe("a report", () => {
-  const row = (workload, cells) => ({ mode: "resident", variant: "headline", workload, cells });
+  const row = (workload, cells) => ({
+    label: `${workload}, headline`,
+    mode: "resident",
+    variant: "headline",
+    workload,
+    cells,
+  });
   const ms = (value) => ({ samples: [value] });
   const report = {
     machine: "a machine",

@@ -1,9 +1,11 @@
 """The Python peers behind one interface. Each imports its own library, so one that is missing spoils no other."""
 
+import math
 from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
+from formulas import to_function
 
 Array = TypeVar("Array")
 
@@ -27,10 +29,18 @@ class Peer:
         return (a == b).all()
 
     def load(self, file: str, dtype: str, shape: list[int]) -> Array:
-        return np.fromfile(file, dtype).reshape(shape)
+        return np.fromfile(file, dtype, math.prod(shape)).reshape(shape)
 
     def upload(self, array: Array) -> Array:
         return array
+
+    def vocabulary(self) -> dict[str, Callable]:
+        """The ops that formulas may use, under opfuse's names and with its arguments."""
+        return {}
+
+    def translate(self, task: dict) -> Callable[..., list[Array]]:
+        graph = to_function(task, self.vocabulary())
+        return lambda *inputs: [graph(*inputs)]
 
     def compile(self, graph: Callable) -> Callable:
         return graph
@@ -109,6 +119,17 @@ class Torch(Peer):
         self.xlogy = torch.xlogy
         self.description = f"PyTorch {torch.__version__}, eager, {threads} threads"
 
+    def vocabulary(self) -> dict[str, Callable]:
+        torch = self.xp
+        alike = "amax amin argmax cummax cumsum exp logsumexp softmax sqrt sum where".split()
+        return {name: getattr(torch, name) for name in alike} | {
+            "mean": lambda x, axis, keepDims=False: x.mean(axis, keepDims),
+            "layerNorm": lambda x, last_axis: torch.nn.functional.layer_norm(x, x.shape[last_axis:]),
+            "randn": lambda shape, seed: torch.randn(shape),
+            # Every contender's result is row-major. Left a view, it would give a result in its operand's order.
+            "transpose": lambda x, first, second: x.transpose(first, second).contiguous(),
+        }
+
     def running_max(self, x: Array, axis: int) -> Array:
         return x.cummax(axis).values
 
@@ -119,7 +140,9 @@ class Torch(Peer):
         return a.equal(b)
 
     def load(self, file: str, dtype: str, shape: list[int]) -> Array:
-        return self.xp.from_numpy(np.fromfile(file, np.uint8)).view(getattr(self.xp, dtype)).reshape(shape)
+        element = getattr(self.xp, dtype)
+        raw = np.fromfile(file, np.uint8, math.prod(shape) * element.itemsize)
+        return self.xp.from_numpy(raw).view(element).reshape(shape)
 
     def upload(self, array: Array) -> Array:
         # PyTorch's own allocations are aligned for its vectors.

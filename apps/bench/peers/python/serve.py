@@ -23,8 +23,9 @@ def page_faults() -> int:
 class Server:
     def start(self) -> None:
         from libraries import PEERS
+        from series import SERIES_PEERS
 
-        self.peer = PEERS[sys.argv[1]](THREADS)
+        self.peer = (PEERS | SERIES_PEERS)[sys.argv[1]](THREADS)
 
     def prepare(self, request: dict) -> dict:
         from workloads import four_ops, graph_for
@@ -33,14 +34,15 @@ class Server:
         self.inputs = self.run = None
         self.queued = task.get("queued", False)
         peer.begin(task)
-        arrays = [peer.load(file, task["dtype"], task["shape"]) for file in request["files"]]
+        arrays = [peer.load(stored["file"], task["dtype"], stored["shape"]) for stored in request["inputs"]]
         start = time.perf_counter()
         inputs = [peer.upload(array) for array in arrays]
         extra = []
-        if task["workload"] == "five-ops":
+        if task.get("workload") == "five-ops":
             extra = peer.compile(lambda *args: [four_ops(peer, task["axis"], *args)])(*inputs)
         self.inputs = [*inputs, *extra]
-        self.run = peer.compile(graph_for(task["workload"], peer, task["axis"]))
+        graph = peer.translate(task) if "formula" in task else graph_for(task["workload"], peer, task["axis"])
+        self.run = peer.compile(graph)
         results = self.run(*self.inputs)
         peer.settle(results)
         first_ms = (time.perf_counter() - start) * 1000

@@ -3,24 +3,28 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
 import koffi from "koffi";
-import { full } from "opfuse";
-import type { Driver, Task } from "../protocol.js";
+import { outlineOf } from "../graphs.js";
+import type { Driver, WorkloadTask } from "../protocol.js";
 import { timeCalls } from "../timing.js";
-import { WORKLOADS } from "../workloads.js";
 
 const SOURCE = fileURLToPath(new URL("../../peers/floor.c", import.meta.url));
 
 /** The bytes of each array that a task must read, and of each that it must write. */
-export function trafficOf({ workload, shape, axis, dtype }: Task): { reads: number[]; writes: number[] } {
-  const { inputs: names, graph, ref } = WORKLOADS[workload];
-  const inputs = Array.from({ length: names.length + (ref ? 1 : 0) }, () => full(shape, 0, { dtype }));
-  const [reads, writes] = [inputs, graph(inputs, axis)].map((tensors) =>
+export function trafficOf(task: WorkloadTask): { reads: number[]; writes: number[] } {
+  const { inputs, results } = outlineOf(task);
+  const [reads, writes] = [inputs, results].map((tensors) =>
     tensors.map((tensor) => sizeOf(tensor.shape) * bytesPerElement(tensor.dtype)),
   );
   return { reads, writes };
 }
 
-export default function floor({ threads, folder }: { threads: number; folder: string }): Driver {
+export default function floor({
+  threads,
+  folder,
+}: {
+  threads: number;
+  folder: string;
+}): Driver<WorkloadTask> {
   const path = join(folder, "floor.so");
   const flags = ["-O2", "-march=native", "-fopenmp", "-shared", "-fPIC"];
   execFileSync(process.env.CC ?? "cc", [...flags, SOURCE, "-o", path]);

@@ -1,7 +1,7 @@
 // The floor on a GPU: a kernel that reads and writes as many bytes as a workload must, 16 at a time.
 import { randomFillSync } from "node:crypto";
 import { installWebGpu } from "../gpu/dawn.js";
-import type { Driver } from "../protocol.js";
+import type { Driver, WorkloadTask } from "../protocol.js";
 import { trafficOf } from "./floor.js";
 
 const [WORKGROUP, VECTOR_BYTES, MAX_WORKGROUPS] = [256, 16, 65_535];
@@ -27,7 +27,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
 }`;
 }
 
-export default async function gpuCopy(): Promise<Driver> {
+export default async function gpuCopy(): Promise<Driver<WorkloadTask>> {
   const adapter = await (await installWebGpu()).requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) throw new Error("WebGPU has no adapter");
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;

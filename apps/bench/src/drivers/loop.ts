@@ -1,5 +1,5 @@
 // What a careful programmer writes with no library: one fused loop over typed arrays, into outputs made beforehand.
-import { type Driver, Lacks } from "../protocol.js";
+import { type Driver, Lacks, type WorkloadTask } from "../protocol.js";
 import type { WorkloadName } from "../workloads.js";
 
 interface Loop {
@@ -101,7 +101,7 @@ const LOOPS: Partial<Record<WorkloadName, (inputs: readonly Float32Array[], colu
   },
 };
 
-export default function loop(): Driver {
+export default function loop(): Driver<WorkloadTask> {
   return {
     prepare({ workload, shape, axis, dtype }, inputs) {
       const make = LOOPS[workload];

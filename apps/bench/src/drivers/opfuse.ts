@@ -1,15 +1,8 @@
 import { allocateArray, HostTensor, sizeOf } from "@opfuse/core/internal";
-import {
-  type Config,
-  createExecutor,
-  type Executor,
-  type ResidentTensor,
-  type Tensor,
-  type TypedArray,
-} from "opfuse";
+import { type Config, createExecutor, type Executor, type ResidentTensor, type Tensor } from "opfuse";
 import { pick } from "../check.js";
-import type { Driver, Job, Task } from "../protocol.js";
-import { WORKLOADS } from "../workloads.js";
+import { type Graph, graphOf } from "../graphs.js";
+import type { Driver, Job } from "../protocol.js";
 
 export interface OpfuseOptions {
   readonly config: Config;
@@ -19,14 +12,14 @@ export interface OpfuseOptions {
 
 async function residentJob(
   executor: Executor,
-  { workload, axis, queued }: Task,
+  { results: graph, extraInputs }: Graph,
   hosts: Tensor[],
+  queued?: boolean,
 ): Promise<Job> {
-  const { graph, ref } = WORKLOADS[workload];
   const uploaded = await executor.evaluate(hosts, { resident: true });
-  const extra = await executor.evaluate(ref ? [ref(uploaded, axis)] : [], { resident: true });
+  const extra = await executor.evaluate(extraInputs(uploaded), { resident: true });
   const inputs = [...uploaded, ...extra];
-  const compiled = executor.compile((...args: Tensor[]) => graph(args, axis), { resident: true });
+  const compiled = executor.compile((...args: Tensor[]) => graph(args), { resident: true });
   let results: ResidentTensor[] = [];
   return {
     async run() {
@@ -37,18 +30,22 @@ async function residentJob(
     settle: () => executor.synchronize(),
     read: (positions) =>
       Promise.all([...results, ...extra].map(async (result, at) => pick(await result.read(), positions[at]))),
+    countKernels: () => executor.explain(graph(inputs)).kernels.length,
     dispose() {
       for (const tensor of [...inputs, ...results]) tensor.dispose();
     },
   };
 }
 
-async function endToEndJob(executor: Executor, { workload, axis }: Task, hosts: Tensor[]): Promise<Job> {
-  const { graph, ref } = WORKLOADS[workload];
-  const extra = await executor.evaluate(ref ? [ref(hosts, axis)] : []);
+async function endToEndJob(
+  executor: Executor,
+  { results: graph, extraInputs }: Graph,
+  hosts: Tensor[],
+): Promise<Job> {
+  const extra = await executor.evaluate(extraInputs(hosts));
   const inputs = [...hosts, ...extra];
-  const compiled = executor.compile((...args: Tensor[]) => graph(args, axis));
-  const results = graph(inputs, axis).map(({ dtype, shape }) => ({
+  const compiled = executor.compile((...args: Tensor[]) => graph(args));
+  const results = graph(inputs).map(({ dtype, shape }) => ({
     dtype,
     data: allocateArray(dtype, sizeOf(shape)),
   }));
@@ -65,10 +62,16 @@ export default function opfuse({ config, endToEnd }: OpfuseOptions): Driver {
   const open = (): Promise<Executor> =>
     (opening ??= createExecutor({ fuse: true, fallback: false, ...config }));
   return {
-    async prepare(task: Task, inputs: readonly TypedArray[]) {
+    async prepare(task, inputs) {
+      const graph = graphOf(task);
       // This is tensor(data, { copy: false }), which does not take the bits of half types.
-      const hosts = inputs.map((data) => new HostTensor(task.dtype, task.shape, data));
-      return (endToEnd ? endToEndJob : residentJob)(await open(), task, hosts);
+      const hosts = inputs.map((data, at) => new HostTensor(task.dtype, graph.shapes[at], data));
+      return (endToEnd ? endToEndJob : residentJob)(
+        await open(),
+        graph,
+        hosts,
+        "queued" in task && task.queued,
+      );
     },
     describe: async () => (await open()).backend.description,
   };

@@ -1,20 +1,41 @@
 import type { Shape, TypedArray } from "opfuse";
-import type { Driver } from "../protocol.js";
-import { formulaFor, type Ops, peerVersion, pickFromOnlyResult, requirePeer } from "./library.js";
+import { graphOf } from "../graphs.js";
+import { type Driver, Lacks } from "../protocol.js";
+import {
+  type KeepDims,
+  peerVersion,
+  pickFromOnlyResult,
+  requirePeer,
+  swappedAxes,
+  translate,
+  type Vocabulary,
+} from "./library.js";
 
 interface Tensor {
-  dataSync(): Float32Array;
+  readonly shape: Shape;
+  dataSync(): TypedArray;
 }
 
-interface TensorFlow extends Omit<Ops<Tensor>, "keepZeros"> {
-  setBackend(name: string): Promise<boolean>;
-  enableProdMode(): void;
-  tensor(data: TypedArray, shape: Shape): Tensor;
-  equal(a: Tensor, b: number): Tensor;
-  where(condition: Tensor, a: Tensor, b: Tensor): Tensor;
-  tidy(compute: () => Tensor): Tensor;
-  dispose(tensors: unknown): void;
-}
+/** The few functions that give no tensor are called only for their effect. */
+type TensorFlow = Record<string, (...args: unknown[]) => Tensor>;
+
+const vocabulary = (tf: TensorFlow): Vocabulary<Tensor> => ({
+  ...tf,
+  gt: tf.greater,
+  argmax: tf.argMax,
+  logsumexp: tf.logSumExp,
+  mean: (x: Tensor, axis: number, { keepDims }: KeepDims) => tf.mean(x, axis, keepDims),
+  transpose: (x: Tensor, first: number, second: number) =>
+    tf.transpose(x, swappedAxes(x.shape.length, first, second)),
+  // Its own takes only the last axis.
+  softmax(x: Tensor, axis: number) {
+    if (axis === x.shape.length - 1) return tf.softmax(x);
+    const weights = tf.exp(tf.sub(x, tf.max(x, axis, true)));
+    return tf.div(weights, tf.sum(weights, axis, true));
+  },
+  // `x` supplies the zeros, since a scalar would first be broadcast to full size.
+  xlogy: (x: Tensor, y: Tensor) => tf.where(tf.equal(x, 0), x, tf.mul(x, tf.log(y))),
+});
 
 export default async function tfjs(): Promise<Driver> {
   const tf: TensorFlow = requirePeer("@tensorflow/tfjs-core");
@@ -23,20 +44,18 @@ export default async function tfjs(): Promise<Driver> {
   if (!(await tf.setBackend("wasm"))) throw new Error("its wasm backend did not start");
   return {
     prepare(task, inputs) {
-      // `x` supplies the zeros, since a scalar would first be broadcast to full size.
-      const formula = formulaFor<Tensor>(task, {
-        ...tf,
-        keepZeros: (x, rest) => tf.where(tf.equal(x, 0), x, rest),
-      });
-      const [x, y] = inputs.map((data) => tf.tensor(data, task.shape));
+      if (task.dtype === "float64") throw new Lacks("it has no float64");
+      const graph = translate(task, vocabulary(tf));
+      const { shapes } = graphOf(task);
+      const tensors = inputs.map((data, at) => tf.tensor(data, shapes[at]));
       let result: Tensor;
       return {
         run() {
           tf.dispose(result);
-          result = tf.tidy(() => formula(x, y));
+          result = tf.tidy(() => graph(...tensors));
         },
         read: (positions) => pickFromOnlyResult(result.dataSync(), positions),
-        dispose: () => tf.dispose([x, y, result]),
+        dispose: () => tf.dispose([...tensors, result]),
       };
     },
     describe: () => `${peerVersion("@tensorflow/tfjs-backend-wasm")}, SIMD; it has one thread in Node`,

@@ -6,9 +6,10 @@ import { messageOf } from "@opfuse/core/internal";
 import { createExecutor } from "opfuse";
 import { type Contender, nodeCommand, npmPeer, pythonPeer, type Role } from "../contenders.js";
 import { namesIn } from "../flags.js";
+import type { Ratio } from "../markdown.js";
 import { SIX } from "../modes.js";
 import { runSections } from "../run.js";
-import { type Ratio, renderTables } from "../tables.js";
+import { renderTables } from "../tables.js";
 import { VARIANT_NAMES, WORKLOAD_NAMES } from "../workloads.js";
 
 const OURS = "gpu:webgpu";

@@ -1,0 +1,34 @@
+// The six core workloads, in every mode and variant.
+import { renderChart } from "../chart.js";
+import { CONTENDERS } from "../contenders.js";
+import { namesIn } from "../flags.js";
+import { CPU_MODES, selectSections } from "../modes.js";
+import type { WorkloadRow } from "../report.js";
+import { runSections } from "../run.js";
+import { renderTables } from "../tables.js";
+import { judge } from "../targets.js";
+import { VARIANT_NAMES, WORKLOAD_NAMES } from "../workloads.js";
+import { namesOf, type Suite } from "./suite.js";
+
+export const core: Suite<WorkloadRow> = {
+  summary: "the six core workloads; by default resident, at [4096, 4096] float32",
+  flags: {
+    "--all": "every mode and variant",
+    "--modes LIST": CPU_MODES.join(", "),
+    "--variants LIST": VARIANT_NAMES.join(", "),
+    "--workloads LIST": WORKLOAD_NAMES.join(", "),
+    "--contenders LIST": namesOf(CONTENDERS).join(", "),
+  },
+  measure(flags, settings, turns) {
+    const sections = selectSections({
+      modes: namesIn("modes", flags.modes, CPU_MODES) ?? (flags.all ? CPU_MODES : ["resident"]),
+      everyVariant: Boolean(flags.all),
+      variants: namesIn("variants", flags.variants, VARIANT_NAMES),
+      workloads: namesIn("workloads", flags.workloads, WORKLOAD_NAMES),
+      contenders: namesIn("contenders", flags.contenders, namesOf(CONTENDERS)),
+    });
+    return runSections(sections, CONTENDERS, settings, { turns });
+  },
+  render: (report) => renderTables(report, judge(report)),
+  chart: renderChart,
+};
