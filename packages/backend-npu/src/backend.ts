@@ -1,14 +1,14 @@
 import type { Accuracy, Backend } from "@opfuse/core";
 import { BACKEND_CONTRACT } from "@opfuse/core/internal";
 import { ATTRIBUTE_MEMORY_BYTES, phasesOf } from "./cann/abi.js";
-import type { Block, Device } from "./cann/device.js";
-import { Compiler } from "./compiler.js";
+import type { Device, DeviceBuffer } from "./cann/device.js";
+import { describe } from "./commands.js";
+import { fusionOn } from "./fusion/features.js";
 import { QUEUE_EVENTS } from "./fusion/print.js";
-import { fusionOn } from "./fusion/trust.js";
 import type { Catalog } from "./library/builder.js";
+import { Lowering } from "./lowering.js";
 import { accepts, productOf } from "./products.js";
-import { describe } from "./program.js";
-import { run } from "./run.js";
+import { submit } from "./submit.js";
 
 /** Declared, not measured: CANN documents exp and log at 1 ULP on the 950, and gives no bounds for the others. */
 const ACCURACY: Accuracy = Object.freeze({
@@ -28,7 +28,7 @@ const MAX_FUSED_COST = 128;
 const SATURATION =
   "the card is in saturation mode: a result that should be Inf is a large finite number, and NaN is 0";
 
-export async function openBackend(device: Device, tile: number | undefined): Promise<Backend<Block>> {
+export async function openBackend(device: Device, tile: number | undefined): Promise<Backend<DeviceBuffer>> {
   const { cann, stream, binaries, socName, saturates } = device;
   const product = productOf(socName);
   const memoryBytes = device.attribute(ATTRIBUTE_MEMORY_BYTES) ?? Number.MAX_SAFE_INTEGER;
@@ -37,7 +37,7 @@ export async function openBackend(device: Device, tile: number | undefined): Pro
   // Plans are made without a pause and depend on the answer, so the probe cannot wait for the first graph.
   const fusion = await fusionOn(device, catalog, product);
   binaries.unloadAll();
-  const compiler = new Compiler(catalog, fusion, tile);
+  const lowering = new Lowering(catalog, fusion, tile);
 
   return {
     contract: BACKEND_CONTRACT,
@@ -46,7 +46,7 @@ export async function openBackend(device: Device, tile: number | undefined): Pro
       description: `${socName}, an ${product.name}, as device ${device.id} of the CANN in ${cann.directory}`,
       notes: [
         ...(saturates || product.saturates ? [SATURATION] : []),
-        ...fusion.setbacks.map(({ reason }) => reason),
+        ...fusion.restrictions.map(({ reason }) => reason),
       ],
       accuracy: ACCURACY,
     },
@@ -57,25 +57,25 @@ export async function openBackend(device: Device, tile: number | undefined): Pro
       cost: MAX_FUSED_COST,
     },
 
-    supports: (node) => compiler.supports(node),
-    standsAlone: (node) => compiler.standsAlone(node),
+    supports: (node) => lowering.supports(node),
+    standsAlone: (node) => lowering.standsAlone(node),
     compile(group) {
-      const program = compiler.compile(group);
+      const list = lowering.compile(group);
       return {
         get source() {
-          return describe(program);
+          return describe(list);
         },
         run(launch) {
-          run(device, program, launch);
+          submit(device, list, launch);
           return stream.isBacklogged ? stream.drain() : undefined;
         },
       };
     },
 
     allocate: (bytes) => device.allocate(bytes),
-    free: (block) => stream.release(block),
-    write: (block, data) => device.write(block, data),
-    read: (block, data) => device.read(block, data),
+    free: (buffer) => stream.release(buffer),
+    write: (buffer, data) => device.write(buffer, data),
+    read: (buffer, data) => device.read(buffer, data),
     flush: () => stream.drain(),
     synchronize: () => stream.drain(),
     dispose() {

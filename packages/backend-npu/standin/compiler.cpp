@@ -12,7 +12,7 @@ using namespace standin;
 
 namespace {
 
-struct Program : Object {
+struct RtcProgram : Object {
   std::string source, image, log;
 };
 
@@ -46,7 +46,7 @@ std::string quoted(const std::string &word) {
 /** By source. Every opening of the backend compiles the same probes. */
 std::map<std::string, std::string> images;
 
-void compile(Program &program) {
+void compile(RtcProgram &program) {
   std::string &known = images[program.source];
   program.image = known;
   if (!known.empty()) return;
@@ -65,7 +65,7 @@ void compile(Program &program) {
   program.image = known = image.read();
 }
 
-Ref<Program> programOf(const void *handle) { return lookup<Program>(handle, BAD_PROGRAM); }
+Ref<RtcProgram> programOf(const void *handle) { return lookup<RtcProgram>(handle, BAD_PROGRAM); }
 
 }  // namespace
 
@@ -75,7 +75,7 @@ int aclrtcCreateProg(void **handle, const char *source, const char *, int header
                      const char **) {
   return entry(__func__, [&] {
     require(source && headerCount == 0, BAD_INPUT, "a program needs a source, and no headers");
-    auto program = std::make_shared<Program>();
+    auto program = std::make_shared<RtcProgram>();
     program->source = source;
     *handle = adopt("program", program);
   });
@@ -108,7 +108,7 @@ int aclrtcGetCompileLog(void *handle, char *log) {
 int aclrtcDestroyProg(void **handle) {
   return consumingEntry(__func__, [&] {
     require(!isDeviceAddress(handle), BAD_PROGRAM, "aclrtcDestroyProg takes a pointer to the handle");
-    destroy<Program>(*handle);
+    destroy<RtcProgram>(*handle);
   });
 }
 }

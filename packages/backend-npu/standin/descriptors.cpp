@@ -30,30 +30,30 @@ Dims contiguousStrides(const Dims &shape) {
 }
 
 Cursor::Cursor(const Tensor &tensor, const Dims &shape)
-    : dtype(tensor.dtype), shape(shape), steps(shape.size()), index(shape.size()), at(tensor.first.data) {
+    : dtype(tensor.dtype), shape(shape), byteStrides(shape.size()), index(shape.size()), at(tensor.first.data) {
   size_t added = shape.size() - tensor.shape.size();
   for (size_t dim = 0; dim < tensor.shape.size(); dim++)
-    if (tensor.shape[dim] > 1) steps[added + dim] = tensor.strides[dim] * sizeOf(dtype);
+    if (tensor.shape[dim] > 1) byteStrides[added + dim] = tensor.strides[dim] * sizeOf(dtype);
 }
 
 uint8_t *Cursor::advance() {
   uint8_t *current = at;
   for (size_t dim = shape.size(); dim-- > 0; index[dim] = 0) {
-    at += steps[dim];
+    at += byteStrides[dim];
     if (++index[dim] < shape[dim]) break;
-    at -= steps[dim] * shape[dim];
+    at -= byteStrides[dim] * shape[dim];
   }
   return current;
 }
 
-template <class T> const T &Plan::use(const void *handle) {
+template <class T> const T &OpExecutor::use(const void *handle) {
   auto object = lookup<T>(handle, NULL_ARGUMENT);
   handles.push_back(handle);
   task.uses.push_back(object);
   return *object;
 }
 
-const Tensor &Plan::tensor(const void *handle, DTypes accepted) {
+const Tensor &OpExecutor::tensor(const void *handle, DTypes accepted) {
   const Tensor &tensor = use<Tensor>(handle);
   check(accepted >> tensor.dtype & 1, "the operator does not take this dtype");
   check(tensor.dtype != BF16 || architecture(), "this product has no bfloat16");
@@ -65,7 +65,7 @@ const Tensor &Plan::tensor(const void *handle, DTypes accepted) {
   return tensor;
 }
 
-const Scalar &Plan::scalar(const void *handle) { return use<Scalar>(handle); }
+const Scalar &OpExecutor::scalar(const void *handle) { return use<Scalar>(handle); }
 
 int64_t axisOf(int64_t dim, const Tensor &of) {
   int64_t rank = of.shape.size();
@@ -73,7 +73,7 @@ int64_t axisOf(int64_t dim, const Tensor &of) {
   return dim < 0 ? dim + rank : dim;
 }
 
-Dims Plan::axes(const void *handle, const Tensor &of) {
+Dims OpExecutor::axes(const void *handle, const Tensor &of) {
   Dims axes;
   for (int64_t dim : use<IntArray>(handle).values) {
     check(std::count(axes.begin(), axes.end(), axisOf(dim, of)) == 0, "an axis is given twice");
@@ -83,11 +83,11 @@ Dims Plan::axes(const void *handle, const Tensor &of) {
 }
 
 int firstPhase(const char *name, uint64_t *workspaceBytes, void **executor,
-               const std::function<Work(Plan &)> &plan) {
+               const std::function<Work(OpExecutor &)> &call) {
   return entry(name, [&] {
     requireContext();
-    auto made = std::make_shared<Plan>();
-    made->task.work = plan(*made);
+    auto made = std::make_shared<OpExecutor>();
+    made->task.work = call(*made);
     *workspaceBytes = made->workspaceBytes;
     *executor = adopt("executor", made);
   });
@@ -95,17 +95,17 @@ int firstPhase(const char *name, uint64_t *workspaceBytes, void **executor,
 
 int secondPhase(const char *name, void *workspace, uint64_t workspaceBytes, void *executor, void *stream) {
   return consumingEntry(name, [&] {
-    auto plan = lookup<Plan>(executor, NULL_ARGUMENT);
+    auto call = lookup<OpExecutor>(executor, NULL_ARGUMENT);
     forget(executor);
-    check(plan->task.name == name, "an executor was given to another operator");
-    for (const void *handle : plan->handles)
+    check(call->task.name == name, "an executor was given to another operator");
+    for (const void *handle : call->handles)
       check(find(handle) != nullptr, "a descriptor was destroyed between the phases");
-    if (plan->workspaceBytes > 0) {
-      require(workspace && workspaceBytes >= plan->workspaceBytes, NULL_ARGUMENT,
+    if (call->workspaceBytes > 0) {
+      require(workspace && workspaceBytes >= call->workspaceBytes, NULL_ARGUMENT,
               "the workspace is missing or too small");
-      plan->task.uses.push_back(resolve(workspace, workspaceBytes).memory);
+      call->task.uses.push_back(resolve(workspace, workspaceBytes).memory);
     }
-    enqueue(stream, plan->task);
+    enqueue(stream, call->task);
   });
 }
 
@@ -159,7 +159,7 @@ int aclDestroyIntArray(const void *handle) {
   return consumingEntry(__func__, [&] { destroy<IntArray>(handle); });
 }
 int aclDestroyAclOpExecutor(void *handle) {
-  return consumingEntry(__func__, [&] { destroy<Plan>(handle); });
+  return consumingEntry(__func__, [&] { destroy<OpExecutor>(handle); });
 }
 }
 

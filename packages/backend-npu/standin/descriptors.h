@@ -37,7 +37,7 @@ class Cursor {
 
  private:
   DType dtype;
-  Dims shape, steps, index;
+  Dims shape, byteStrides, index;
   uint8_t *at;
 };
 
@@ -49,7 +49,7 @@ constexpr DTypes COMMON = FLOATS | INTEGERS | 1 << BOOL;
 constexpr DTypes EVERY = COMMON | 1 << U16 | 1 << U32 | 1 << U64;
 
 /** An executor. The first phase reads its arguments through it, and sets its work. */
-struct Plan : Object {
+struct OpExecutor : Object {
   Task task;
   std::vector<Handle> handles;
   uint64_t workspaceBytes = 0;
@@ -68,20 +68,20 @@ int64_t axisOf(int64_t dim, const Tensor &of);
 
 using Work = std::function<void()>;
 int firstPhase(const char *name, uint64_t *workspaceBytes, void **executor,
-               const std::function<Work(Plan &)> &plan);
+               const std::function<Work(OpExecutor &)> &call);
 int secondPhase(const char *name, void *workspace, uint64_t workspaceBytes, void *executor, void *stream);
 
 }  // namespace standin
 
 #define UNPARENTHESIZE(...) __VA_ARGS__
 
-/** Defines an operator's two symbols. The last argument checks the others through `plan`, and gives the work.
+/** Defines an operator's two symbols. The last argument checks the others through `call`, and gives the work.
  */
 #define OPERATOR(Name, parameters, ...)                                                       \
   extern "C" int aclnn##Name##GetWorkspaceSize(UNPARENTHESIZE parameters, uint64_t *bytes,    \
                                                void **executor) {                             \
-    return firstPhase(__func__, bytes, executor, [&](Plan &plan) -> Work {                    \
-      plan.task.name = "aclnn" #Name;                                                         \
+    return firstPhase(__func__, bytes, executor, [&](OpExecutor &call) -> Work {                    \
+      call.task.name = "aclnn" #Name;                                                         \
       return __VA_ARGS__;                                                                     \
     });                                                                                       \
   }                                                                                           \

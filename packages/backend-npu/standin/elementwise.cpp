@@ -35,17 +35,17 @@ Work mapping(const std::vector<const Tensor *> &inputs, const Tensor &out, Formu
 }
 
 /** All the tensors have one dtype, which `make` is told. */
-Work uniform(Plan &plan, DTypes accepted, std::vector<Handle> handles, Handle out,
+Work uniform(OpExecutor &call, DTypes accepted, std::vector<Handle> handles, Handle out,
              const std::function<Formula(DType)> &make, bool givesBool = false) {
   std::vector<const Tensor *> inputs;
   for (Handle handle : handles)
-    inputs.push_back(&plan.tensor(handle, inputs.empty() ? accepted : 1 << inputs[0]->dtype));
+    inputs.push_back(&call.tensor(handle, inputs.empty() ? accepted : 1 << inputs[0]->dtype));
   DType dtype = inputs[0]->dtype;
-  return mapping(inputs, plan.tensor(out, 1 << (givesBool ? BOOL : dtype)), make(dtype));
+  return mapping(inputs, call.tensor(out, 1 << (givesBool ? BOOL : dtype)), make(dtype));
 }
 
-Work ofFloats(Plan &plan, std::vector<Handle> inputs, Handle out, double (*function)(double, double)) {
-  return uniform(plan, FLOATS, inputs, out, [=](DType) -> Formula {
+Work ofFloats(OpExecutor &call, std::vector<Handle> inputs, Handle out, double (*function)(double, double)) {
+  return uniform(call, FLOATS, inputs, out, [=](DType) -> Formula {
     return [=](Element a, Element b, Element) { return ofReal(function(a.real, b.real)); };
   });
 }
@@ -61,13 +61,13 @@ template <class Function> auto arithmetic(Function function) {
   };
 }
 
-template <class Holds> Work comparison(Plan &plan, Handle self, Handle other, Handle out, Holds holds) {
+template <class Holds> Work comparison(OpExecutor &call, Handle self, Handle other, Handle out, Holds holds) {
   auto make = [=](DType dtype) -> Formula {
     return [=](Element a, Element b, Element) {
       return ofWhole(isFloat(dtype) ? holds(a.real, b.real) : holds(a.whole, b.whole));
     };
   };
-  return uniform(plan, COMMON, {self, other}, out, make, true);
+  return uniform(call, COMMON, {self, other}, out, make, true);
 }
 
 /** Of two zeros, the first wins. */
@@ -80,15 +80,15 @@ template <class Beats> auto extreme(Beats beats) {
 }
 
 template <class Function>
-Work withAlpha(Plan &plan, Handle self, Handle other, Handle alpha, Handle out, Function function) {
-  const Scalar &factor = plan.scalar(alpha);
+Work withAlpha(OpExecutor &call, Handle self, Handle other, Handle alpha, Handle out, Function function) {
+  const Scalar &factor = call.scalar(alpha);
   check(factor.value.real == 1, "an alpha other than 1 is not modelled");
-  return uniform(plan, isFloat(factor.dtype) ? FLOATS : COMMON, {self, other}, out, arithmetic(function));
+  return uniform(call, isFloat(factor.dtype) ? FLOATS : COMMON, {self, other}, out, arithmetic(function));
 }
 
-Work exponential(Plan &plan, Handle self, Handle out) {
+Work exponential(OpExecutor &call, Handle self, Handle out) {
   check(architecture(), "this product has no Exp");
-  return uniform(plan, FLOATS, {self}, out, [](DType dtype) -> Formula {
+  return uniform(call, FLOATS, {self}, out, [](DType dtype) -> Formula {
     return [=](Element x, Element, Element) {
       return ofReal(dtype == F64 ? std::exp(x.real) : flushingExp(x.real));
     };
@@ -100,9 +100,9 @@ Formula absolute(DType dtype) {
   return [](Element x, Element, Element) { return x.whole < 0 ? ofWhole(-uint64_t(x.whole)) : x; };
 }
 
-Work scaling(Plan &plan, Handle self, Handle other, Handle out) {
-  const Scalar &scalar = plan.scalar(other);
-  return uniform(plan, isFloat(scalar.dtype) ? FLOATS : COMMON, {self}, out, [&](DType dtype) -> Formula {
+Work scaling(OpExecutor &call, Handle self, Handle other, Handle out) {
+  const Scalar &scalar = call.scalar(other);
+  return uniform(call, isFloat(scalar.dtype) ? FLOATS : COMMON, {self}, out, [&](DType dtype) -> Formula {
     bool roundsScalar = dtype == F16 && product() != Product::Ascend950;
     Element factor = roundsScalar ? rounded(scalar.value, F16) : scalar.value;
     return [=, times = arithmetic(std::multiplies<>())(dtype)](Element x, Element, Element) {
@@ -112,10 +112,10 @@ Work scaling(Plan &plan, Handle self, Handle other, Handle out) {
 }
 
 /** One of `x` and `y` may be a scalar instead. */
-Work xLogY(Plan &plan, std::vector<Handle> tensors, const Scalar *x, const Scalar *y, Handle out) {
+Work xLogY(OpExecutor &call, std::vector<Handle> tensors, const Scalar *x, const Scalar *y, Handle out) {
   check(product() != Product::Ascend950 && !(y && product() == Product::Ascend310P),
         "this product has no such XLogY");
-  return uniform(plan, FLOATS & ~(1 << F64), tensors, out, [=](DType) -> Formula {
+  return uniform(call, FLOATS & ~(1 << F64), tensors, out, [=](DType) -> Formula {
     return [=](Element first, Element second, Element) {
       float left = (x ? x->value : first).real, right = (y ? y->value : x ? first : second).real;
       return ofReal(left == 0 && !std::isnan(right) ? 0 : left * static_cast<float>(std::log(double(right))));
@@ -123,11 +123,11 @@ Work xLogY(Plan &plan, std::vector<Handle> tensors, const Scalar *x, const Scala
   });
 }
 
-Work selection(Plan &plan, Handle condition, Handle self, Handle other, Handle out) {
-  const Tensor &ifSet = plan.tensor(self, EVERY);
+Work selection(OpExecutor &call, Handle condition, Handle self, Handle other, Handle out) {
+  const Tensor &ifSet = call.tensor(self, EVERY);
   DTypes same = 1 << ifSet.dtype;
-  return mapping({&plan.tensor(condition, 1 << BOOL | 1 << U8), &ifSet, &plan.tensor(other, same)},
-                 plan.tensor(out, same),
+  return mapping({&call.tensor(condition, 1 << BOOL | 1 << U8), &ifSet, &call.tensor(other, same)},
+                 call.tensor(out, same),
                  [](Element holds, Element a, Element b) { return holds.whole ? a : b; });
 }
 
@@ -153,13 +153,13 @@ Element converted(Element x, DType from, DType to) {
   return result.real == whole ? result : ofWhole(GARBAGE);
 }
 
-Work conversion(Plan &plan, Handle self, DType dtype, Handle out) {
-  const Tensor &from = plan.tensor(self, EVERY);
+Work conversion(OpExecutor &call, Handle self, DType dtype, Handle out) {
+  const Tensor &from = call.tensor(self, EVERY);
   Dims dense = contiguousStrides(from.shape);
   for (size_t dim = 0; dim < dense.size(); dim++)
     check(from.dtype != BOOL || from.shape[dim] == 1 || from.strides[dim] == dense[dim],
           "Cast needs bools contiguous");
-  return mapping({&from}, plan.tensor(out, 1 << dtype),
+  return mapping({&from}, call.tensor(out, 1 << dtype),
                  [&from, dtype](Element x, Element, Element) { return converted(x, from.dtype, dtype); });
 }
 
@@ -168,27 +168,27 @@ Work conversion(Plan &plan, Handle self, DType dtype, Handle out) {
 #define UNARY(Name, ...) OPERATOR(Name, (Handle self, Handle out), __VA_ARGS__)
 #define BINARY(Name, ...) OPERATOR(Name, (Handle self, Handle other, Handle out), __VA_ARGS__)
 
-UNARY(Exp, exponential(plan, self, out))
-UNARY(Log, ofFloats(plan, {self}, out, [](double x, double) { return std::log(x); }))
-UNARY(Sqrt, ofFloats(plan, {self}, out, [](double x, double) { return std::sqrt(x); }))
-UNARY(Neg, uniform(plan, FLOATS | 1 << S8 | 1 << S32 | 1 << S64, {self}, out,
+UNARY(Exp, exponential(call, self, out))
+UNARY(Log, ofFloats(call, {self}, out, [](double x, double) { return std::log(x); }))
+UNARY(Sqrt, ofFloats(call, {self}, out, [](double x, double) { return std::sqrt(x); }))
+UNARY(Neg, uniform(call, FLOATS | 1 << S8 | 1 << S32 | 1 << S64, {self}, out,
                    arithmetic([](auto x, auto) { return -x; })))
-UNARY(Abs, uniform(plan, COMMON, {self}, out, absolute))
-BINARY(Mul, uniform(plan, COMMON, {self, other}, out, arithmetic(std::multiplies<>())))
-BINARY(Muls, scaling(plan, self, other, out))
-BINARY(Div, ofFloats(plan, {self, other}, out, [](double a, double b) { return a / b; }))
-BINARY(Maximum, uniform(plan, COMMON, {self, other}, out, extreme(std::greater<>())))
-BINARY(Minimum, uniform(plan, COMMON, {self, other}, out, extreme(std::less<>())))
-BINARY(EqTensor, comparison(plan, self, other, out, std::equal_to<>()))
-BINARY(LtTensor, comparison(plan, self, other, out, std::less<>()))
-BINARY(LeTensor, comparison(plan, self, other, out, std::less_equal<>()))
-BINARY(XLogYTensor, xLogY(plan, {self, other}, nullptr, nullptr, out))
-BINARY(XLogYScalarSelf, xLogY(plan, {other}, &plan.scalar(self), nullptr, out))
-BINARY(XLogYScalarOther, xLogY(plan, {self}, nullptr, &plan.scalar(other), out))
+UNARY(Abs, uniform(call, COMMON, {self}, out, absolute))
+BINARY(Mul, uniform(call, COMMON, {self, other}, out, arithmetic(std::multiplies<>())))
+BINARY(Muls, scaling(call, self, other, out))
+BINARY(Div, ofFloats(call, {self, other}, out, [](double a, double b) { return a / b; }))
+BINARY(Maximum, uniform(call, COMMON, {self, other}, out, extreme(std::greater<>())))
+BINARY(Minimum, uniform(call, COMMON, {self, other}, out, extreme(std::less<>())))
+BINARY(EqTensor, comparison(call, self, other, out, std::equal_to<>()))
+BINARY(LtTensor, comparison(call, self, other, out, std::less<>()))
+BINARY(LeTensor, comparison(call, self, other, out, std::less_equal<>()))
+BINARY(XLogYTensor, xLogY(call, {self, other}, nullptr, nullptr, out))
+BINARY(XLogYScalarSelf, xLogY(call, {other}, &call.scalar(self), nullptr, out))
+BINARY(XLogYScalarOther, xLogY(call, {self}, nullptr, &call.scalar(other), out))
 OPERATOR(Add, (Handle self, Handle other, Handle alpha, Handle out),
-         withAlpha(plan, self, other, alpha, out, std::plus<>()))
+         withAlpha(call, self, other, alpha, out, std::plus<>()))
 OPERATOR(Sub, (Handle self, Handle other, Handle alpha, Handle out),
-         withAlpha(plan, self, other, alpha, out, std::minus<>()))
+         withAlpha(call, self, other, alpha, out, std::minus<>()))
 OPERATOR(SWhere, (Handle condition, Handle self, Handle other, Handle out),
-         selection(plan, condition, self, other, out))
-OPERATOR(Cast, (Handle self, DType dtype, Handle out), conversion(plan, self, dtype, out))
+         selection(call, condition, self, other, out))
+OPERATOR(Cast, (Handle self, DType dtype, Handle out), conversion(call, self, dtype, out))

@@ -5,11 +5,11 @@
 
 using namespace standin;
 
-static Work reversal(Plan &plan, Handle self, Handle dims, Handle result) {
-  Tensor in = plan.tensor(self, product() == Product::Ascend950 ? EVERY : COMMON);
-  const Tensor &out = plan.tensor(result, 1 << in.dtype);
+static Work reversal(OpExecutor &call, Handle self, Handle dims, Handle result) {
+  Tensor in = call.tensor(self, product() == Product::Ascend950 ? EVERY : COMMON);
+  const Tensor &out = call.tensor(result, 1 << in.dtype);
   check(in.shape == out.shape, "the shapes differ");
-  for (int64_t axis : plan.axes(dims, in)) {
+  for (int64_t axis : call.axes(dims, in)) {
     in.first.data += (in.shape[axis] - 1) * in.strides[axis] * sizeOf(in.dtype);
     in.strides[axis] *= -1;
   }
@@ -20,4 +20,4 @@ static Work reversal(Plan &plan, Handle self, Handle dims, Handle result) {
   };
 }
 
-OPERATOR(Flip, (Handle self, Handle dims, Handle out), reversal(plan, self, dims, out))
+OPERATOR(Flip, (Handle self, Handle dims, Handle out), reversal(call, self, dims, out))

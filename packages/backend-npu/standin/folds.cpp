@@ -10,7 +10,7 @@ namespace {
 
 using Combine = Element (*)(Element, Element, DType);
 
-/** The same elements with `axes` moved last, so that a cursor meets each folded stretch in one piece. */
+/** The same elements with `axes` moved last, so that a cursor meets the elements of each fold together. */
 Cursor along(Tensor tensor, const Dims &axes) {
   Dims shape, strides;
   for (bool folded : {false, true}) {
@@ -48,9 +48,9 @@ Element smaller(Element a, Element b, DType dtype) {
   return std::isnan(a.real) || isAtMost(a, b, dtype) ? a : b;
 }
 
-Work scan(Plan &plan, Handle self, int64_t dim, DType dtype, Handle result, Combine combine) {
-  const Tensor &in = plan.tensor(self, (FLOATS | INTEGERS) & 1 << dtype),
-               &out = plan.tensor(result, 1 << dtype);
+Work scan(OpExecutor &call, Handle self, int64_t dim, DType dtype, Handle result, Combine combine) {
+  const Tensor &in = call.tensor(self, (FLOATS | INTEGERS) & 1 << dtype),
+               &out = call.tensor(result, 1 << dtype);
   check(in.shape == out.shape, "the shapes differ");
   return [&, combine, axis = axisOf(dim, in)] {
     Cursor reader = along(in, {axis}), writer = along(out, {axis});
@@ -67,11 +67,11 @@ int64_t integerOf(const Scalar &scalar) {
   return scalar.value.whole;
 }
 
-Work runningMaximum(Plan &plan, Handle self, int64_t dim, Handle valuesOut, Handle indicesOut) {
+Work runningMaximum(OpExecutor &call, Handle self, int64_t dim, Handle valuesOut, Handle indicesOut) {
   check(product() != Product::Ascend950 && product() != Product::Ascend310P, "this product has no Cummax");
-  const Tensor &in = plan.tensor(self, product() == Product::A3 ? COMMON & ~(1 << BF16) : COMMON);
-  const Tensor &values = plan.tensor(valuesOut, 1 << in.dtype),
-               &indices = plan.tensor(indicesOut, 1 << S32 | 1 << S64);
+  const Tensor &in = call.tensor(self, product() == Product::A3 ? COMMON & ~(1 << BF16) : COMMON);
+  const Tensor &values = call.tensor(valuesOut, 1 << in.dtype),
+               &indices = call.tensor(indicesOut, 1 << S32 | 1 << S64);
   check(in.shape == values.shape && in.shape == indices.shape, "the shapes differ");
   int64_t axis = axisOf(dim, in);
   // The kernel counts only -1 from the end. With any other negative axis it scans nothing.
@@ -91,10 +91,10 @@ Work runningMaximum(Plan &plan, Handle self, int64_t dim, Handle valuesOut, Hand
   };
 }
 
-Work reduction(Plan &plan, Handle self, DTypes accepted, Handle dims, bool keepDims, Handle result,
+Work reduction(OpExecutor &call, Handle self, DTypes accepted, Handle dims, bool keepDims, Handle result,
                Combine combine) {
-  const Tensor &in = plan.tensor(self, accepted), &out = plan.tensor(result, 1 << in.dtype);
-  Dims axes = plan.axes(dims, in), kept = in.shape;
+  const Tensor &in = call.tensor(self, accepted), &out = call.tensor(result, 1 << in.dtype);
+  Dims axes = call.axes(dims, in), kept = in.shape;
   check(keepDims && !axes.empty(), "dropping axes and an empty list of them are not modelled");
   for (int64_t axis : axes) kept[axis] = 1;
   check(out.shape == kept, "out does not have the reduced shape");
@@ -109,9 +109,9 @@ Work reduction(Plan &plan, Handle self, DTypes accepted, Handle dims, bool keepD
   };
 }
 
-Work equality(Plan &plan, Handle self, Handle other, Handle result) {
-  const Tensor &a = plan.tensor(self, EVERY), &b = plan.tensor(other, 1 << a.dtype),
-               &out = plan.tensor(result, 1 << BOOL);
+Work equality(OpExecutor &call, Handle self, Handle other, Handle result) {
+  const Tensor &a = call.tensor(self, EVERY), &b = call.tensor(other, 1 << a.dtype),
+               &out = call.tensor(result, 1 << BOOL);
   check(out.shape == Dims{1}, "the result of Equal must have shape [1]");
   return [&] {
     constexpr int64_t SKINNY = 16, HUGE_COUNT = 1 << 16;
@@ -132,14 +132,14 @@ Work equality(Plan &plan, Handle self, Handle other, Handle result) {
 }  // namespace
 
 OPERATOR(Cummax, (Handle self, int64_t dim, Handle values, Handle indices),
-         runningMaximum(plan, self, dim, values, indices))
-OPERATOR(Cumsum, (Handle self, int64_t dim, DType dtype, Handle out), scan(plan, self, dim, dtype, out, plus))
+         runningMaximum(call, self, dim, values, indices))
+OPERATOR(Cumsum, (Handle self, int64_t dim, DType dtype, Handle out), scan(call, self, dim, dtype, out, plus))
 OPERATOR(Cumprod, (Handle self, Handle dim, DType dtype, Handle out),
-         scan(plan, self, integerOf(plan.scalar(dim)), dtype, out, times))
+         scan(call, self, integerOf(call.scalar(dim)), dtype, out, times))
 OPERATOR(ReduceSum, (Handle self, Handle dims, bool keep, DType dtype, Handle out),
-         reduction(plan, self, COMMON & 1 << dtype, dims, keep, out, plus))
+         reduction(call, self, COMMON & 1 << dtype, dims, keep, out, plus))
 OPERATOR(Amax, (Handle self, Handle dims, bool keep, Handle out),
-         reduction(plan, self, COMMON, dims, keep, out, larger))
+         reduction(call, self, COMMON, dims, keep, out, larger))
 OPERATOR(Amin, (Handle self, Handle dims, bool keep, Handle out),
-         reduction(plan, self, COMMON, dims, keep, out, smaller))
-OPERATOR(Equal, (Handle self, Handle other, Handle out), equality(plan, self, other, out))
+         reduction(call, self, COMMON, dims, keep, out, smaller))
+OPERATOR(Equal, (Handle self, Handle other, Handle out), equality(call, self, other, out))

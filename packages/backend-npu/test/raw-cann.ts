@@ -100,7 +100,7 @@ export function openCard() {
   );
   const stream = own("aclrtDestroyStream", handleFrom(api.aclrtCreateStream));
 
-  function plan(operator: string, ...args: unknown[]) {
+  function prepare(operator: string, ...args: unknown[]) {
     const [bytes, executor] = [new BigUint64Array(1), new BigUint64Array(1)];
     const status = api[`aclnn${operator}GetWorkspaceSize`](...args, bytes, executor);
     return { status, bytes: bytes[0], executor: executor[0] };
@@ -109,7 +109,7 @@ export function openCard() {
   return {
     stream,
     own,
-    plan,
+    prepare,
     disown: (handle: unknown) => owned.delete(handle),
     sync: () => api.aclrtSynchronizeStream(stream),
     integers: (...values: number[]) =>
@@ -139,7 +139,7 @@ export function openCard() {
     },
 
     enqueue(operator: string, ...args: unknown[]) {
-      const { bytes, executor } = plan(operator, ...args);
+      const { bytes, executor } = prepare(operator, ...args);
       api[`aclnn${operator}`](bytes > 0n ? malloc(bytes) : null, bytes, executor, stream);
     },
 

@@ -127,7 +127,7 @@ describe("operators", () => {
     card.tensor(new Float64Array(4), dtype, { shape, strides }).handle;
 
   test("an executor runs once", () => {
-    const { executor } = card.plan("Neg", of(F32), of(F32));
+    const { executor } = card.prepare("Neg", of(F32), of(F32));
     expect([
       api.aclnnNeg(null, 0, executor, card.stream),
       api.aclnnNeg(null, 0, executor, card.stream),
@@ -136,17 +136,17 @@ describe("operators", () => {
   });
 
   test("an executor belongs to its operator", () => {
-    expect(api.aclnnExp(null, 0, card.plan("Neg", of(F32), of(F32)).executor, card.stream)).toBe(161002);
+    expect(api.aclnnExp(null, 0, card.prepare("Neg", of(F32), of(F32)).executor, card.stream)).toBe(161002);
     expectBroken(/another operator/);
   });
 
   test("the second phase needs its workspace, and its descriptors", () => {
-    expect(api.aclnnNeg(null, 0, card.plan("Neg", of(F32, [2], [2]), of(F32)).executor, card.stream)).toBe(
+    expect(api.aclnnNeg(null, 0, card.prepare("Neg", of(F32, [2], [2]), of(F32)).executor, card.stream)).toBe(
       161001,
     );
     expectBroken(/workspace is missing/);
     const x = of(F32);
-    const { executor } = card.plan("Neg", x, of(F32));
+    const { executor } = card.prepare("Neg", x, of(F32));
     card.disown(x);
     api.aclDestroyTensor(x);
     expect(api.aclnnNeg(null, 0, executor, card.stream)).toBe(161002);
@@ -188,7 +188,7 @@ describe("operators", () => {
     ["A2", "Cast", () => [of(BOOL, [2], [2]), F32, of(F32)], /bools contiguous/],
   ])("the %s refuses a bad %s (%#)", (product, operator, args, rule) => {
     configure({ soc: SOCS[product] });
-    expect(card.plan(operator, ...args()).status).toBe(161002);
+    expect(card.prepare(operator, ...args()).status).toBe(161002);
     expectBroken(rule);
   });
 

@@ -116,9 +116,9 @@ export const phasesOf = (operator: Operator) =>
 export const PROTOTYPES = Object.fromEntries([
   ...Object.entries(FUNCTIONS),
   ...Object.entries(OPERATORS).flatMap(([operator, parameters]) => {
-    const [plan, enqueue] = phasesOf(operator as Operator);
+    const [prepare, enqueue] = phasesOf(operator as Operator);
     return [
-      [plan, within("operators")(`${parameters.join(", ")}, uint64_t *workspaceBytes, void **executor`)],
+      [prepare, within("operators")(`${parameters.join(", ")}, uint64_t *workspaceBytes, void **executor`)],
       [
         enqueue,
         within("operators")("void *workspace, uint64_t workspaceBytes, void *executor, void *stream"),

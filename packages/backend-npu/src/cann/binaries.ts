@@ -48,10 +48,10 @@ export class Binaries {
   #load(image: Uint8Array): Loaded {
     const { cann, stream } = this;
     const options = BigUint64Array.of(koffi.address(MAGIC_OPTION), 1n);
-    const handle = cann.query("aclrtBinaryLoadFromData", (cell) => [image, image.length, options, cell]);
+    const handle = cann.query("aclrtBinaryLoadFromData", (out) => [image, image.length, options, out]);
     const binary = { handle, destroy: "aclrtBinaryUnLoad", image } as const;
     try {
-      return { ...binary, entry: cann.query("aclrtBinaryGetFunction", (cell) => [handle, ENTRY, cell]) };
+      return { ...binary, entry: cann.query("aclrtBinaryGetFunction", (out) => [handle, ENTRY, out]) };
     } catch (error) {
       stream.release(binary);
       throw error;
@@ -60,10 +60,10 @@ export class Binaries {
 }
 
 function compile(cann: Cann, source: string, arch: string): Uint8Array {
-  const program = cann.query("aclrtcCreateProg", (cell) => [cell, source, ENTRY, 0, null, null]);
+  const program = cann.query("aclrtcCreateProg", (out) => [out, source, ENTRY, 0, null, null]);
   const fetch = (what: "BinData" | "CompileLog"): Buffer => {
     // The spare byte is for a log's terminator, in case its size leaves that out.
-    const size = Number(cann.query(`aclrtcGet${what}Size`, (cell) => [program, cell]));
+    const size = Number(cann.query(`aclrtcGet${what}Size`, (out) => [program, out]));
     const bytes = Buffer.alloc(size + 1);
     cann.call(`aclrtcGet${what}`, program, bytes);
     return bytes.subarray(0, size);

@@ -8,7 +8,7 @@ import type { Cann } from "./libraries.js";
 import { type Resource, Stream } from "./stream.js";
 
 /** Memory on the card. Its handle is its address. */
-export interface Block extends Resource {
+export interface DeviceBuffer extends Resource {
   readonly bytes: number;
 }
 
@@ -41,7 +41,7 @@ export class Device {
     readonly id: number,
   ) {
     initialize(cann);
-    const count = Number(cann.query("aclrtGetDeviceCount", (cell) => [cell]));
+    const count = Number(cann.query("aclrtGetDeviceCount", (out) => [out]));
     if (id >= count) {
       throw new OpfuseError(
         "BACKEND_UNAVAILABLE",
@@ -51,7 +51,7 @@ export class Device {
     try {
       cann.call("aclrtSetDevice", id);
       this.#undo.push(() => cann.call("aclrtResetDevice", id));
-      const context = cann.query("aclrtCreateContext", (cell) => [cell, id]);
+      const context = cann.query("aclrtCreateContext", (out) => [out, id]);
       this.#undo.push(() => cann.call("aclrtDestroyContext", context));
       this.stream = new Stream(cann, context);
       this.#undo.push(() => this.stream.destroy());
@@ -77,30 +77,30 @@ export class Device {
     return this.#optional("aclrtGetDeviceSatMode") === MODE_SATURATE;
   }
 
-  allocate(bytes: number): Block {
+  allocate(bytes: number): DeviceBuffer {
     try {
-      this.stream.enter();
-      const handle = this.cann.query("aclrtMalloc", (cell) => [cell, bytes, MALLOC_HUGE_FIRST]);
+      this.stream.makeCurrent();
+      const handle = this.cann.query("aclrtMalloc", (out) => [out, bytes, MALLOC_HUGE_FIRST]);
       return { handle, destroy: "aclrtFree", bytes };
     } catch (error) {
       if ((error as OpfuseError).code !== "OUT_OF_MEMORY" || !this.stream.holdsMemory) throw error;
       // Allocation cannot pause, so getting back what the stream holds is the one wait that blocks.
-      this.stream.settle();
+      this.stream.synchronize();
       if (this.stream.holdsMemory) throw error;
       return this.allocate(bytes);
     }
   }
 
-  /** Copies at once, so no queued work may touch the block. */
-  copyIn({ handle, bytes }: Block, data: TypedArray, at = 0): void {
+  /** Copies at once, so no queued work may touch the buffer. */
+  copyIn({ handle, bytes }: DeviceBuffer, data: TypedArray, at = 0): void {
     this.cann.call("aclrtMemcpy", handle + BigInt(at), bytes - at, data, data.byteLength, HOST_TO_DEVICE);
   }
 
-  write(block: Block, data: TypedArray): Promise<void> {
-    return this.#inParts(data, (part, at) => this.copyIn(block, part, at));
+  write(buffer: DeviceBuffer, data: TypedArray): Promise<void> {
+    return this.#inParts(data, (part, at) => this.copyIn(buffer, part, at));
   }
 
-  read({ handle }: Block, data: TypedArray): Promise<void> {
+  read({ handle }: DeviceBuffer, data: TypedArray): Promise<void> {
     return this.#inParts(data, (part, at) =>
       this.cann.call(
         "aclrtMemcpy",
@@ -113,7 +113,7 @@ export class Device {
     );
   }
 
-  /** Takes every step, whichever fail, and returns the failures. */
+  /** Undoes everything, whatever fails, and returns the failures. */
   close(): unknown[] {
     openDevices.delete(this);
     const failures: unknown[] = [];
@@ -130,7 +130,7 @@ export class Device {
   #optional(name: "aclrtGetDeviceInfo" | "aclrtGetDeviceSatMode", ...args: number[]): number | undefined {
     if (!this.cann.has(name)) return undefined;
     try {
-      return Number(this.cann.query(name, (cell) => [...args, cell]));
+      return Number(this.cann.query(name, (out) => [...args, out]));
     } catch {
       return undefined;
     }
@@ -142,7 +142,7 @@ export class Device {
     for (let start = 0; start < length; start += COPY_BYTES / size) {
       if (start > 0) await nextTurn();
       checkStillWhole(data, length);
-      this.stream.enter();
+      this.stream.makeCurrent();
       copy(data.subarray(start, start + COPY_BYTES / size), start * size);
     }
   }

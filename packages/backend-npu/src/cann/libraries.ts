@@ -67,12 +67,12 @@ export class Cann {
     throw this.failure(name);
   }
 
-  /** For a function that writes a handle, a size or an enum to the cell that `argsAround` places. */
-  query(name: FunctionName, argsAround: (cell: BigUint64Array) => unknown[]): bigint {
+  /** For a function that writes a handle, a size or an enum to the out-parameter that `argsAround` places. */
+  query(name: FunctionName, argsAround: (out: BigUint64Array) => unknown[]): bigint {
     // Every Ascend host is little-endian, so a 32-bit answer reads right too.
-    const cell = new BigUint64Array(1);
-    this.call(name, ...argsAround(cell));
-    return cell[0];
+    const out = new BigUint64Array(1);
+    this.call(name, ...argsAround(out));
+    return out[0];
   }
 
   failure(name: FunctionName, status?: number): OpfuseError {

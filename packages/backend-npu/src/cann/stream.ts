@@ -34,7 +34,7 @@ export class Stream {
   }
 
   /** Another executor may have used this thread since the last pause. */
-  enter(): void {
+  makeCurrent(): void {
     this.cann.call("aclrtSetCurrentContext", this.context);
   }
 
@@ -62,17 +62,17 @@ export class Stream {
   /** Waits for all queued work with the event loop free, and throws what went wrong meanwhile. */
   async drain(): Promise<void> {
     for (let polls = 0; this.#isRunning(); polls++) await (polls < EAGER_POLLS ? nextTurn() : sleep(1));
-    this.settle();
+    this.synchronize();
     const fault = this.#fault;
     this.#fault = undefined;
     if (fault) throw fault;
   }
 
   /** Blocks, unless the work is known to be done. Only this call reports the card's own errors. */
-  settle(): void {
+  synchronize(): void {
     if (!this.#busy) return;
     const wait = (): void => {
-      this.enter();
+      this.makeCurrent();
       this.cann.call("aclrtSynchronizeStream", this.handle);
     };
     // A failed wait does not show that the card has let go of our memory, so it takes a second one.
@@ -82,8 +82,8 @@ export class Stream {
   }
 
   destroy(): void {
-    this.settle();
-    this.#attempt(() => this.enter());
+    this.synchronize();
+    this.#attempt(() => this.makeCurrent());
     this.#attempt(() => this.cann.call("aclrtDestroyStream", this.handle));
     this.#busy = false;
     this.#releaseHeld();
@@ -94,14 +94,14 @@ export class Stream {
     if (!this.#busy) return false;
     let status = STREAM_COMPLETE;
     this.#attempt(() => {
-      this.enter();
-      status = Number(this.cann.query("aclrtStreamQuery", (cell) => [this.handle, cell]));
+      this.makeCurrent();
+      status = Number(this.cann.query("aclrtStreamQuery", (out) => [this.handle, out]));
     });
     return status !== STREAM_COMPLETE;
   }
 
   #releaseHeld(): void {
-    this.#attempt(() => this.enter());
+    this.#attempt(() => this.makeCurrent());
     for (const { destroy, handle } of this.#held.splice(0))
       this.#attempt(() => this.cann.call(destroy, handle));
     this.#heldBytes = 0;

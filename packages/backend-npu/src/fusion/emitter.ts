@@ -31,7 +31,7 @@ export class Emitter {
     return result;
   }
 
-  tile(term: Term): Register {
+  splat(term: Term): Register {
     return typeof term === "string" ? this.emit("Duplicate", [term]) : term;
   }
 
@@ -49,13 +49,13 @@ export class Emitter {
 
   /** For an instruction that has no form with a scalar on the A2. */
   onTiles(name: string, ...args: Term[]): Register {
-    const tiles = args.map((arg) => this.tile(arg));
+    const tiles = args.map((arg) => this.splat(arg));
     return this.emit(name, tiles);
   }
 
   compare(mode: "EQ" | "LT" | "LE", x: Term, y: Term): Register {
     const name = typeof y === "string" ? "CompareScalar" : "Compare";
-    const mask = this.emit(name, [this.tile(x), y, `CMPMODE::${mode}`], "mask");
+    const mask = this.emit(name, [this.splat(x), y, `CMPMODE::${mode}`], "mask");
     const truth = this.#select(mask, ONE, ZERO);
     this.#masks.set(truth, mask);
     return truth;
@@ -80,7 +80,7 @@ export class Emitter {
     const source =
       dtype === "bool"
         ? this.narrow(term, "float16")
-        : this.tile(rounded?.dtype === dtype ? rounded.before : term);
+        : this.splat(rounded?.dtype === dtype ? rounded.before : term);
     return this.emit("Cast", [source, "RoundMode::CAST_RINT"], dtype as Register["type"]);
   }
 
@@ -93,12 +93,12 @@ export class Emitter {
 
   /** Adds and Muls take a scalar as their second operand. */
   #commuting(name: "Add" | "Mul", x: Term, y: Term): Register {
-    if (typeof y === "string") return this.emit(`${name}s`, [this.tile(x), y]);
+    if (typeof y === "string") return this.emit(`${name}s`, [this.splat(x), y]);
     return typeof x === "string" ? this.emit(`${name}s`, [y, x]) : this.emit(name, [x, y]);
   }
 
   #select(mask: Register, x: Term, y: Term): Register {
     const mode = typeof y === "string" ? "SCALAR" : "TENSOR";
-    return this.emit("Select", [mask, this.tile(x), y, `SELMODE::VSEL_TENSOR_${mode}_MODE`]);
+    return this.emit("Select", [mask, this.splat(x), y, `SELMODE::VSEL_TENSOR_${mode}_MODE`]);
   }
 }

@@ -15,7 +15,7 @@ export interface VectorKernel {
 /** Each buffer of the input queues takes one of this many hardware events, and likewise for the outputs. */
 export const QUEUE_EVENTS = 8;
 const ALIGNMENT = 32;
-/** Compare works on whole runs of 256 bytes, and skips a remainder without a word. */
+/** Compare works on whole repeats of 256 bytes, and skips a remainder without a word. */
 const COMPARE_LANES = 64;
 
 const ELEMENTS: Readonly<Record<Register["type"], { readonly type: string; readonly bytes: number }>> = {
@@ -26,7 +26,7 @@ const ELEMENTS: Readonly<Record<Register["type"], { readonly type: string; reado
   mask: { type: "uint8_t", bytes: 1 / 8 },
 };
 
-interface Slot {
+interface LocalTensor {
   readonly name: string;
   readonly type: string;
   /** For each element of a tile. */
@@ -36,45 +36,45 @@ interface Slot {
 }
 
 interface BufferLayout {
-  readonly inputs: readonly Slot[];
-  readonly outputs: readonly Slot[];
-  readonly work: readonly Slot[];
-  readonly slots: ReadonlyMap<Register | string, Slot>;
+  readonly inputs: readonly LocalTensor[];
+  readonly outputs: readonly LocalTensor[];
+  readonly work: readonly LocalTensor[];
+  readonly locals: ReadonlyMap<Register | string, LocalTensor>;
 }
 
 function layOut(code: VectorCode): BufferLayout {
-  const slots = new Map<Register | string, Slot>();
-  const queues = (prefix: string, registers: readonly Register[]): Slot[] =>
+  const locals = new Map<Register | string, LocalTensor>();
+  const queues = (prefix: string, registers: readonly Register[]): LocalTensor[] =>
     registers.map((register, index) => {
       const buffers = 2 * registers.length <= QUEUE_EVENTS ? 2 : 1;
-      const slot = { name: `${prefix}${index}`, ...ELEMENTS[register.type], buffers };
-      slots.set(register, slot);
-      return slot;
+      const local = { name: `${prefix}${index}`, ...ELEMENTS[register.type], buffers };
+      locals.set(register, local);
+      return local;
     });
   const [inputs, outputs] = [queues("in", code.inputs), queues("out", code.outputs)];
 
   const lastReads = new Map(
     code.instructions.flatMap(({ args }, at) => args.map((arg) => [arg, at] as const)),
   );
-  const holders = new Map<Slot, Register>();
+  const holders = new Map<LocalTensor, Register>();
   for (const [at, { result }] of code.instructions.entries()) {
-    if (slots.has(result)) continue;
+    if (locals.has(result)) continue;
     const spent = [...holders].find(
       ([, held]) => held.type === result.type && (lastReads.get(held) ?? 0) < at,
     );
-    const slot = spent?.[0] ?? { name: `work${holders.size}`, ...ELEMENTS[result.type], buffers: 1 };
-    holders.set(slot, result);
-    slots.set(result, slot);
+    const local = spent?.[0] ?? { name: `work${holders.size}`, ...ELEMENTS[result.type], buffers: 1 };
+    holders.set(local, result);
+    locals.set(result, local);
   }
-  return { inputs, outputs, work: [...holders.keys()], slots };
+  return { inputs, outputs, work: [...holders.keys()], locals };
 }
 
 /** The limit on a group's operands bounds its live values too, far below the 64 buffers that a kernel may have. */
 export function printKernel(code: VectorCode, unit: VectorUnit, wantedTile = Infinity): VectorKernel {
   const layout = layOut(code);
   const all = [...layout.inputs, ...layout.outputs, ...layout.work];
-  const buffers = all.reduce((count, slot) => count + slot.buffers, 0);
-  const bytesPerElement = all.reduce((bytes, slot) => bytes + slot.buffers * slot.bytes, 0);
+  const buffers = all.reduce((count, local) => count + local.buffers, 0);
+  const bytesPerElement = all.reduce((bytes, local) => bytes + local.buffers * local.bytes, 0);
   const room = (unit.bufferBytes - buffers * ALIGNMENT) / bytesPerElement;
   const tile =
     COMPARE_LANES * Math.min(Math.floor(room / COMPARE_LANES), Math.ceil(wantedTile / COMPARE_LANES));
@@ -83,7 +83,7 @@ export function printKernel(code: VectorCode, unit: VectorUnit, wantedTile = Inf
 
 function print(
   { instructions, scalarCount }: VectorCode,
-  { inputs, outputs, work, slots }: BufferLayout,
+  { inputs, outputs, work, locals }: BufferLayout,
   tile: number,
 ): string {
   const scalars = Array.from({ length: scalarCount }, (_, index) => index);
@@ -92,9 +92,9 @@ function print(
     ...scalars.map((index) => `uint64_t bits${index}`),
     "uint64_t length",
   ];
-  const stream =
+  const declareQueue =
     (position: string) =>
-    ({ name, type, bytes, buffers }: Slot) => [
+    ({ name, type, bytes, buffers }: LocalTensor) => [
       `GlobalTensor<${type}> ${name}Global;`,
       `${name}Global.SetGlobalBuffer((__gm__ ${type} *)${name}Address, length);`,
       `TQue<TPosition::${position}, 1> ${name}Queue;`,
@@ -102,8 +102,8 @@ function print(
     ];
   const setup = [
     "TPipe pipe;",
-    ...inputs.flatMap(stream("VECIN")),
-    ...outputs.flatMap(stream("VECOUT")),
+    ...inputs.flatMap(declareQueue("VECIN")),
+    ...outputs.flatMap(declareQueue("VECOUT")),
     ...work.flatMap(({ name, type, bytes }) => [
       `TBuf<TPosition::VECCALC> ${name}Buffer;`,
       `pipe.InitBuffer(${name}Buffer, ${tile * bytes});`,
@@ -114,16 +114,16 @@ function print(
     ),
   ];
 
-  const allocate = ({ name, type }: Slot): string =>
+  const allocate = ({ name, type }: LocalTensor): string =>
     `LocalTensor<${type}> ${name} = ${name}Queue.AllocTensor<${type}>();`;
-  const pass = ({ name, type }: Slot): string[] => [
+  const pass = ({ name, type }: LocalTensor): string[] => [
     `${name}Queue.EnQue(${name});`,
     `${name} = ${name}Queue.DeQue<${type}>();`,
   ];
-  const free = ({ name }: Slot): string => `${name}Queue.FreeTensor(${name});`;
-  const extent = ({ bytes }: Slot): string => `DataCopyExtParams{1, count * ${bytes}, 0, 0, 0}`;
+  const free = ({ name }: LocalTensor): string => `${name}Queue.FreeTensor(${name});`;
+  const extent = ({ bytes }: LocalTensor): string => `DataCopyExtParams{1, count * ${bytes}, 0, 0, 0}`;
   const compute = ({ name, result, args }: Instruction): string[] => {
-    const operands = [result, ...args].map((arg) => slots.get(arg)?.name ?? arg);
+    const operands = [result, ...args].map((arg) => locals.get(arg)?.name ?? arg);
     const count =
       result.type === "mask"
         ? `(count + ${COMPARE_LANES - 1}) / ${COMPARE_LANES} * ${COMPARE_LANES}`
@@ -133,22 +133,22 @@ function print(
   };
   const eachTile = [
     `const uint32_t count = length - start < ${tile} ? (uint32_t)(length - start) : ${tile};`,
-    ...inputs.flatMap((slot) => {
-      const { name, type } = slot;
+    ...inputs.flatMap((local) => {
+      const { name, type } = local;
       const padding = `DataCopyPadExtParams<${type}>{false, 0, 0, ${type}{}}`;
       return [
-        allocate(slot),
-        `DataCopyPad(${name}, ${name}Global[start], ${extent(slot)}, ${padding});`,
-        ...pass(slot),
+        allocate(local),
+        `DataCopyPad(${name}, ${name}Global[start], ${extent(local)}, ${padding});`,
+        ...pass(local),
       ];
     }),
     ...outputs.map(allocate),
     ...instructions.flatMap(compute),
     ...inputs.map(free),
-    ...outputs.flatMap((slot) => [
-      ...pass(slot),
-      `DataCopyPad(${slot.name}Global[start], ${slot.name}, ${extent(slot)});`,
-      free(slot),
+    ...outputs.flatMap((local) => [
+      ...pass(local),
+      `DataCopyPad(${local.name}Global[start], ${local.name}, ${extent(local)});`,
+      free(local),
     ]),
   ];
 

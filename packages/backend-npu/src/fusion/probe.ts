@@ -9,13 +9,13 @@ import {
   sizeOf,
   traceFormula,
 } from "@opfuse/core/internal";
-import type { Block, Device } from "../cann/device.js";
+import type { Device, DeviceBuffer } from "../cann/device.js";
+import type { CommandList } from "../commands.js";
 import type { Catalog } from "../library/builder.js";
 import { lowerToLibrary } from "../library/lower.js";
 import { groupOf } from "../nodes.js";
 import type { VectorUnit } from "../products.js";
-import type { Program } from "../program.js";
-import { run } from "../run.js";
+import { submit } from "../submit.js";
 import { lowerToKernel } from "./lower.js";
 import { printKernel } from "./print.js";
 import { vectorize } from "./vector.js";
@@ -88,22 +88,22 @@ function trace(probe: Probe, length: number): { group: Group; scalars: Numeric[]
 /** The elements of all the outputs, one after another. */
 async function evaluate(
   device: Device,
-  program: Program,
+  list: CommandList,
   group: Group,
   scalars: Numeric[],
 ): Promise<Numeric[]> {
   const length = sizeOf(group.shape);
-  const blocks: Block[] = [];
+  const buffers: DeviceBuffer[] = [];
   try {
     for (const { value } of [...group.inputs, ...group.outputs])
-      blocks.push(device.allocate(length * bytesPerElement(value.dtype)));
-    const [inputs, outputs] = [blocks.slice(0, SAMPLES.length), blocks.slice(SAMPLES.length)];
+      buffers.push(device.allocate(length * bytesPerElement(value.dtype)));
+    const [inputs, outputs] = [buffers.slice(0, SAMPLES.length), buffers.slice(SAMPLES.length)];
     for (const [index, samples] of SAMPLES.entries())
       await device.write(
         inputs[index],
         Float32Array.from({ length }, (_, at) => samples[at % samples.length]),
       );
-    run(device, program, { inputs, outputs, scalars });
+    submit(device, list, { inputs, outputs, scalars });
 
     const elements: Numeric[][] = [];
     for (const [index, { value }] of group.outputs.entries()) {
@@ -114,7 +114,7 @@ async function evaluate(
     }
     return elements.flat();
   } finally {
-    for (const block of blocks) device.stream.release(block);
+    for (const buffer of buffers) device.stream.release(buffer);
     await device.stream.drain();
   }
 }

@@ -14,25 +14,25 @@ export interface VectorCode {
 
 export const VECTOR_DTYPES: readonly DType[] = ["float32", "float16", "bfloat16", "bool"];
 
-type Rule = (e: Emitter, args: readonly Term[], dtype: DType, attrs: Attrs) => Term;
+type VectorRule = (e: Emitter, args: readonly Term[], dtype: DType, attrs: Attrs) => Term;
 
-const exp: Rule = (e, [x], dtype, { precision }) => {
+const exp: VectorRule = (e, [x], dtype, { precision }) => {
   const plain = e.onTiles("Exp", x);
   if (precision !== "high") return e.round(plain, dtype);
   const root = e.emit("Exp", [e.mul(x, "0.5f")]);
   return e.round(e.where(e.compare("LT", plain, `${SMALLEST_NORMAL}f`), e.mul(root, root), plain), dtype);
 };
 
-const xlogyRule: Rule = (e, [x, y], dtype) => {
-  const ys = e.tile(y);
+const xlogyRule: VectorRule = (e, [x, y], dtype) => {
+  const ys = e.splat(y);
   const product = e.mul(x, e.emit("Ln", [ys]));
   const zeroed = e.where(e.compare("EQ", x, ZERO), ZERO, product);
   return e.round(e.where(e.compare("EQ", ys, ys), zeroed, ys), dtype);
 };
 
 /** Sqrt promises nothing for zero or less. */
-const sqrt: Rule = (e, [term], dtype) => {
-  const [x, zero] = [e.tile(term), e.tile(ZERO)];
+const sqrt: VectorRule = (e, [term], dtype) => {
+  const [x, zero] = [e.splat(term), e.splat(ZERO)];
   const zeroOrNaN = e.where(e.compare("EQ", x, ZERO), x, e.emit("Div", [zero, zero]));
   return e.round(e.where(e.compare("LE", x, ZERO), zeroOrNaN, e.emit("Sqrt", [x])), dtype);
 };
@@ -42,16 +42,16 @@ const sqrt: Rule = (e, [term], dtype) => {
  * changes no other number, and gives -0 only if both are -0, which is maximum's rule. Minimum's is its mirror image.
  */
 const extreme =
-  (larger: boolean): Rule =>
+  (larger: boolean): VectorRule =>
   (e, args) => {
-    const [x, y] = args.map((arg) => e.tile(arg));
+    const [x, y] = args.map((arg) => e.splat(arg));
     const besideZero = larger ? e.add(x, y) : e.neg(e.emit("Sub", [e.neg(x), y]));
     const otherwise = e.where(e.compare("EQ", x, ZERO), besideZero, e.where(e.compare("EQ", x, x), y, x));
     return e.where(larger ? e.compare("LT", y, x) : e.compare("LT", x, y), x, otherwise);
   };
 
 /** These need Add, Sub, Div or Sqrt, which no other rule uses. */
-const ARITHMETIC: Readonly<Partial<Record<Primitive, Rule>>> = {
+const ARITHMETIC: Readonly<Partial<Record<Primitive, VectorRule>>> = {
   add: (e, [x, y], dtype) => (dtype === "bool" ? e.where(x, x, y) : e.round(e.add(x, y), dtype)),
   sub: (e, [x, y], dtype) => e.round(e.onTiles("Sub", x, y), dtype),
   div: (e, [x, y], dtype) => e.round(e.onTiles("Div", x, y), dtype),
@@ -62,7 +62,7 @@ const ARITHMETIC: Readonly<Partial<Record<Primitive, Rule>>> = {
 
 export const ARITHMETIC_PRIMITIVES = Object.keys(ARITHMETIC) as readonly Primitive[];
 
-const PRIMITIVES: Readonly<Partial<Record<Primitive, Rule>>> = {
+const PRIMITIVES: Readonly<Partial<Record<Primitive, VectorRule>>> = {
   ...ARITHMETIC,
   exp,
   log: (e, [x], dtype) => e.round(e.onTiles("Ln", x), dtype),
@@ -81,7 +81,7 @@ const PRIMITIVES: Readonly<Partial<Record<Primitive, Rule>>> = {
   full: (_, [x]) => x,
 };
 
-export const vectorRule = (op: Op): Rule | undefined =>
+export const vectorRule = (op: Op): VectorRule | undefined =>
   op === xlogy.op ? xlogyRule : op.primitive && PRIMITIVES[op.primitive];
 
 /** Every node of the group must have a rule, and only dtypes that registers have. */
@@ -92,14 +92,14 @@ export function vectorize(group: Group): VectorCode {
   const termOf = (value: Value): Term => terms.get(value) as Term;
   for (const [index, { value }] of group.inputs.entries()) terms.set(value, e.load(inputs[index]));
   for (const node of group.nodes) {
-    const rule = vectorRule(node.op) as Rule;
+    const rule = vectorRule(node.op) as VectorRule;
     const [result] = node.outputs;
     terms.set(result, rule(e, node.inputs.map(termOf), result.dtype, node.attrs));
   }
 
   const outputs: Register[] = [];
   for (const { value } of group.outputs) {
-    const stored = value.dtype === "float32" ? e.tile(termOf(value)) : e.narrow(termOf(value), value.dtype);
+    const stored = value.dtype === "float32" ? e.splat(termOf(value)) : e.narrow(termOf(value), value.dtype);
     // Each output needs a buffer of its own, and multiplying by one copies.
     outputs.push(inputs.includes(stored) || outputs.includes(stored) ? e.mul(stored, ONE) : stored);
   }

@@ -1,17 +1,17 @@
-// Builds a program, noting the first call that the card lacks, and hides what CANN demands of tensors' layouts.
+// Builds a command list, noting the first call that the card lacks, and hides what CANN demands of tensors' layouts.
 import { type DType, type Group, type Operand, OpfuseError, type Shape, type Value } from "@opfuse/core";
 import { bytesPerElement, contiguousLayout, isContiguous, sizeOf } from "@opfuse/core/internal";
 import type { Operator } from "../cann/abi.js";
 import {
   type Argument,
-  type Item,
+  type Command,
+  type CommandList,
   isView,
-  type Program,
-  type Scalar,
-  type Step,
+  type ScalarArgument,
   type Temporary,
   type View,
-} from "../program.js";
+  type ViewOrScalar,
+} from "../commands.js";
 
 /** Whether the product has an operator for a dtype, and the installation has its symbols. */
 export type Catalog = (operator: Operator, dtype: DType) => boolean;
@@ -30,14 +30,14 @@ export const broadcast = (view: View, shape: Shape): View => ({
 /** Some operators refuse rank 0, and all take one element in rank 1. */
 const withAnAxis = (shape: Shape): Shape => (shape.length > 0 ? shape : [1]);
 
-export class ProgramBuilder {
+export class CommandBuilder {
   readonly temporaries: Temporary[] = [];
-  readonly steps: Step[] = [];
+  readonly commands: Command[] = [];
   /** The first call that cannot be made, if there is one. */
   missing: string | undefined;
   /** The shape that the group sweeps over. */
   readonly shape: Shape;
-  readonly inputs: ReadonlyMap<Value, Item>;
+  readonly inputs: ReadonlyMap<Value, ViewOrScalar>;
   readonly outputs: ReadonlyMap<Value, View>;
   readonly #operandCount: number;
 
@@ -48,7 +48,7 @@ export class ProgramBuilder {
     const { shape, inputs, scalars, outputs } = group;
     this.shape = withAnAxis(shape);
     this.#operandCount = inputs.length + outputs.length;
-    this.inputs = new Map<Value, Item>([
+    this.inputs = new Map<Value, ViewOrScalar>([
       ...inputs.map((input, index) => [input.value, this.#forward(viewOf(input, index))] as const),
       ...scalars.map((value, index) => [value, { kind: "scalar", dtype: value.dtype, index }] as const),
     ]);
@@ -57,9 +57,9 @@ export class ProgramBuilder {
     );
   }
 
-  finish(): Program {
-    const { temporaries, steps, missing } = this;
-    if (!missing) return { temporaries, steps };
+  finish(): CommandList {
+    const { temporaries, commands, missing } = this;
+    if (!missing) return { temporaries, commands };
     throw new OpfuseError(
       "UNSUPPORTED",
       `npu: ${this.group.nodes.map(({ op }) => op.name).join(", ")} needs ${missing}, which this card or its CANN lacks. ` +
@@ -67,7 +67,7 @@ export class ProgramBuilder {
     );
   }
 
-  temporary(dtype: DType, shape = this.shape, content?: Scalar): View {
+  temporary(dtype: DType, shape = this.shape, content?: ScalarArgument): View {
     const index = this.temporaries.push({ bytes: sizeOf(shape) * bytesPerElement(dtype), content }) - 1;
     const axes = withAnAxis(shape);
     return {
@@ -83,20 +83,20 @@ export class ProgramBuilder {
   call(operator: Operator, ...args: [...Argument[], View]): View {
     const refused = args.filter(isView).find(({ dtype }) => !this.has(operator, dtype));
     if (refused) this.missing ??= `aclnn${operator} for ${refused.dtype}`;
-    this.steps.push({ operator, args });
+    this.commands.push({ operator, args });
     return args.at(-1) as View;
   }
 
   /** Calls an elementwise operator that takes only tensors. `out` may be just the dtype of a new one. */
-  map(operator: Operator, operands: readonly Item[], out: View | DType, ...extra: Argument[]): View {
+  map(operator: Operator, operands: readonly ViewOrScalar[], out: View | DType, ...extra: Argument[]): View {
     const result = typeof out === "string" ? this.temporary(out) : out;
     const shape = operands.some(isView) ? [1] : result.shape;
-    return this.call(operator, ...operands.map((item) => this.tensor(item, shape)), ...extra, result);
+    return this.call(operator, ...operands.map((arg) => this.tensor(arg, shape)), ...extra, result);
   }
 
   /** A scalar is put on the card, and repeated to fill `shape`. */
-  tensor(item: Item, shape = this.shape): View {
-    return isView(item) ? item : broadcast(this.temporary(item.dtype, [1], item), shape);
+  tensor(arg: ViewOrScalar, shape = this.shape): View {
+    return isView(arg) ? arg : broadcast(this.temporary(arg.dtype, [1], arg), shape);
   }
 
   /** CANN's Cast, which is also its way to copy. */
@@ -110,12 +110,12 @@ export class ProgramBuilder {
   }
 
   /** The same values in a dtype that holds them all. */
-  widen<T extends Item>(item: T, dtype: DType): T | View {
-    if (item.dtype === dtype) return item;
-    return isView(item) ? this.convert(item, this.temporary(dtype, item.shape)) : { ...item, dtype };
+  widen<T extends ViewOrScalar>(arg: T, dtype: DType): T | View {
+    if (arg.dtype === dtype) return arg;
+    return isView(arg) ? this.convert(arg, this.temporary(dtype, arg.shape)) : { ...arg, dtype };
   }
 
-  dense(view: View): View {
+  contiguous(view: View): View {
     return isContiguous(view.shape, view.strides)
       ? view
       : this.convert(view, this.temporary(view.dtype, view.shape));

@@ -1,16 +1,16 @@
 // Our casts saturate or wrap, and CANN's Cast promises neither. So it only ever converts what fits.
 import { bytesPerElement, integerRange, isFloat, isSigned } from "@opfuse/core/internal";
-import { constant, type View } from "../program.js";
-import { asSigned, type ProgramBuilder } from "./builder.js";
+import { constant, type View } from "../commands.js";
+import { asSigned, type CommandBuilder } from "./builder.js";
 
-export function cast(b: ProgramBuilder, from: View, to: View): View {
+export function cast(b: CommandBuilder, from: View, to: View): View {
   if (from.dtype === to.dtype || from.dtype === "bool" || to.dtype === "bool" || isFloat(to.dtype))
     return b.convert(from, to);
   return isFloat(from.dtype) ? saturate(b, from, to) : wrap(b, from, to);
 }
 
 /** The bounds are zero or powers of two, so as floats they are exact, or else infinite. */
-function saturate(b: ProgramBuilder, from: View, to: View): View {
+function saturate(b: CommandBuilder, from: View, to: View): View {
   const [min, max] = integerRange(to.dtype);
   const tooLow = b.map("LeTensor", [from, constant(Number(min), from.dtype)], "bool");
   const tooHigh = b.map("LeTensor", [constant(Number(BigInt(max) + 1n), from.dtype), from], "bool");
@@ -19,7 +19,7 @@ function saturate(b: ProgramBuilder, from: View, to: View): View {
   return b.map("SWhere", [tooHigh, constant(max, to.dtype), raised], to);
 }
 
-function wrap(b: ProgramBuilder, from: View, to: View): View {
+function wrap(b: CommandBuilder, from: View, to: View): View {
   const ratio = bytesPerElement(from.dtype) / bytesPerElement(to.dtype);
   if (ratio < 1) return b.convert(from, isSigned(from.dtype) ? asSigned(to) : to);
   // Wrapping keeps an integer's low bytes, which come first, so a view can pick them out.

@@ -17,19 +17,19 @@ import {
   mean,
   sum,
 } from "@opfuse/ops";
-import { constant, type View } from "../program.js";
-import { broadcast, type ProgramBuilder } from "./builder.js";
-import { inFloat32, type Rule, subtract } from "./maps.js";
+import { constant, type View } from "../commands.js";
+import { broadcast, type CommandBuilder } from "./builder.js";
+import { inFloat32, type LibraryRule, subtract } from "./maps.js";
 
 type FoldRule = (
-  b: ProgramBuilder,
+  b: CommandBuilder,
   inputs: readonly View[],
   outputs: readonly View[],
   attrs: Attrs,
 ) => unknown;
 
 const single =
-  (rule: Rule): FoldRule =>
+  (rule: LibraryRule): FoldRule =>
   (b, inputs, [out], attrs) =>
     rule(b, inputs, out, attrs);
 
@@ -52,7 +52,7 @@ const eitherWay =
   };
 
 /** Reverses the order of a dtype's values exactly, and undoes itself. */
-function mirror(b: ProgramBuilder, x: View, out = b.temporary(x.dtype)): View {
+function mirror(b: CommandBuilder, x: View, out = b.temporary(x.dtype)): View {
   if (isFloat(x.dtype)) return b.map("Neg", [x], out);
   if (x.dtype === "bool") return b.map("EqTensor", [x, constant(0, "bool")], out);
   const [min, max] = integerRange(x.dtype).map(BigInt);
@@ -69,25 +69,25 @@ const runningMinimum: FoldRule = (b, [x], [values, indices], attrs) => {
   return mirror(b, mirrored, values);
 };
 
-const runningSum: Rule = (b, [x], out, { dim = 0 }) => b.call("Cumsum", x, dim, out.dtype, out);
+const runningSum: LibraryRule = (b, [x], out, { dim = 0 }) => b.call("Cumsum", x, dim, out.dtype, out);
 
-const runningProduct: Rule = (b, [x], out, { dim = 0 }) =>
+const runningProduct: LibraryRule = (b, [x], out, { dim = 0 }) =>
   b.call("Cumprod", x, constant(dim, "int64"), out.dtype, out);
 
-const total: Rule = (b, [x], out, { dims = [] }) => b.call("ReduceSum", x, dims, true, out.dtype, out);
+const total: LibraryRule = (b, [x], out, { dims = [] }) => b.call("ReduceSum", x, dims, true, out.dtype, out);
 
-const average: Rule = (b, args, out, attrs) => {
+const average: LibraryRule = (b, args, out, attrs) => {
   const count = constant(sizeOf(b.shape) / sizeOf(out.shape), out.dtype);
   return b.map("Div", [total(b, args, b.temporary(out.dtype, out.shape), attrs), count], out);
 };
 
 const extreme =
-  (operator: "Amax" | "Amin"): Rule =>
+  (operator: "Amax" | "Amin"): LibraryRule =>
   (b, [x], out, { dims = [] }) =>
     b.call(operator, x, dims, true, out);
 
 /** Writes 0, 1, … to the contiguous int32 elements of `out`. */
-function countUp(b: ProgramBuilder, out: View): View {
+function countUp(b: CommandBuilder, out: View): View {
   const one = constant(1, "int32");
   const shape = [sizeOf(out.shape)];
   const fromOne = runningSum(b, [b.tensor(one, shape)], b.temporary("int32", shape), {});
@@ -112,7 +112,7 @@ const positionOf =
 
 /** Equal may time out on a long tensor whose last axes are short, so it only ever sees one axis. */
 const allEqual: FoldRule = (b, inputs, [out]) =>
-  b.call("Equal", ...inputs.map((x) => flat(b.dense(x))), flat(out));
+  b.call("Equal", ...inputs.map((x) => flat(b.contiguous(x))), flat(out));
 
 export const FOLD_RULES: ReadonlyMap<Op, FoldRule> = new Map<Op, FoldRule>([
   [cummax.op, eitherWay(runningMaximum)],

@@ -3,48 +3,48 @@ import type { Attrs, DType, Op, Primitive } from "@opfuse/core";
 import { isFloat, isHalf } from "@opfuse/core/internal";
 import { xlogy } from "@opfuse/ops";
 import type { Operator } from "../cann/abi.js";
-import { constant, type Item, isView, type View } from "../program.js";
+import { constant, isView, type View, type ViewOrScalar } from "../commands.js";
 import { SMALLEST_NORMAL } from "../subnormal.js";
-import { asSigned, type ProgramBuilder } from "./builder.js";
+import { asSigned, type CommandBuilder } from "./builder.js";
 import { cast } from "./cast.js";
 
 /** Writes `out`, and returns it. */
-export type Rule = (b: ProgramBuilder, args: readonly Item[], out: View, attrs: Attrs) => View;
+export type LibraryRule = (b: CommandBuilder, args: readonly ViewOrScalar[], out: View, attrs: Attrs) => View;
 
 const direct =
-  (operator: Operator): Rule =>
+  (operator: Operator): LibraryRule =>
   (b, args, out) =>
     b.map(operator, args, out);
 
 /** Computes a half type in float32, and rounds once at the end. */
 export const inFloat32 =
-  (rule: Rule): Rule =>
+  (rule: LibraryRule): LibraryRule =>
   (b, args, out, attrs) => {
     if (!isHalf(out.dtype)) return rule(b, args, out, attrs);
-    const widened = args.map((item) => b.widen(item, "float32"));
+    const widened = args.map((arg) => b.widen(arg, "float32"));
     return b.convert(rule(b, widened, b.temporary("float32", out.shape), attrs), out);
   };
 
 /** A float32 number beside a half type must stay float32, which Muls, for one, would round. */
 const keepingNumbers =
-  (rule: Rule): Rule =>
+  (rule: LibraryRule): LibraryRule =>
   (b, args, out, attrs) =>
     (args.some(({ dtype }) => dtype !== out.dtype) ? inFloat32(rule) : rule)(b, args, out, attrs);
 
-export const subtract = (b: ProgramBuilder, x: Item, y: Item, out: View | DType): View =>
+export const subtract = (b: CommandBuilder, x: ViewOrScalar, y: ViewOrScalar, out: View | DType): View =>
   b.map("Sub", [x, y], out, constant(1, x.dtype));
 
-function multiply(b: ProgramBuilder, [x, y]: readonly Item[], out: View): View {
+function multiply(b: CommandBuilder, [x, y]: readonly ViewOrScalar[], out: View): View {
   if (isView(x) === isView(y) || !b.has("Muls", out.dtype)) return b.map("Mul", [x, y], out);
   return isView(x) ? b.call("Muls", x, y, out) : b.call("Muls", y, x, out);
 }
 
 /** CANN leaves open which zero wins. Read as integers, equal floats are ordered as we want: -0 below +0. */
 const extreme =
-  (operator: "Maximum" | "Minimum"): Rule =>
+  (operator: "Maximum" | "Minimum"): LibraryRule =>
   (b, args, out) => {
     if (!isFloat(out.dtype)) return b.map(operator, args, out);
-    const [x, y] = args.map((item) => b.tensor(item));
+    const [x, y] = args.map((arg) => b.tensor(arg));
     const amongEquals = b.temporary(out.dtype);
     b.map(operator, [asSigned(x), asSigned(y)], asSigned(amongEquals));
     return b.map(
@@ -68,18 +68,18 @@ const xlogyFromParts = inFloat32((b, [x, y], out) => {
   return b.map("SWhere", [b.map("EqTensor", [y, y], "bool"), zeroed, y], out);
 });
 
-const xlogyRule: Rule = (b, [x, y], out, attrs) => {
+const xlogyRule: LibraryRule = (b, [x, y], out, attrs) => {
   const form = isView(x) ? "XLogYScalarOther" : "XLogYScalarSelf";
   if (isView(x) !== isView(y) && b.has(form, out.dtype)) {
     // A number declared as float32 makes these forms compute in float32.
-    return b.call(form, ...[x, y].map((item) => (isView(item) ? item : b.widen(item, "float32"))), out);
+    return b.call(form, ...[x, y].map((arg) => (isView(arg) ? arg : b.widen(arg, "float32"))), out);
   }
   return (b.has("XLogYTensor", out.dtype) ? direct("XLogYTensor") : xlogyFromParts)(b, [x, y], out, attrs);
 };
 
-const conversion: Rule = (b, [x], out) => cast(b, b.tensor(x), out);
+const conversion: LibraryRule = (b, [x], out) => cast(b, b.tensor(x), out);
 
-const PRIMITIVES: Readonly<Record<Primitive, Rule>> = {
+const PRIMITIVES: Readonly<Record<Primitive, LibraryRule>> = {
   add: (b, args, out) =>
     out.dtype === "bool" ? b.map("Maximum", args, out) : b.map("Add", args, out, constant(1, out.dtype)),
   sub: (b, [x, y], out) => subtract(b, x, y, out),
@@ -106,5 +106,5 @@ const PRIMITIVES: Readonly<Record<Primitive, Rule>> = {
   full: conversion,
 };
 
-export const mapRule = (op: Op): Rule | undefined =>
+export const mapRule = (op: Op): LibraryRule | undefined =>
   op === xlogy.op ? xlogyRule : op.primitive && PRIMITIVES[op.primitive];

@@ -30,7 +30,7 @@ import { type Probe, problemWith } from "./probe.js";
 import { ARITHMETIC_PRIMITIVES } from "./vector.js";
 
 /** Why some ops that have vector code may not use it. */
-interface Setback {
+interface Restriction {
   readonly reason: string;
   affects(node: Node): boolean;
 }
@@ -38,11 +38,11 @@ interface Setback {
 /** What generated kernels are trusted with on this card. */
 export interface Fusion {
   readonly unit?: VectorUnit;
-  readonly setbacks: readonly Setback[];
+  readonly restrictions: readonly Restriction[];
 }
 
 const noFusion = (problem: string): Fusion => ({
-  setbacks: [{ reason: `the NPU runs op by op, because ${problem}`, affects: () => true }],
+  restrictions: [{ reason: `the NPU runs op by op, because ${problem}`, affects: () => true }],
 });
 
 /** Every kernel depends on this one. */
@@ -52,13 +52,13 @@ const BASIC_PROBE: Probe = (x, y) => [
   mul(cast(y, "bfloat16"), 1.1),
 ];
 
-interface Extension extends Pick<Setback, "affects"> {
+interface Feature extends Pick<Restriction, "affects"> {
   readonly subject: string;
   readonly probe: Probe;
 }
 
 /** Each stands or falls by itself. */
-const EXTENSIONS: readonly Extension[] = [
+const FEATURES: readonly Feature[] = [
   {
     subject: "ops on bool",
     affects: (node) => dtypesOf(node).includes("bool"),
@@ -87,13 +87,13 @@ export async function fusionOn(device: Device, catalog: Catalog, { name, vector 
 
   const basicProblem = await problemWith(device, catalog, unit, BASIC_PROBE);
   if (basicProblem) return noFusion(basicProblem);
-  const setbacks: Setback[] = [];
-  for (const { subject, affects, probe } of EXTENSIONS) {
+  const restrictions: Restriction[] = [];
+  for (const { subject, affects, probe } of FEATURES) {
     // The card has been seen to work, so an operator that fails now is no reason not to open it.
     const problem = await problemWith(device, catalog, unit, probe).catch(
       (error) => `a probe kernel could not be checked: ${messageOf(error)}`,
     );
-    if (problem) setbacks.push({ reason: `${subject} run op by op, because ${problem}`, affects });
+    if (problem) restrictions.push({ reason: `${subject} run op by op, because ${problem}`, affects });
   }
-  return { unit, setbacks };
+  return { unit, restrictions };
 }

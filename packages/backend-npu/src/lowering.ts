@@ -1,15 +1,15 @@
 // Chooses between CANN's operators and a generated kernel. Nothing here touches the card.
 import type { Group, Node } from "@opfuse/core";
+import type { CommandList } from "./commands.js";
+import type { Fusion } from "./fusion/features.js";
 import { lowerToKernel } from "./fusion/lower.js";
 import { printKernel } from "./fusion/print.js";
-import type { Fusion } from "./fusion/trust.js";
 import { VECTOR_DTYPES, vectorize, vectorRule } from "./fusion/vector.js";
 import type { Catalog } from "./library/builder.js";
 import { lowerToLibrary } from "./library/lower.js";
 import { dtypesOf, groupOf } from "./nodes.js";
-import type { Program } from "./program.js";
 
-export class Compiler {
+export class Lowering {
   constructor(
     private readonly catalog: Catalog,
     private readonly fusion: Fusion,
@@ -21,14 +21,14 @@ export class Compiler {
   }
 
   standsAlone(node: Node): string | undefined {
-    const setback = this.fusion.setbacks.find(({ affects }) => affects(node));
-    if (setback) return setback.reason;
+    const restriction = this.fusion.restrictions.find(({ affects }) => affects(node));
+    if (restriction) return restriction.reason;
     if (!vectorRule(node.op)) return `${node.op.name} is a call to CANN's operator library`;
     const other = dtypesOf(node).find((dtype) => !VECTOR_DTYPES.includes(dtype));
     return other && `generated kernels have no ${other}`;
   }
 
-  compile(group: Group): Program {
+  compile(group: Group): CommandList {
     const { unit } = this.fusion;
     if (!unit || this.standsAlone(group.nodes[0])) return lowerToLibrary(this.catalog, group).finish();
     // A lone op goes to the library where it can, which needs no compiling.

@@ -1,18 +1,26 @@
-// Queues a program on the card. Whatever it creates on the way is released once the stream has passed it.
+// Queues a command list on the card. Whatever it creates on the way is released once the stream has passed it.
 import type { Launch, Numeric, TypedArray } from "@opfuse/core";
 import { allocateArray, bytesPerElement, elementWriter, isBig } from "@opfuse/core/internal";
 import { ACL_DTYPES, FORMAT_ND, type Handle, type Operator, phasesOf } from "./cann/abi.js";
-import type { Block, Device } from "./cann/device.js";
+import type { Device, DeviceBuffer } from "./cann/device.js";
 import type { Resource } from "./cann/stream.js";
+import {
+  type Argument,
+  type CommandList,
+  isView,
+  isViewOrScalar,
+  type ScalarArgument,
+  type View,
+  type ViewOrScalar,
+} from "./commands.js";
 import type { VectorKernel } from "./fusion/print.js";
-import { type Argument, type Item, isItem, isView, type Program, type Scalar, type View } from "./program.js";
 
 const int64s = (values: readonly number[]): BigInt64Array => BigInt64Array.from(values, BigInt);
 
-export function run(device: Device, program: Program, launch: Launch<Block>): void {
+export function submit(device: Device, list: CommandList, launch: Launch<DeviceBuffer>): void {
   const submission = new Submission(device, launch);
   try {
-    submission.enqueue(program);
+    submission.enqueue(list);
   } finally {
     for (const resource of submission.resources) device.stream.release(resource);
   }
@@ -20,37 +28,37 @@ export function run(device: Device, program: Program, launch: Launch<Block>): vo
 
 class Submission {
   readonly resources: Resource[] = [];
-  readonly #storage: Block[];
+  readonly #storage: DeviceBuffer[];
   readonly #numbers: readonly Numeric[];
 
   constructor(
     private readonly device: Device,
-    { inputs, outputs, scalars }: Launch<Block>,
+    { inputs, outputs, scalars }: Launch<DeviceBuffer>,
   ) {
     this.#storage = [...inputs, ...outputs];
     this.#numbers = scalars;
   }
 
-  enqueue({ temporaries, steps }: Program): void {
-    this.device.stream.enter();
+  enqueue({ temporaries, commands }: CommandList): void {
+    this.device.stream.makeCurrent();
     for (const { bytes, content } of temporaries) {
-      const block = this.#allocate(bytes);
-      this.#storage.push(block);
-      if (content) this.device.copyIn(block, this.#encode(content));
+      const buffer = this.#allocate(bytes);
+      this.#storage.push(buffer);
+      if (content) this.device.copyIn(buffer, this.#encode(content));
     }
-    for (const step of steps) {
-      if ("kernel" in step) this.#launch(step.kernel, step.args, step.length);
-      else this.#call(step.operator, step.args);
+    for (const command of commands) {
+      if ("kernel" in command) this.#launch(command.kernel, command.args, command.length);
+      else this.#call(command.operator, command.args);
     }
   }
 
-  #allocate(bytes: number): Block {
-    const block = this.device.allocate(bytes);
-    this.resources.push(block);
-    return block;
+  #allocate(bytes: number): DeviceBuffer {
+    const buffer = this.device.allocate(bytes);
+    this.resources.push(buffer);
+    return buffer;
   }
 
-  #encode(scalar: Scalar): TypedArray {
+  #encode(scalar: ScalarArgument): TypedArray {
     const value = "index" in scalar ? this.#numbers[scalar.index] : scalar.constant;
     const data = allocateArray(scalar.dtype, 1);
     elementWriter(data, scalar.dtype)(0, isBig(scalar.dtype) ? BigInt(value) : value);
@@ -59,10 +67,10 @@ class Submission {
 
   #call(operator: Operator, args: readonly Argument[]): void {
     const { cann, stream } = this.device;
-    const [plan, enqueue] = phasesOf(operator);
+    const [prepare, enqueue] = phasesOf(operator);
     const described = args.map((argument) => this.#marshal(argument));
     const bytes = new BigUint64Array(1);
-    const executor = cann.query(plan, (cell) => [...described, bytes, cell]);
+    const executor = cann.query(prepare, (out) => [...described, bytes, out]);
     let workspace: Handle | null = null;
     try {
       if (bytes[0] > 0n) workspace = this.#allocate(Number(bytes[0])).handle;
@@ -77,7 +85,7 @@ class Submission {
   #marshal(argument: Argument): Handle | number | boolean {
     if (typeof argument === "string") return ACL_DTYPES[argument];
     if (typeof argument !== "object") return argument;
-    if (!isItem(argument)) return this.#create("IntArray", int64s(argument), argument.length);
+    if (!isViewOrScalar(argument)) return this.#create("IntArray", int64s(argument), argument.length);
     if (!isView(argument)) return this.#create("Scalar", this.#encode(argument), ACL_DTYPES[argument.dtype]);
 
     const { storage, dtype, shape, strides, offset } = argument;
@@ -92,11 +100,11 @@ class Submission {
     return handle;
   }
 
-  #launch({ source, tile, unit }: VectorKernel, args: readonly Item[], length: number): void {
+  #launch({ source, tile, unit }: VectorKernel, args: readonly ViewOrScalar[], length: number): void {
     const { stream, binaries } = this.device;
     const entry = binaries.entryOf(source, unit.arch);
     // Every parameter takes eight bytes, so that no rule of padding can matter.
-    const words = args.map((item) => (isView(item) ? this.#addressOf(item) : this.#floatBits(item)));
+    const words = args.map((arg) => (isView(arg) ? this.#addressOf(arg) : this.#floatBits(arg)));
     const packed = BigUint64Array.of(...words, BigInt(length));
     const cores = Math.min(unit.cores, Math.ceil(length / tile));
     stream.enqueue(
@@ -116,7 +124,7 @@ class Submission {
     return this.#storage[storage].handle + BigInt(offset * bytesPerElement(dtype));
   }
 
-  #floatBits(scalar: Scalar): bigint {
+  #floatBits(scalar: ScalarArgument): bigint {
     return BigInt(new Uint32Array(this.#encode({ ...scalar, dtype: "float32" }).buffer)[0]);
   }
 }
