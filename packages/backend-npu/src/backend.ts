@@ -1,11 +1,13 @@
 import type { Accuracy, Backend } from "@opfuse/core";
 import { BACKEND_CONTRACT } from "@opfuse/core/internal";
 import { ATTRIBUTE_MEMORY_BYTES, phasesOf } from "./cann/abi.js";
-import type { Device, DeviceBuffer } from "./cann/device.js";
+import type { Device } from "./cann/device.js";
+import type { DeviceBuffer } from "./cann/memory.js";
 import { describe } from "./commands.js";
 import { fusionOn } from "./fusion/features.js";
 import { QUEUE_EVENTS } from "./fusion/print.js";
 import type { Catalog } from "./library/builder.js";
+import { probeCummin } from "./library/cummin-probe.js";
 import { Lowering } from "./lowering.js";
 import { accepts, productOf } from "./products.js";
 import { submit } from "./submit.js";
@@ -29,15 +31,17 @@ const SATURATION =
   "the card is in saturation mode: a result that should be Inf is a large finite number, and NaN is 0";
 
 export async function openBackend(device: Device, tile: number | undefined): Promise<Backend<DeviceBuffer>> {
-  const { cann, stream, binaries, socName, saturates } = device;
+  const { cann, stream, binaries, socName } = device;
   const product = productOf(socName);
+  const saturates = product.saturates || device.saturates;
   const memoryBytes = device.attribute(ATTRIBUTE_MEMORY_BYTES) ?? Number.MAX_SAFE_INTEGER;
-  const catalog: Catalog = (operator, dtype) =>
-    accepts(product, operator, dtype) && phasesOf(operator).every((name) => cann.has(name));
-  // Plans are made without a pause and depend on the answer, so the probe cannot wait for the first graph.
+  const catalog: Catalog = (operator, ...dtypes) =>
+    accepts(product, operator, dtypes) && phasesOf(operator).every((name) => cann.has(name));
+  // Plans are made without a pause and depend on the answers, so the probes cannot wait for the first graph.
   const fusion = await fusionOn(device, catalog, product);
   binaries.unloadAll();
-  const lowering = new Lowering(catalog, fusion, tile);
+  const cummin = await probeCummin(device, catalog, saturates);
+  const lowering = new Lowering(cummin.catalog, fusion, tile);
 
   return {
     contract: BACKEND_CONTRACT,
@@ -45,8 +49,9 @@ export async function openBackend(device: Device, tile: number | undefined): Pro
       name: "npu",
       description: `${socName}, an ${product.name}, as device ${device.id} of the CANN in ${cann.directory}`,
       notes: [
-        ...(saturates || product.saturates ? [SATURATION] : []),
+        ...(saturates ? [SATURATION] : []),
         ...fusion.restrictions.map(({ reason }) => reason),
+        ...cummin.notes,
       ],
       accuracy: ACCURACY,
     },
@@ -65,14 +70,14 @@ export async function openBackend(device: Device, tile: number | undefined): Pro
         get source() {
           return describe(list);
         },
-        run(launch) {
-          submit(device, list, launch);
-          return stream.isBacklogged ? stream.drain() : undefined;
+        async run(launch) {
+          await submit(device, list, launch);
+          if (stream.isBacklogged) await stream.drain();
         },
       };
     },
 
-    allocate: (bytes) => device.allocate(bytes),
+    allocate: (bytes) => device.memory.allocate(bytes),
     free: (buffer) => stream.release(buffer),
     write: (buffer, data) => device.write(buffer, data),
     read: (buffer, data) => device.read(buffer, data),

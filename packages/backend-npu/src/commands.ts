@@ -21,16 +21,34 @@ export type ViewOrScalar = View | ScalarArgument;
 
 export type Argument = ViewOrScalar | readonly number[] | number | boolean | DType;
 
-export type Command =
-  | { readonly operator: Operator; readonly args: readonly Argument[] }
-  | { readonly kernel: VectorKernel; readonly args: readonly ViewOrScalar[]; readonly length: number };
-
-export interface Temporary {
-  readonly bytes: number;
-  readonly content?: ScalarArgument;
+export interface OperatorCall {
+  readonly kind: "call";
+  readonly operator: Operator;
+  readonly args: readonly Argument[];
 }
 
+export interface KernelLaunch {
+  readonly kind: "launch";
+  readonly kernel: VectorKernel;
+  readonly args: readonly ViewOrScalar[];
+  readonly length: number;
+}
+
+/** Waits for the card, and fails unless each view's one element is an index into an axis of `size`. */
+export interface BoundsCheck {
+  readonly kind: "checkBounds";
+  readonly args: readonly View[];
+  readonly size: number;
+}
+
+export type Command = OperatorCall | KernelLaunch | BoundsCheck;
+
+/** A range of the list's scratch memory, or one number that the host writes. */
+export type Temporary =
+  { readonly offset: number; readonly bytes: number } | { readonly content: ScalarArgument };
+
 export interface CommandList {
+  readonly scratchBytes: number;
   readonly temporaries: readonly Temporary[];
   readonly commands: readonly Command[];
 }
@@ -57,11 +75,11 @@ function describeArgument(argument: Argument): string {
 /** The calls as comments, then any generated code. */
 export function describe({ commands }: CommandList): string {
   const calls = commands.map((command) => {
-    const name = "kernel" in command ? "launch" : `aclnn${command.operator}`;
+    const name = command.kind === "call" ? `aclnn${command.operator}` : command.kind;
     return `// ${name}(${command.args.map(describeArgument).join(", ")})`;
   });
   return [
     ...calls,
-    ...commands.flatMap((command) => ("kernel" in command ? command.kernel.source : [])),
+    ...commands.flatMap((command) => (command.kind === "launch" ? command.kernel.source : [])),
   ].join("\n");
 }

@@ -7,7 +7,7 @@ import { printKernel } from "./fusion/print.js";
 import { VECTOR_DTYPES, vectorize, vectorRule } from "./fusion/vector.js";
 import type { Catalog } from "./library/builder.js";
 import { lowerToLibrary } from "./library/lower.js";
-import { dtypesOf, groupOf } from "./nodes.js";
+import { dtypesOf, groupOf, hasKnownAttrs } from "./nodes.js";
 
 export class Lowering {
   constructor(
@@ -17,6 +17,7 @@ export class Lowering {
   ) {}
 
   supports(node: Node): boolean {
+    if (!hasKnownAttrs(node)) return false;
     return !this.standsAlone(node) || !lowerToLibrary(this.catalog, groupOf([node], node.outputs)).missing;
   }
 
@@ -34,6 +35,6 @@ export class Lowering {
     // A lone op goes to the library where it can, which needs no compiling.
     const alone = group.nodes.length === 1 && lowerToLibrary(this.catalog, group);
     if (alone && !alone.missing) return alone.finish();
-    return lowerToKernel(this.catalog, group, printKernel(vectorize(group), unit, this.tile));
+    return lowerToKernel(this.catalog, group, printKernel(vectorize(group, unit), unit, this.tile));
   }
 }

@@ -10,6 +10,8 @@ export interface VectorUnit {
   readonly cores: number;
   /** The part of a core's on-chip buffer that a kernel may take. */
   readonly bufferBytes: number;
+  /** Whether its Exp can be configured to keep subnormal results. */
+  readonly hasExpConfig?: boolean;
 }
 
 export interface Product {
@@ -19,39 +21,76 @@ export interface Product {
   readonly saturates?: boolean;
   /** Absent where aclrtc has no target. */
   readonly vector?: VectorUnit;
-  lacks(operator: Operator, dtype: DType): boolean;
+  /** The operators whose manual pages say that the product does not support them. */
+  readonly lacks: readonly Operator[];
+  /** Whether an operator that it has cannot take tensors of these dtypes. */
+  refuses?(operator: Operator, dtypes: readonly DType[]): boolean;
 }
 
 /** Of the 184 KiB that are usable, Select needs 8 left free. */
 const VECTOR_2201: VectorUnit = { arch: "dav-2201", cores: 40, bufferBytes: (184 - 8) * 1024 };
 
+const VECTOR_3510 = { arch: "dav-3510", bufferBytes: 248 * 1024, hasExpConfig: true };
+
+const LACKING_ON_3510: readonly Operator[] = [
+  "Cummax",
+  "Cumprod",
+  "Gather",
+  "XLogYScalarOther",
+  "XLogYScalarSelf",
+  "XLogYTensor",
+];
+const LACKING_BEFORE_A2: readonly Operator[] = ["Cumprod", "Exp", "Flip", "Gather", "Log"];
+
+const refusedBeforeA2 = (operator: Operator, dtypes: readonly DType[]): boolean =>
+  dtypes.includes("bfloat16") || (operator === "Minimum" && dtypes.includes("bool"));
+
+/** The SoC names are those of the runtime's platform files: an Ascend910B is no A2, but an Ascend910B1 is. */
 const PRODUCTS: readonly Product[] = [
   {
     name: "Atlas training (910A)",
-    soc: /^Ascend910A/,
+    soc: /^Ascend910(Pro|Premium)?[AB]$/,
     saturates: true,
-    lacks: (operator, dtype) => dtype === "bfloat16" || operator === "Exp",
+    lacks: LACKING_BEFORE_A2,
+    refuses: refusedBeforeA2,
   },
   {
     name: "Atlas inference (310P)",
     soc: /^Ascend310P/,
     saturates: true,
-    lacks: (operator, dtype) =>
-      dtype === "bfloat16" || ["Exp", "Cummax", "XLogYScalarOther"].includes(operator),
+    lacks: [
+      ...LACKING_BEFORE_A2,
+      "Add",
+      "Cummax",
+      "Div",
+      "EqTensor",
+      "LtTensor",
+      "Neg",
+      "Sqrt",
+      "Sub",
+      "XLogYScalarOther",
+    ],
+    // Its Cast between float32 and int64 is right only within the range of int32.
+    refuses: (operator, dtypes) =>
+      refusedBeforeA2(operator, dtypes) ||
+      (operator === "Cast" && dtypes.includes("float32") && dtypes.includes("int64")),
   },
-  { name: "Atlas A2", soc: /^Ascend910B\d/, vector: VECTOR_2201, lacks: () => false },
+  { name: "Atlas A2", soc: /^Ascend910B\d/, vector: VECTOR_2201, lacks: [] },
   {
     name: "Atlas A3",
     soc: /^Ascend910_93/,
     vector: VECTOR_2201,
-    lacks: (operator, dtype) => operator === "Cummax" && dtype === "bfloat16",
+    lacks: [],
+    refuses: (operator, dtypes) => operator === "Cummax" && dtypes.includes("bfloat16"),
   },
   {
     name: "Ascend 950",
-    soc: /^Ascend950/,
-    vector: { arch: "dav-3510", cores: 56, bufferBytes: 248 * 1024 },
-    lacks: (operator) => operator === "Cummax" || operator.startsWith("XLogY"),
+    soc: /^Ascend(950|910_95)/,
+    vector: { ...VECTOR_3510, cores: 56 },
+    lacks: LACKING_ON_3510,
   },
+  // The operators' pages do not list it. It has the 950's architecture.
+  { name: "Ascend 350", soc: /^Ascend350/, vector: { ...VECTOR_3510, cores: 28 }, lacks: LACKING_ON_3510 },
 ];
 
 export function productOf(soc: string): Product {
@@ -76,15 +115,19 @@ const ACCEPTED: Readonly<Record<Operator, readonly DType[]>> = {
   Amin: COMMON,
   Cast: DTYPES,
   Cummax: COMMON,
+  Cummin: COMMON,
   Cumprod: NUMBERS,
   Cumsum: NUMBERS,
+  CumsumV2: NUMBERS,
   Div: FLOATS,
   EqTensor: COMMON,
   Equal: DTYPES,
   Exp: FLOATS,
   Flip: COMMON,
+  Gather: DTYPES,
   LeTensor: COMMON,
   Log: FLOATS,
+  LogSumExp: NARROW_FLOATS,
   LtTensor: COMMON,
   Maximum: COMMON,
   Minimum: COMMON,
@@ -100,5 +143,7 @@ const ACCEPTED: Readonly<Record<Operator, readonly DType[]>> = {
   XLogYTensor: NARROW_FLOATS,
 };
 
-export const accepts = (product: Product, operator: Operator, dtype: DType): boolean =>
-  ACCEPTED[operator].includes(dtype) && !product.lacks(operator, dtype);
+export const accepts = ({ lacks, refuses }: Product, operator: Operator, dtypes: readonly DType[]): boolean =>
+  dtypes.every((dtype) => ACCEPTED[operator].includes(dtype)) &&
+  !lacks.includes(operator) &&
+  !refuses?.(operator, dtypes);

@@ -1,33 +1,39 @@
-// Queues a command list on the card. Whatever it creates on the way is released once the stream has passed it.
+// Queues a command list on the card. The descriptors that it creates are released once the stream has passed them.
 import type { Launch, Numeric, TypedArray } from "@opfuse/core";
-import { allocateArray, bytesPerElement, elementWriter, isBig } from "@opfuse/core/internal";
-import { ACL_DTYPES, FORMAT_ND, type Handle, type Operator, phasesOf } from "./cann/abi.js";
-import type { Device, DeviceBuffer } from "./cann/device.js";
+import { allocateArray, badIndexError, bytesPerElement, elementWriter, isBig } from "@opfuse/core/internal";
+import { ACL_DTYPES, FORMAT_ND, type Handle, phasesOf } from "./cann/abi.js";
+import type { Device } from "./cann/device.js";
+import type { DeviceBuffer } from "./cann/memory.js";
 import type { Resource } from "./cann/stream.js";
 import {
   type Argument,
+  type BoundsCheck,
   type CommandList,
   isView,
   isViewOrScalar,
+  type KernelLaunch,
+  type OperatorCall,
   type ScalarArgument,
   type View,
-  type ViewOrScalar,
 } from "./commands.js";
-import type { VectorKernel } from "./fusion/print.js";
 
 const int64s = (values: readonly number[]): BigInt64Array => BigInt64Array.from(values, BigInt);
 
-export function submit(device: Device, list: CommandList, launch: Launch<DeviceBuffer>): void {
-  const submission = new Submission(device, launch);
-  try {
-    submission.enqueue(list);
-  } finally {
-    for (const resource of submission.resources) device.stream.release(resource);
-  }
+const subrange = (
+  buffer: DeviceBuffer,
+  { offset, bytes }: { offset: number; bytes: number },
+): DeviceBuffer => ({
+  ...buffer,
+  handle: buffer.handle + BigInt(offset),
+  bytes,
+});
+
+export function submit(device: Device, list: CommandList, launch: Launch<DeviceBuffer>): Promise<void> {
+  return new Submission(device, launch).enqueue(list);
 }
 
 class Submission {
-  readonly resources: Resource[] = [];
+  readonly #descriptors: Resource[] = [];
   readonly #storage: DeviceBuffer[];
   readonly #numbers: readonly Numeric[];
 
@@ -39,23 +45,43 @@ class Submission {
     this.#numbers = scalars;
   }
 
-  enqueue({ temporaries, commands }: CommandList): void {
-    this.device.stream.makeCurrent();
-    for (const { bytes, content } of temporaries) {
-      const buffer = this.#allocate(bytes);
-      this.#storage.push(buffer);
-      if (content) this.device.copyIn(buffer, this.#encode(content));
-    }
-    for (const command of commands) {
-      if ("kernel" in command) this.#launch(command.kernel, command.args, command.length);
-      else this.#call(command.operator, command.args);
+  async enqueue({ scratchBytes, temporaries, commands }: CommandList): Promise<void> {
+    const { stream, memory } = this.device;
+    stream.makeCurrent();
+    memory.reclaimScalars();
+    const scratch = scratchBytes > 0 ? memory.takeArena("scratch", scratchBytes) : undefined;
+    try {
+      for (const temporary of temporaries) {
+        this.#storage.push(
+          "content" in temporary
+            ? this.#upload(temporary.content)
+            : subrange(scratch as DeviceBuffer, temporary),
+        );
+      }
+      for (const command of commands) {
+        if (command.kind === "call") this.#call(command);
+        else if (command.kind === "launch") this.#launch(command);
+        else await this.#checkBounds(command);
+      }
+    } finally {
+      if (scratch) memory.returnArena("scratch", scratch);
+      for (const descriptor of this.#descriptors) stream.release(descriptor);
     }
   }
 
-  #allocate(bytes: number): DeviceBuffer {
-    const buffer = this.device.allocate(bytes);
-    this.resources.push(buffer);
+  #upload(scalar: ScalarArgument): DeviceBuffer {
+    const buffer = this.device.memory.takeScalar();
+    this.device.copyIn(buffer, this.#encode(scalar));
     return buffer;
+  }
+
+  async #checkBounds({ args, size }: BoundsCheck): Promise<void> {
+    for (const { storage, dtype } of args) {
+      const data = allocateArray(dtype, 1);
+      await this.device.read(this.#storage[storage], data);
+      if (data[0] < 0 || data[0] >= size) throw badIndexError(size, data[0]);
+    }
+    this.device.stream.makeCurrent();
   }
 
   #encode(scalar: ScalarArgument): TypedArray {
@@ -65,21 +91,25 @@ class Submission {
     return data;
   }
 
-  #call(operator: Operator, args: readonly Argument[]): void {
-    const { cann, stream } = this.device;
+  #call({ operator, args }: OperatorCall): void {
+    const { cann, stream, memory } = this.device;
     const [prepare, enqueue] = phasesOf(operator);
     const described = args.map((argument) => this.#marshal(argument));
     const bytes = new BigUint64Array(1);
     const executor = cann.query(prepare, (out) => [...described, bytes, out]);
-    let workspace: Handle | null = null;
+    let workspace: DeviceBuffer | undefined;
     try {
-      if (bytes[0] > 0n) workspace = this.#allocate(Number(bytes[0])).handle;
+      if (bytes[0] > 0n) workspace = memory.takeArena("workspace", Number(bytes[0]));
     } catch (error) {
       // Only the second phase deletes an executor by itself.
       cann.call("aclDestroyAclOpExecutor", executor);
       throw error;
     }
-    stream.enqueue(enqueue, workspace, bytes[0], executor, stream.handle);
+    try {
+      stream.enqueue(enqueue, workspace?.handle ?? null, bytes[0], executor, stream.handle);
+    } finally {
+      if (workspace) memory.returnArena("workspace", workspace);
+    }
   }
 
   #marshal(argument: Argument): Handle | number | boolean {
@@ -96,11 +126,11 @@ class Submission {
 
   #create(kind: "Tensor" | "Scalar" | "IntArray", ...args: unknown[]): Handle {
     const handle = this.device.cann.create(`aclCreate${kind}`, ...args);
-    this.resources.push({ handle, destroy: `aclDestroy${kind}` });
+    this.#descriptors.push({ handle, destroy: `aclDestroy${kind}` });
     return handle;
   }
 
-  #launch({ source, tile, unit }: VectorKernel, args: readonly ViewOrScalar[], length: number): void {
+  #launch({ kernel: { source, tile, unit }, args, length }: KernelLaunch): void {
     const { stream, binaries } = this.device;
     const entry = binaries.entryOf(source, unit.arch);
     // Every parameter takes eight bytes, so that no rule of padding can matter.

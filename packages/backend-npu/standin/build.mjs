@@ -24,7 +24,7 @@ const LIBRARIES = {
   acl_rt: { sources: ["card", "runtime", "element", "kernels", "vector_core"], links: [] },
   nnopbase: { sources: ["descriptors"], links: ["acl_rt"] },
   opapi_math: { sources: ["elementwise", "folds"], links: ["nnopbase", "acl_rt"] },
-  opapi_nn: { sources: ["flip"], links: ["nnopbase", "acl_rt"] },
+  opapi_nn: { sources: ["indexing"], links: ["nnopbase", "acl_rt"] },
   acl_rtc: { sources: ["compiler"], links: ["acl_rt"] },
 };
 const KERNEL_HEADERS = ["kernel_operator.h", "vector_core.h", "element.h"];

@@ -58,6 +58,7 @@ int guarded(const char *name, const std::function<void()> &body, bool consumes) 
 }  // namespace
 
 Settings settings = initialSettings();
+uint64_t allocatedBytes = 0;
 thread_local std::string lastError;
 
 void record(const std::string &rule) { violations.push_back(rule); }
@@ -80,10 +81,11 @@ void countLaunch(const std::string &name) { launches.push_back(name); }
 
 Product product() {
   auto is = [](const char *prefix) { return settings.soc.rfind(prefix, 0) == 0; };
-  if (is("Ascend910A")) return Product::Ascend910A;
+  for (const char *name : {"Ascend910A", "Ascend910B", "Ascend910ProA", "Ascend910ProB", "Ascend910PremiumA"})
+    if (settings.soc == name) return Product::Ascend910A;
   if (is("Ascend310P")) return Product::Ascend310P;
   if (is("Ascend910_93")) return Product::A3;
-  return is("Ascend950") ? Product::Ascend950 : Product::A2;
+  return is("Ascend950") || is("Ascend910_95") || is("Ascend350") ? Product::Ascend950 : Product::A2;
 }
 
 int vectorCores() { return product() == Product::Ascend950 ? 56 : architecture() ? 40 : 7; }
@@ -159,7 +161,7 @@ const char *standinReport() {
   std::map<std::string, int> live;
   for (const auto &each : objects) live[each.second->kind]++;
   report = "{\"live\":" + json(live) + ",\"calls\":" + json(calls) + ",\"launches\":" + json(launches) +
-           ",\"violations\":" + json(violations) + "}";
+           ",\"violations\":" + json(violations) + ",\"allocatedBytes\":" + std::to_string(allocatedBytes) + "}";
   return report.c_str();
 }
 }

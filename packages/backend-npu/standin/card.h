@@ -59,10 +59,11 @@ struct Settings {
   /** How long queued work takes to finish. */
   int latencyMs = 0;
   uint64_t memoryBytes = uint64_t{1} << 31;
-  /** The name of a vector instruction that is slightly wrong, as if by a bad compiler. */
+  /** A vector instruction that is slightly wrong, or "Cummin ties" or "Cummin NaN" for another rule. */
   std::string miscompiled;
 };
 extern Settings settings;
+extern uint64_t allocatedBytes;
 Product product();
 int vectorCores();
 /** For aclrtc's option; null on a product that it does not compile for. */

@@ -1,12 +1,34 @@
 #include "descriptors.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace standin {
 namespace {
 
 constexpr int FORMAT_ND = 2;
 constexpr size_t MAX_RANK = 8;
+
+/** From the table of products at the top of each operator's page in CANN's manual. */
+const std::map<std::string, std::set<Product>> UNSUPPORTED = {
+    {"aclnnAdd", {Product::Ascend310P}},
+    {"aclnnCummax", {Product::Ascend310P, Product::Ascend950}},
+    {"aclnnCumprod", {Product::Ascend910A, Product::Ascend310P, Product::Ascend950}},
+    {"aclnnDiv", {Product::Ascend310P}},
+    {"aclnnEqTensor", {Product::Ascend310P}},
+    {"aclnnExp", {Product::Ascend910A, Product::Ascend310P}},
+    {"aclnnFlip", {Product::Ascend910A, Product::Ascend310P}},
+    {"aclnnGather", {Product::Ascend910A, Product::Ascend310P, Product::Ascend950}},
+    {"aclnnLog", {Product::Ascend910A, Product::Ascend310P}},
+    {"aclnnLtTensor", {Product::Ascend310P}},
+    {"aclnnNeg", {Product::Ascend310P}},
+    {"aclnnSqrt", {Product::Ascend310P}},
+    {"aclnnSub", {Product::Ascend310P}},
+    {"aclnnXLogYScalarOther", {Product::Ascend310P, Product::Ascend950}},
+    {"aclnnXLogYScalarSelf", {Product::Ascend950}},
+    {"aclnnXLogYTensor", {Product::Ascend950}},
+};
 
 /** For the functions that return a handle, or null. */
 void *create(const char *name, const char *kind, const std::function<Ref<Object>()> &make) {
@@ -27,6 +49,26 @@ Dims contiguousStrides(const Dims &shape) {
   Dims strides(shape.size(), 1);
   for (size_t dim = shape.size(); dim-- > 1;) strides[dim - 1] = strides[dim] * shape[dim];
   return strides;
+}
+
+bool isContiguous(const Tensor &tensor) {
+  Dims strides = contiguousStrides(tensor.shape);
+  for (size_t dim = 0; dim < strides.size(); dim++)
+    if (tensor.shape[dim] > 1 && tensor.strides[dim] != strides[dim]) return false;
+  return true;
+}
+
+void timeOutIfSkinny(const Dims &shape) {
+  constexpr int64_t SKINNY = 16, HUGE_COUNT = 1 << 16;
+  size_t rank = shape.size();
+  bool skinny = rank > 2 && shape[rank - 1] * shape[rank - 2] < SKINNY && countOf(shape) >= HUGE_COUNT;
+  require(!skinny, CORE_TIMEOUT, "an operator timed out on a long tensor with short last axes");
+}
+
+void OpExecutor::setOperator(const std::string &name) {
+  auto found = UNSUPPORTED.find(name);
+  check(found == UNSUPPORTED.end() || !found->second.count(product()), "this product lacks the operator");
+  task.name = name;
 }
 
 Cursor::Cursor(const Tensor &tensor, const Dims &shape)

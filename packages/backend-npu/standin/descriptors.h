@@ -25,6 +25,9 @@ struct IntArray : Object {
 
 int64_t countOf(const Dims &shape);
 Dims contiguousStrides(const Dims &shape);
+bool isContiguous(const Tensor &tensor);
+/** As the manual warns that Equal and Log may. */
+void timeOutIfSkinny(const Dims &shape);
 
 /** Walks a tensor in row-major order, as if it were broadcast to `shape`. */
 class Cursor {
@@ -54,6 +57,7 @@ struct OpExecutor : Object {
   std::vector<Handle> handles;
   uint64_t workspaceBytes = 0;
 
+  void setOperator(const std::string &name);
   const Tensor &tensor(Handle handle, DTypes accepted);
   const Scalar &scalar(Handle handle);
   /** Distinct axes of `of`, counted from the front. */
@@ -80,8 +84,8 @@ int secondPhase(const char *name, void *workspace, uint64_t workspaceBytes, void
 #define OPERATOR(Name, parameters, ...)                                                       \
   extern "C" int aclnn##Name##GetWorkspaceSize(UNPARENTHESIZE parameters, uint64_t *bytes,    \
                                                void **executor) {                             \
-    return firstPhase(__func__, bytes, executor, [&](OpExecutor &call) -> Work {                    \
-      call.task.name = "aclnn" #Name;                                                         \
+    return firstPhase(__func__, bytes, executor, [&](OpExecutor &call) -> Work {              \
+      call.setOperator("aclnn" #Name);                                                        \
       return __VA_ARGS__;                                                                     \
     });                                                                                       \
   }                                                                                           \

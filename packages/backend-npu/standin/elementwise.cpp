@@ -87,12 +87,19 @@ Work withAlpha(OpExecutor &call, Handle self, Handle other, Handle alpha, Handle
 }
 
 Work exponential(OpExecutor &call, Handle self, Handle out) {
-  check(architecture(), "this product has no Exp");
   return uniform(call, FLOATS, {self}, out, [](DType dtype) -> Formula {
     return [=](Element x, Element, Element) {
       return ofReal(dtype == F64 ? std::exp(x.real) : flushingExp(x.real));
     };
   });
+}
+
+Work logarithm(OpExecutor &call, Handle self, Handle out) {
+  Work work = ofFloats(call, {self}, out, [](double x, double) { return std::log(x); });
+  return [work, shape = lookup<Tensor>(self)->shape] {
+    timeOutIfSkinny(shape);
+    work();
+  };
 }
 
 Formula absolute(DType dtype) {
@@ -113,8 +120,6 @@ Work scaling(OpExecutor &call, Handle self, Handle other, Handle out) {
 
 /** One of `x` and `y` may be a scalar instead. */
 Work xLogY(OpExecutor &call, std::vector<Handle> tensors, const Scalar *x, const Scalar *y, Handle out) {
-  check(product() != Product::Ascend950 && !(y && product() == Product::Ascend310P),
-        "this product has no such XLogY");
   return uniform(call, FLOATS & ~(1 << F64), tensors, out, [=](DType) -> Formula {
     return [=](Element first, Element second, Element) {
       float left = (x ? x->value : first).real, right = (y ? y->value : x ? first : second).real;
@@ -133,6 +138,8 @@ Work selection(OpExecutor &call, Handle condition, Handle self, Handle other, Ha
 
 Element converted(Element x, DType from, DType to) {
   constexpr int64_t GARBAGE = 0x5a5a5a5a5a5a5a5a;
+  bool through32Bits = product() == Product::Ascend310P && (1 << from | 1 << to) == (1 << F32 | 1 << S64);
+  if (through32Bits && std::fabs(x.real) >= 0x1p31) return ofWhole(GARBAGE);
   if (to == BOOL) return ofWhole(x.real != 0);
   if (isFloat(to)) {
     uint64_t magnitude = x.real < 0 ? -uint64_t(x.whole) : x.whole;
@@ -155,10 +162,7 @@ Element converted(Element x, DType from, DType to) {
 
 Work conversion(OpExecutor &call, Handle self, DType dtype, Handle out) {
   const Tensor &from = call.tensor(self, EVERY);
-  Dims dense = contiguousStrides(from.shape);
-  for (size_t dim = 0; dim < dense.size(); dim++)
-    check(from.dtype != BOOL || from.shape[dim] == 1 || from.strides[dim] == dense[dim],
-          "Cast needs bools contiguous");
+  check(from.dtype != BOOL || isContiguous(from), "Cast needs bools contiguous");
   return mapping({&from}, call.tensor(out, 1 << dtype),
                  [&from, dtype](Element x, Element, Element) { return converted(x, from.dtype, dtype); });
 }
@@ -169,7 +173,7 @@ Work conversion(OpExecutor &call, Handle self, DType dtype, Handle out) {
 #define BINARY(Name, ...) OPERATOR(Name, (Handle self, Handle other, Handle out), __VA_ARGS__)
 
 UNARY(Exp, exponential(call, self, out))
-UNARY(Log, ofFloats(call, {self}, out, [](double x, double) { return std::log(x); }))
+UNARY(Log, logarithm(call, self, out))
 UNARY(Sqrt, ofFloats(call, {self}, out, [](double x, double) { return std::sqrt(x); }))
 UNARY(Neg, uniform(call, FLOATS | 1 << S8 | 1 << S32 | 1 << S64, {self}, out,
                    arithmetic([](auto x, auto) { return -x; })))
@@ -178,7 +182,8 @@ BINARY(Mul, uniform(call, COMMON, {self, other}, out, arithmetic(std::multiplies
 BINARY(Muls, scaling(call, self, other, out))
 BINARY(Div, ofFloats(call, {self, other}, out, [](double a, double b) { return a / b; }))
 BINARY(Maximum, uniform(call, COMMON, {self, other}, out, extreme(std::greater<>())))
-BINARY(Minimum, uniform(call, COMMON, {self, other}, out, extreme(std::less<>())))
+BINARY(Minimum, uniform(call, architecture() ? COMMON : FLOATS | INTEGERS, {self, other}, out,
+                        extreme(std::less<>())))
 BINARY(EqTensor, comparison(call, self, other, out, std::equal_to<>()))
 BINARY(LtTensor, comparison(call, self, other, out, std::less<>()))
 BINARY(LeTensor, comparison(call, self, other, out, std::less_equal<>()))

@@ -113,6 +113,11 @@ template <class T> struct DataCopyPadExtParams {
   T paddingValue;
 };
 
+enum class ExpAlgo { INTRINSIC, PRECISION_1ULP_FTZ_FALSE };
+struct ExpConfig {
+  ExpAlgo algo;
+};
+
 template <class T> using In = const LocalTensor<T> &;
 
 template <class T>
@@ -125,6 +130,9 @@ template <class T> void DataCopyPad(const GlobalTensor<T> &to, In<T> from, const
 }
 
 template <class T> void Exp(In<T> to, In<T> x, int32_t n) { core::compute(core::EXP, to, x, {}, {}, 0, n); }
+template <class T, const ExpConfig &config> void Exp(In<T> to, In<T> x, int32_t n) {
+  core::compute(config.algo == ExpAlgo::INTRINSIC ? core::EXP : core::CONFIGURED_EXP, to, x, {}, {}, 0, n);
+}
 template <class T> void Ln(In<T> to, In<T> x, int32_t n) { core::compute(core::LN, to, x, {}, {}, 0, n); }
 template <class T> void Sqrt(In<T> to, In<T> x, int32_t n) { core::compute(core::SQRT, to, x, {}, {}, 0, n); }
 template <class T> void Add(In<T> to, In<T> a, In<T> b, int32_t n) {

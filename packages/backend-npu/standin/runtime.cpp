@@ -29,7 +29,6 @@ struct Stream : Object {
 };
 
 bool initialised = false;
-uint64_t allocatedBytes = 0;
 /** A default context for each aclrtSetDevice that is not yet undone. */
 std::multimap<int, void *> deviceUses;
 thread_local void *currentContext = nullptr;

@@ -15,7 +15,7 @@ enum { LT, GT, EQ, LE, GE, NE };
 enum { TENSOR_SCALAR_MODE = 1, TENSOR_TENSOR_MODE = 2 };
 enum { CAST_NONE, CAST_RINT };
 constexpr const char *NAMES[] = {"Exp", "Ln",        "Sqrt",    "Add",    "Sub", "Mul",
-                                 "Div", "Duplicate", "Compare", "Select", "Cast"};
+                                 "Div", "Duplicate", "Compare", "Select", "Cast", "ExpConfig"};
 
 struct Buffer {
   enum State { FREE, ALLOCATED, QUEUED, DEQUEUED };
@@ -101,6 +101,9 @@ double calculate(Instruction instruction, double x, double y) {
   switch (instruction) {
     case EXP:
       return flushingExp(x);
+    case CONFIGURED_EXP:
+      require(product() == Product::Ascend950, VECTOR_EXCEPTION, "only a 950's Exp takes an ExpConfig");
+      return std::exp(x);
     case LN:
       return std::log(x);
     case SQRT:

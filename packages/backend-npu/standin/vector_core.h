@@ -7,7 +7,7 @@
 namespace standin::core {
 
 enum Position { INPUT, OUTPUT, WORK };
-enum Instruction { EXP, LN, SQRT, ADD, SUB, MUL, DIV, DUPLICATE, COMPARE, SELECT, CAST };
+enum Instruction { EXP, LN, SQRT, ADD, SUB, MUL, DIV, DUPLICATE, COMPARE, SELECT, CAST, CONFIGURED_EXP };
 
 /** A part of an on-chip buffer, or a scalar if `scalar` is set. */
 struct Operand {

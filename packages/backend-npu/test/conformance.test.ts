@@ -6,7 +6,7 @@ import { open, report, useStandin } from "./standin.js";
 useStandin();
 
 /** What CANN has no operator for. */
-const LACKING = /^(gather|logsumexp|logcumsumexp) with |^\w+ with uint(16|32|64)/;
+const LACKING = /^logcumsumexp with |^\w+ with uint(16|32|64)/;
 /** These are one op each, so they take the same path with and without fusion. */
 const SLOW_AND_ALIKE = /^large: (binding size|dispatch limit|leak on readback)/;
 const RUNS = 25;

@@ -31,6 +31,17 @@ test.each(["aclrtGetDeviceCount", "aclrtSetDevice", "aclrtCreateContext", "aclrt
   },
 );
 
+test.each([
+  [507017, /AI CPU timeout.*smaller parts/],
+  [507034, /vector core timeout.*smaller parts/],
+  [507018, /ASCEND_LOG_PRINT_TO_STDOUT=1.*ASCEND_SLOG_PRINT_TO_STDOUT=1/],
+])("status %i has its meaning and a remedy", async (status, message) => {
+  install(WITHOUT_COMPILER);
+  const executor = await open();
+  inject("task", status);
+  await expect(executor.evaluate(graph)).rejects.toThrow(message);
+});
+
 test("a card whose operators cannot run does not open, and says what to install", async () => {
   inject("aclnnExpGetWorkspaceSize", 561112);
   await expect(open()).rejects.toMatchObject({
@@ -53,7 +64,6 @@ test("a failure at any call of an evaluation is a coded error, after which the e
       "aclCreateIntArray",
       "aclDestroyScalar",
       "aclnnFlip",
-      "aclrtFree",
       "aclrtMemcpy",
       "aclrtStreamQuery",
     ]),
@@ -66,6 +76,19 @@ test("a failure at any call of an evaluation is a coded error, after which the e
       expect(report().live, `${name} ${skip}`).toEqual(before.live);
       expect((await executor.evaluate(graph)).toArray()).toEqual([6, 8]);
     }
+  }
+});
+
+test("a failure at any allocation of a first evaluation is a coded error, after which the executor works", async () => {
+  install(WITHOUT_COMPILER);
+  const first = await open();
+  const before = report().calls.aclrtMalloc;
+  await first.evaluate(graph);
+  for (let skip = report().calls.aclrtMalloc - before - 1; skip >= 0; skip--) {
+    const executor = await open();
+    inject("aclrtMalloc", STATUS, { skip });
+    await expect(executor.evaluate(graph)).rejects.toMatchObject(failureOf("aclrtMalloc"));
+    expect((await executor.evaluate(graph)).toArray()).toEqual([6, 8]);
   }
   expect(report().calls.aclDestroyAclOpExecutor).toBeGreaterThan(0);
 });

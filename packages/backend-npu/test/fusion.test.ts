@@ -43,7 +43,7 @@ const PRODUCT = near([0, Math.E * Math.LN2, 0, Math.exp(2) * Math.log(3)]);
 const divergence = sub(xlogy(p, p), xlogy(p, q));
 const DIVERGENCE = near([0, -Math.LN2, 2 * Math.LN2, -Math.log(3)]);
 
-test("on an A2, the five core ops are three launches: the fused kernel, Cummax, Equal", async () => {
+test("on an A2, the five core ops stay on the AI cores: the fused kernel, Cummin of its negation, Equal", async () => {
   const executor = await open();
   const { values } = cummax(product, -1);
   const expected = await executor.evaluate(values);
@@ -52,7 +52,7 @@ test("on an A2, the five core ops are three launches: the fused kernel, Cummax, 
   const same = equal(values, expected);
   expect(await traced(executor, same)).toEqual({
     values: [true],
-    launches: ["kernel", "aclnnCummax", "aclnnEqual"],
+    launches: ["kernel", "aclnnNeg", "aclnnCummin", "aclnnNeg", "aclnnEqual"],
   });
   const { kernels } = executor.explain(same);
   expect(kernels.map(({ ops }) => ops)).toEqual([["exp", "xlogy", "mul"], ["cummax"], ["equal"]]);
@@ -65,6 +65,23 @@ test.each(["A3", 950] as const)("the %s fuses too", async (name) => {
   const executor = await open();
   expect(await traced(executor, product)).toEqual({ values: PRODUCT, launches: ["kernel"] });
   expect(executor.backend.notes).toEqual([]);
+});
+
+test("high-precision exp is one instruction on a 950, and is not fused if that fails its probe", async () => {
+  const tiny = exp(neg(tensor([100, 0])), { precision: "high" });
+  const values = [27 * 2 ** -149, 1];
+  configure({ soc: SOCS[950] });
+  const executor = await open();
+  expect(await traced(executor, tiny)).toEqual({ values, launches: ["kernel"] });
+  expect(executor.explain(tiny).kernels[0].source.match(/^ *Exp\b.*?\(/gm)).toEqual([
+    expect.stringContaining("Exp<float, "),
+  ]);
+
+  configure({ soc: SOCS[950], miscompiled: "ExpConfig" });
+  expect(await traced(await open(), tiny)).toEqual({
+    values,
+    launches: expect.not.arrayContaining(["kernel"]),
+  });
 });
 
 test("arithmetic fuses, and keeps its special values", async () => {
@@ -96,7 +113,7 @@ test("arithmetic fuses, and keeps its special values", async () => {
   await expectFused(cast(add(lt(p, 2), lt(p, 1)), "float32"), [1, 1, 0, 1]);
 });
 
-/** Seven float buffers and a mask in 176 KiB, less 32 bytes for aligning each, in whole runs of 64. */
+/** Seven float buffers and a mask in 176 KiB, less 32 bytes for aligning each, in multiples of 64. */
 const FITTING_TILE = 64 * Math.floor((176 * 1024 - 8 * 32) / (7 * 4 + 1 / 8) / 64);
 
 test.each([
@@ -199,7 +216,9 @@ describe("stays op by op, and says why", () => {
   test("for bools alone, if only their probe fails", async () => {
     inject("aclrtcCompileProg", 176003, { skip: 1 });
     const executor = await open();
-    expect(executor.backend.notes).toEqual([expect.stringMatching(/^ops on bool run op by op/)]);
+    expect(executor.backend.notes).toEqual([
+      expect.stringMatching(/^ops on bool and high-precision exp run op by op/),
+    ]);
     expect((await traced(executor, lt(divergence, 1))).launches).toEqual(["kernel", "aclnnLtTensor"]);
   });
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tensor } from "@opfuse/core";
-import { flip, mul } from "@opfuse/ops";
+import { flip, gather, mul } from "@opfuse/ops";
 import { expect, test } from "vitest";
 import { npu } from "../src/index.js";
 import { open as openInBrowser } from "../src/open.browser.js";
@@ -52,14 +52,16 @@ test("finds the libraries under their older names", async () => {
 });
 
 test("an operator whose library is missing is UNSUPPORTED, and the rest works", async () => {
-  const { "libopapi_nn.so": _flip, ...others } = WITHOUT_COMPILER;
+  const { "libopapi_nn.so": _indexing, ...others } = WITHOUT_COMPILER;
   install(others);
   const executor = await open();
-  await expect(executor.evaluate(doubledBackwards)).rejects.toMatchObject({
+  await expect(
+    executor.evaluate(gather(tensor([4]), 0, tensor([0], { dtype: "int32" }))),
+  ).rejects.toMatchObject({
     code: "UNSUPPORTED",
-    message: expect.stringContaining("aclnnFlip"),
+    message: expect.stringContaining("gather"),
   });
-  expect((await executor.evaluate(mul(tensor([4]), 2))).item()).toBe(8);
+  expect((await executor.evaluate(doubledBackwards)).toArray()).toEqual([6, 4, 2]);
 });
 
 test("executors on two cards share the thread without sharing a context", async () => {

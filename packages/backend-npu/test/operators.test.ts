@@ -1,33 +1,28 @@
-import { reference } from "@opfuse/backend-reference";
 import { type Tensor, tensor } from "@opfuse/core";
 import {
   add,
+  arange,
   cast,
   cummax,
   cummin,
+  cumprod,
+  cumsum,
   defineOp,
   defineScan,
   equal,
   exp,
   full,
+  gather,
+  log as logOf,
+  logsumexp,
   maximum,
   mul,
   slice,
   transpose,
   xlogy,
 } from "@opfuse/ops";
-import { beforeEach, describe, expect, test } from "vitest";
-import {
-  configure,
-  install,
-  near,
-  open,
-  report,
-  SOCS,
-  traced,
-  useStandin,
-  WITHOUT_COMPILER,
-} from "./standin.js";
+import { beforeEach, expect, test } from "vitest";
+import { configure, install, near, open, report, traced, useStandin, WITHOUT_COMPILER } from "./standin.js";
 
 useStandin();
 beforeEach(() => void install(WITHOUT_COMPILER));
@@ -45,7 +40,28 @@ test.each<[string, Tensor, unknown[]]>([
   ["XLogYScalarSelf", xlogy(2, x), near([2 * log(3), 0, 2 * log(2), 2 * log(4)])],
   ["XLogYScalarOther", xlogy(x, 2), near([3 * log(2), log(2), 2 * log(2), 4 * log(2)])],
   ["XLogYTensor", xlogy(x, tensor([1, 2])), near([0, log(2), 0, 4 * log(2)])],
-  ["Cummax", cummax(x, -2).indices, [0, 0, 0, 1]],
+  [
+    "Cummax",
+    cummax(
+      tensor(
+        [
+          [3, 1],
+          [2, 4],
+        ],
+        { dtype: "int32" },
+      ),
+      -2,
+    ).indices,
+    [0, 0, 0, 1],
+  ],
+  ["Cummin", cummin(x, -2).indices, [0, 0, 1, 0]],
+  ["CumsumV2", cumsum(x, 1, { reverse: true }), [4, 1, 6, 4]],
+  ["CumsumV2", arange(3), [0, 1, 2]],
+  [
+    "LogSumExp",
+    logsumexp(transpose(x, 0, 1), 0),
+    near([log(Math.E ** 3 + Math.E), log(Math.E ** 2 + Math.E ** 4)]),
+  ],
   ["Equal", equal(x, x), [true]],
   ["Cast", cast(slice(x, 1, { start: 1 }), "float64"), [1, 4]],
 ])("is one call to aclnn%s, with views as strides", async (operator, graph, values) => {
@@ -62,6 +78,23 @@ test.each<[string, Tensor, unknown[]]>([
   ["a number beside float16", mul(tensor([32768], { dtype: "float16" }), 2 ** -27), [2 ** -12]],
   ["integer exp", exp(tensor([0], { dtype: "int8" })), [1]],
   ["a skinny Equal", equal(transpose(full([2, 2, 20_000], 1), 0, 2), full([20_000, 2, 2], 1)), [true]],
+  ["a skinny Log", equal(logOf(full([20_000, 2, 2], 1)), full([20_000, 2, 2], 0)), [true]],
+  [
+    "float64 logsumexp",
+    logsumexp(
+      tensor(
+        [
+          [1000, 1000],
+          [-Infinity, -Infinity],
+          [Infinity, 1],
+          [Number.NaN, 1],
+        ],
+        { dtype: "float64" },
+      ),
+      1,
+    ),
+    [1000 + Math.LN2, -Infinity, Infinity, Number.NaN],
+  ],
   ["int32 to int8", cast(tensor([5000, -3000], { dtype: "int32" }), "int8"), [-120, 72]],
   [
     "a float too large for int32",
@@ -74,6 +107,71 @@ test.each<[string, Tensor, unknown[]]>([
   ["a subnormal exp", exp(tensor([-100]), { precision: "high" }), [27 * 2 ** -149]],
 ])("bridges %s", async (_, graph, expected) => {
   expect((await traced(await open(), graph)).values).toEqual(expected);
+});
+
+test.each<[string, Tensor, unknown[]]>([
+  ["a product stays zero", cumprod(tensor([0, ...new Array(24).fill(1e38)]), 0), new Array(25).fill(0)],
+  [
+    "a product comes back from past float32",
+    cumprod(tensor([2 ** 100, 2 ** 100, 2 ** -100, 0]), 0),
+    [2 ** 100, Infinity, 2 ** 100, 0],
+  ],
+  [
+    "a sum is not regrouped",
+    cumsum(tensor([-1e308, 0, 1e308, 1e308], { dtype: "float64" }), 0),
+    [-1e308, -1e308, 0, 1e308],
+  ],
+])("%s", async (_, graph, expected) => {
+  expect((await traced(await open(), graph)).values).toEqual(expected);
+});
+
+test.each(["float32", "float64", "bool", "uint16"] as const)(
+  "gathers %s from a view, with a smaller index",
+  async (dtype) => {
+    const source = transpose(
+      cast(
+        tensor([
+          [0, 1, 0],
+          [1, 0, 0],
+        ]),
+        dtype,
+      ),
+      0,
+      1,
+    );
+    const picked = gather(
+      source,
+      1,
+      tensor(
+        [
+          [1, 0, 1],
+          [1, 1, 0],
+        ],
+        { dtype: "int64" },
+      ),
+    );
+    const { values, launches } = await traced(await open(), picked);
+    expect(values.map(Number)).toEqual([1, 0, 1, 0, 0, 1]);
+    expect(launches).toContain("aclnnGather");
+  },
+);
+
+test.each([-1, 2, 2 ** 32])("the index %i is a SHAPE error, and never reaches Gather", async (index) => {
+  const executor = await open();
+  const picked = (at: number) => gather(x, 1, tensor([[0], [at]], { dtype: "int64" }));
+  await expect(executor.evaluate(picked(index))).rejects.toMatchObject({
+    code: "SHAPE",
+    message: expect.stringContaining(`index ${index} is out of range for an axis of size 2`),
+  });
+  expect(report().launches).not.toContain("aclnnGather");
+  expect((await executor.evaluate(picked(1))).toArray()).toEqual([[3], [4]]);
+});
+
+test("the maximum of half types keeps off int16, which runs on the AI CPU", async () => {
+  const executor = await open();
+  const graph = maximum(tensor([-0, 1], { dtype: "float16" }), tensor([0, 2], { dtype: "float16" }));
+  expect((await executor.evaluate(graph)).toArray()).toEqual([0, 2]);
+  expect(executor.explain(graph).kernels[0].source).not.toContain("int16");
 });
 
 test("a user's op is not mistaken for the built-in one of its name", async () => {
@@ -126,39 +224,4 @@ test("a long chain does not pile up descriptors", async () => {
   ]);
   expect(report().calls.aclrtSynchronizeStream).toBeGreaterThan(2);
   expect(report().live).not.toHaveProperty("tensor");
-});
-
-describe("products", () => {
-  const halves = tensor([2, 1], { dtype: "bfloat16" });
-  const running = cummax(tensor([2, 1]), 0).values;
-
-  test.each<[keyof typeof SOCS, string, Tensor, number[]]>([
-    [950, "cummax", running, [2, 2]],
-    ["310P", "cummax", running, [2, 2]],
-    ["310P", "bfloat16", mul(halves, halves), [4, 1]],
-    ["910A", "bfloat16", mul(halves, halves), [4, 1]],
-    ["310P", "exp", exp(tensor([0])), [1]],
-    ["910A", "exp", exp(tensor([0])), [1]],
-    ["A3", "bfloat16", cummax(halves, 0).values, [2, 2]],
-    ["A2", "uint32", mul(tensor([3], { dtype: "uint32" }), 2), [6]],
-  ])("the %s refuses %s up front, or falls back when asked", async (product, word, graph, expected) => {
-    configure({ soc: SOCS[product] });
-    const [strict, lenient] = [await open(), await open({ fallback: reference() })];
-    await expect(strict.evaluate(graph)).rejects.toMatchObject({
-      code: "UNSUPPORTED",
-      message: expect.stringContaining(word),
-    });
-    expect(report().calls).not.toHaveProperty("aclrtMalloc");
-    expect((await lenient.evaluate(graph)).toArray()).toEqual(expected);
-    expect(lenient.explain(graph).kernels.map(({ backend }) => backend)).toEqual(["reference"]);
-  });
-
-  test.each(["310P", 950] as const)(
-    "the %s computes xlogy without the operator that it lacks",
-    async (product) => {
-      configure({ soc: SOCS[product] });
-      const result = await (await open()).evaluate(xlogy(tensor([0, 2]), 3));
-      expect(result.toArray()).toEqual(near([0, 2 * log(3)]));
-    },
-  );
 });

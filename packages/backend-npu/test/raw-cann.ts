@@ -37,7 +37,7 @@ const PROTOTYPES = {
     "int aclDestroyTensor(void *)",
     "int aclDestroyScalar(void *)",
   ],
-  "libopapi_nn.so": operators({ Flip: "void *, void *, void *" }),
+  "libopapi_nn.so": operators({ Flip: "void *, void *, void *", Gather: "void *, int64_t, void *, void *" }),
   "libopapi_math.so": operators({
     Neg: "void *, void *",
     Exp: "void *, void *",

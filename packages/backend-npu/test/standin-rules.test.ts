@@ -169,9 +169,14 @@ describe("operators", () => {
     ["A2", "XLogYTensor", () => [of(F64), of(F64), of(F64)], /dtype/],
     ["A3", "Cummax", () => [of(BF16), 0, of(BF16), of(S32)], /dtype/],
     ["310P", "Mul", () => [of(BF16), of(BF16), of(BF16)], /no bfloat16/],
-    ["910A", "Exp", () => [of(F32), of(F32)], /no Exp/],
-    [950, "Cummax", () => [of(F32), 0, of(F32), of(S32)], /no Cummax/],
-    [950, "XLogYTensor", () => [of(F32), of(F32), of(F32)], /no such XLogY/],
+    ["910A", "Exp", () => [of(F32), of(F32)], /lacks the operator/],
+    [950, "Cummax", () => [of(F32), 0, of(F32), of(S32)], /lacks the operator/],
+    [950, "XLogYTensor", () => [of(F32), of(F32), of(F32)], /lacks the operator/],
+    [950, "Cumprod", () => [of(F32), card.scalar(0), F32, of(F32)], /lacks the operator/],
+    ["310P", "Add", () => [of(F32), of(F32), card.scalar(1), of(F32)], /lacks the operator/],
+    ["910A", "Flip", () => [of(F32), card.integers(0), of(F32)], /lacks the operator/],
+    ["A2", "Flip", () => [of(F32), card.integers(0), of(F32, [2], [2])], /result contiguous/],
+    ["A2", "Gather", () => [of(F32, [2, 1]), 0, of(S32, [2, 2]), of(F32, [2, 2])], /index is larger/],
     ["A2", "Mul", () => [of(F32), of(F32, [3]), of(F32, [3])], /do not broadcast/],
     ["A2", "Mul", () => [of(F32), of(F32), of(F32, [1, 2])], /broadcast shape/],
     ["A2", "Cummax", () => [of(F32, []), 0, of(F32, []), of(S32, [])], /rank 0/],
@@ -197,6 +202,15 @@ describe("operators", () => {
     card.enqueue("Equal", skinny, skinny, of(BOOL, [1]));
     expect(card.sync()).toBe(507014);
     expectBroken(/timed out/);
+  });
+
+  test("Gather wraps a negative index, and faults on one out of range", () => {
+    const [x, out] = [floats(5, 6), floats(0)];
+    card.enqueue("Gather", x.handle, 0, card.tensor(Int32Array.of(-1), S32).handle, out.handle);
+    expect([card.sync(), out.read()]).toEqual([0, [6]]);
+    card.enqueue("Gather", x.handle, 0, card.tensor(Int32Array.of(2), S32).handle, out.handle);
+    expect(card.sync()).toBe(507035);
+    expectBroken(/index out of range/);
   });
 
   test("has CANN's quirks", () => {

@@ -34,6 +34,7 @@ interface Report {
   calls: Record<string, number>;
   launches: string[];
   violations: string[];
+  allocatedBytes: number;
 }
 
 export const report = (): Report => JSON.parse(readReport());

@@ -2,15 +2,11 @@
 import { isMainThread } from "node:worker_threads";
 import { OpfuseError, type TypedArray } from "@opfuse/core";
 import { checkStillWhole, nextTurn } from "@opfuse/core/internal";
-import { DEVICE_TO_HOST, HOST_TO_DEVICE, MALLOC_HUGE_FIRST, MODE_SATURATE, REPEATED_INIT } from "./abi.js";
+import { DEVICE_TO_HOST, HOST_TO_DEVICE, MODE_SATURATE, REPEATED_INIT } from "./abi.js";
 import { Binaries } from "./binaries.js";
 import type { Cann } from "./libraries.js";
-import { type Resource, Stream } from "./stream.js";
-
-/** Memory on the card. Its handle is its address. */
-export interface DeviceBuffer extends Resource {
-  readonly bytes: number;
-}
+import { type DeviceBuffer, Memory } from "./memory.js";
+import { Stream } from "./stream.js";
 
 /** A copy blocks the thread, so a long one is made in parts. */
 const COPY_BYTES = 2 ** 24;
@@ -33,6 +29,7 @@ function initialize(cann: Cann): void {
 
 export class Device {
   readonly stream: Stream;
+  readonly memory: Memory;
   readonly binaries: Binaries;
   readonly #undo: (() => void)[] = [];
 
@@ -55,6 +52,8 @@ export class Device {
       this.#undo.push(() => cann.call("aclrtDestroyContext", context));
       this.stream = new Stream(cann, context);
       this.#undo.push(() => this.stream.destroy());
+      this.memory = new Memory(cann, this.stream);
+      this.#undo.push(() => this.memory.releaseAll());
       this.binaries = new Binaries(cann, this.stream);
       this.#undo.push(() => this.binaries.unloadAll());
     } catch (error) {
@@ -75,20 +74,6 @@ export class Device {
 
   get saturates(): boolean {
     return this.#optional("aclrtGetDeviceSatMode") === MODE_SATURATE;
-  }
-
-  allocate(bytes: number): DeviceBuffer {
-    try {
-      this.stream.makeCurrent();
-      const handle = this.cann.query("aclrtMalloc", (out) => [out, bytes, MALLOC_HUGE_FIRST]);
-      return { handle, destroy: "aclrtFree", bytes };
-    } catch (error) {
-      if ((error as OpfuseError).code !== "OUT_OF_MEMORY" || !this.stream.holdsMemory) throw error;
-      // Allocation cannot pause, so getting back what the stream holds is the one wait that blocks.
-      this.stream.synchronize();
-      if (this.stream.holdsMemory) throw error;
-      return this.allocate(bytes);
-    }
   }
 
   /** Copies at once, so no queued work may touch the buffer. */

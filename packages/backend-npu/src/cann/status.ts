@@ -12,7 +12,9 @@ const NO_MEMORY = {
 } as const;
 const NO_KERNEL = { remedy: "Install CANN's operator package for this product" };
 const NO_FUSION = { remedy: "Set fuse to false to run op by op" };
-const SEE_THE_LOG = "Set ASCEND_LOG_PRINT_TO_STDOUT=1 to see CANN's log";
+const TOO_LONG = { remedy: "Split the work into smaller parts" };
+const SEE_THE_LOG =
+  "To see CANN's log, set ASCEND_LOG_PRINT_TO_STDOUT=1, or before CANN 9.2 ASCEND_SLOG_PRINT_TO_STDOUT=1";
 
 const MEANINGS: Readonly<Record<number, Meaning>> = {
   100000: { text: "bad parameter" },
@@ -31,9 +33,11 @@ const MEANINGS: Readonly<Record<number, Meaning>> = {
   207004: { text: "no device", remedy: "Check the driver and ASCEND_RT_VISIBLE_DEVICES" },
   276001: { text: "the compiler ran out of memory", ...NO_MEMORY },
   361001: { text: "runtime failure" },
-  507014: { text: "AI core timeout" },
+  507014: { text: "AI core timeout", ...TOO_LONG },
   507015: { text: "AI core exception" },
+  507017: { text: "AI CPU timeout", ...TOO_LONG },
   507018: { text: "AI CPU exception" },
+  507034: { text: "vector core timeout", ...TOO_LONG },
   507035: { text: "vector core exception" },
   507046: { text: "stream timeout" },
   561003: { text: "kernel not found", ...NO_KERNEL },

@@ -51,8 +51,8 @@ export class Stream {
     if (!this.#busy) this.#releaseHeld();
   }
 
-  get holdsMemory(): boolean {
-    return this.#heldBytes > 0;
+  get isBusy(): boolean {
+    return this.#busy;
   }
 
   get isBacklogged(): boolean {

@@ -2,6 +2,7 @@
 // and a bool is 0 or 1.
 import type { DType } from "@opfuse/core";
 import { isHalf } from "@opfuse/core/internal";
+import type { VectorUnit } from "../products.js";
 
 /** A tile in the on-chip buffer, written once. A bool is a byte in memory; a mask has a bit for each element. */
 export interface Register {
@@ -17,6 +18,9 @@ export interface Instruction {
   readonly args: readonly Term[];
 }
 
+/** The configuration under which a 950's Exp does not flush a subnormal result. */
+export const KEEP_SUBNORMALS = "keepSubnormals";
+
 export const [ZERO, ONE] = ["0.0f", "1.0f"];
 
 export class Emitter {
@@ -24,6 +28,8 @@ export class Emitter {
   /** What a rounded value or a 0-or-1 came from. Where its readers use that instead, it is dropped as dead. */
   readonly #unrounded = new Map<Term, { dtype: DType; before: Term }>();
   readonly #masks = new Map<Term, Register>();
+
+  constructor(readonly unit: VectorUnit) {}
 
   emit(name: string, args: readonly Term[], type: Register["type"] = "float32"): Register {
     const result = { type };

@@ -60,8 +60,8 @@ interface Feature extends Pick<Restriction, "affects"> {
 /** Each stands or falls by itself. */
 const FEATURES: readonly Feature[] = [
   {
-    subject: "ops on bool",
-    affects: (node) => dtypesOf(node).includes("bool"),
+    subject: "ops on bool and high-precision exp",
+    affects: (node) => dtypesOf(node).includes("bool") || node.attrs.precision === "high",
     probe: (x, y) => [
       logicalOr(logicalAnd(lt(x, y), le(0, x)), eq(y, 1)),
       where(lt(x, 1), exp(mul(abs(x), -45), { precision: "high" }), y),

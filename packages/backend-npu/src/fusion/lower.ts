@@ -13,7 +13,12 @@ export function lowerToKernel(catalog: Catalog, group: Group, kernel: VectorKern
     isContiguous(view.shape, view.strides) ? view : b.temporary(view.dtype),
   );
   const scalars = lowered.filter((arg) => !isView(arg));
-  b.commands.push({ kernel, args: [...inputs, ...written, ...scalars], length: sizeOf(group.shape) });
+  b.commands.push({
+    kind: "launch",
+    kernel,
+    args: [...inputs, ...written, ...scalars],
+    length: sizeOf(group.shape),
+  });
   for (const [index, view] of written.entries()) if (view !== outputs[index]) b.convert(view, outputs[index]);
   return b.finish();
 }

@@ -1,7 +1,7 @@
 // Lays vector code out in a core's on-chip buffer, and prints it as an Ascend C kernel. The cores take tiles in turn.
 import { ENTRY } from "../cann/binaries.js";
 import type { VectorUnit } from "../products.js";
-import type { Instruction, Register } from "./emitter.js";
+import { type Instruction, KEEP_SUBNORMALS, type Register } from "./emitter.js";
 import type { VectorCode } from "./vector.js";
 
 /** Its parameters are the inputs' and outputs' addresses, the scalars' float32 bits, and the element count. */
@@ -155,6 +155,9 @@ function print(
   return [
     '#include "kernel_operator.h"',
     "using namespace AscendC;",
+    ...(instructions.some(({ name }) => name.includes(KEEP_SUBNORMALS))
+      ? [`constexpr ExpConfig ${KEEP_SUBNORMALS} = {ExpAlgo::PRECISION_1ULP_FTZ_FALSE};`]
+      : []),
     "",
     `extern "C" __global__ __vector__ void ${ENTRY}(${parameters.join(", ")}) {`,
     ...setup.map((line) => `  ${line}`),

@@ -1,21 +1,12 @@
 // Runs a formula both as a generated kernel and as calls to CANN's operators, and compares the two.
 import type { Group, Node, Numeric, Tensor, Value } from "@opfuse/core";
-import {
-  allocateArray,
-  bytesPerElement,
-  elementReader,
-  interpret,
-  messageOf,
-  sizeOf,
-  traceFormula,
-} from "@opfuse/core/internal";
-import type { Device, DeviceBuffer } from "../cann/device.js";
-import type { CommandList } from "../commands.js";
+import { interpret, messageOf, traceFormula } from "@opfuse/core/internal";
+import type { Device } from "../cann/device.js";
+import { evaluate } from "../evaluate.js";
 import type { Catalog } from "../library/builder.js";
 import { lowerToLibrary } from "../library/lower.js";
 import { groupOf } from "../nodes.js";
 import type { VectorUnit } from "../products.js";
-import { submit } from "../submit.js";
 import { lowerToKernel } from "./lower.js";
 import { printKernel } from "./print.js";
 import { vectorize } from "./vector.js";
@@ -42,16 +33,16 @@ export async function problemWith(
   const opByOp = lowerToLibrary(catalog, group);
   if (opByOp.missing) return `there is no ${opByOp.missing} to check a probe kernel against`;
 
-  let fused: Numeric[];
+  let fused: number[];
   try {
     // This goes first, so that it cannot find the right answer left in memory.
-    const kernel = printKernel(vectorize(group), unit, TILE);
-    fused = await evaluate(device, lowerToKernel(catalog, group, kernel), group, scalars);
+    const kernel = printKernel(vectorize(group, unit), unit, TILE);
+    fused = await evaluate(device, lowerToKernel(catalog, group, kernel), group, SAMPLES, scalars);
   } catch (error) {
     return `a probe kernel failed: ${messageOf(error)}`;
   }
-  const expected = await evaluate(device, opByOp.finish(), group, scalars);
-  const at = expected.findIndex((value, index) => !agree(Number(fused[index]), Number(value)));
+  const expected = await evaluate(device, opByOp.finish(), group, SAMPLES, scalars);
+  const at = expected.findIndex((value, index) => !agree(fused[index], value));
   return at < 0
     ? undefined
     : `a probe kernel gave ${fused[at]} where CANN's operators disagree, giving ${expected[at]}`;
@@ -83,38 +74,4 @@ function trace(probe: Probe, length: number): { group: Group; scalars: Numeric[]
   );
   const group = groupOf(nodes, results);
   return { group, scalars: group.scalars.map((value) => constants.get(value) as Numeric) };
-}
-
-/** The elements of all the outputs, one after another. */
-async function evaluate(
-  device: Device,
-  list: CommandList,
-  group: Group,
-  scalars: Numeric[],
-): Promise<Numeric[]> {
-  const length = sizeOf(group.shape);
-  const buffers: DeviceBuffer[] = [];
-  try {
-    for (const { value } of [...group.inputs, ...group.outputs])
-      buffers.push(device.allocate(length * bytesPerElement(value.dtype)));
-    const [inputs, outputs] = [buffers.slice(0, SAMPLES.length), buffers.slice(SAMPLES.length)];
-    for (const [index, samples] of SAMPLES.entries())
-      await device.write(
-        inputs[index],
-        Float32Array.from({ length }, (_, at) => samples[at % samples.length]),
-      );
-    submit(device, list, { inputs, outputs, scalars });
-
-    const elements: Numeric[][] = [];
-    for (const [index, { value }] of group.outputs.entries()) {
-      const data = allocateArray(value.dtype, length);
-      await device.read(outputs[index], data);
-      const read = elementReader(data, value.dtype);
-      elements.push(Array.from({ length }, (_, at) => read(at)));
-    }
-    return elements.flat();
-  } finally {
-    for (const buffer of buffers) device.stream.release(buffer);
-    await device.stream.drain();
-  }
 }

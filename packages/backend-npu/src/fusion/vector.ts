@@ -1,8 +1,17 @@
 // Elementwise ops as vector instructions.
 import type { Attrs, DType, Group, Op, Primitive, Value } from "@opfuse/core";
 import { xlogy } from "@opfuse/ops";
+import type { VectorUnit } from "../products.js";
 import { SMALLEST_NORMAL } from "../subnormal.js";
-import { Emitter, type Instruction, ONE, type Register, type Term, ZERO } from "./emitter.js";
+import {
+  Emitter,
+  type Instruction,
+  KEEP_SUBNORMALS,
+  ONE,
+  type Register,
+  type Term,
+  ZERO,
+} from "./emitter.js";
 
 export interface VectorCode {
   readonly inputs: readonly Register[];
@@ -17,6 +26,8 @@ export const VECTOR_DTYPES: readonly DType[] = ["float32", "float16", "bfloat16"
 type VectorRule = (e: Emitter, args: readonly Term[], dtype: DType, attrs: Attrs) => Term;
 
 const exp: VectorRule = (e, [x], dtype, { precision }) => {
+  if (precision === "high" && e.unit.hasExpConfig)
+    return e.round(e.onTiles(`Exp<float, ${KEEP_SUBNORMALS}>`, x), dtype);
   const plain = e.onTiles("Exp", x);
   if (precision !== "high") return e.round(plain, dtype);
   const root = e.emit("Exp", [e.mul(x, "0.5f")]);
@@ -85,8 +96,8 @@ export const vectorRule = (op: Op): VectorRule | undefined =>
   op === xlogy.op ? xlogyRule : op.primitive && PRIMITIVES[op.primitive];
 
 /** Every node of the group must have a rule, and only dtypes that registers have. */
-export function vectorize(group: Group): VectorCode {
-  const e = new Emitter();
+export function vectorize(group: Group, unit: VectorUnit): VectorCode {
+  const e = new Emitter(unit);
   const inputs = group.inputs.map(({ value }) => ({ type: value.dtype }) as Register);
   const terms = new Map<Value, Term>(group.scalars.map((value, index) => [value, `scalar${index}.value`]));
   const termOf = (value: Value): Term => terms.get(value) as Term;

@@ -7,25 +7,18 @@ import {
   type Command,
   type CommandList,
   isView,
-  type ScalarArgument,
   type Temporary,
   type View,
   type ViewOrScalar,
 } from "../commands.js";
+import { flip } from "./flip.js";
+import { broadcast } from "./views.js";
 
-/** Whether the product has an operator for a dtype, and the installation has its symbols. */
-export type Catalog = (operator: Operator, dtype: DType) => boolean;
+/** Whether the product has an operator for tensors of these dtypes, and the installation has its symbols. */
+export type Catalog = (operator: Operator, ...dtypes: DType[]) => boolean;
 
-const SIGNED: Readonly<Record<number, DType>> = { 1: "int8", 2: "int16", 4: "int32", 8: "int64" };
-
-/** The same bits, as signed integers. */
-export const asSigned = (view: View): View => ({ ...view, dtype: SIGNED[bytesPerElement(view.dtype)] });
-
-export const broadcast = (view: View, shape: Shape): View => ({
-  ...view,
-  shape,
-  strides: shape.map((size, dim) => (view.shape[dim] === size ? view.strides[dim] : 0)),
-});
+/** What aclrtMalloc guarantees, and so what an operator may count on. */
+const ALIGNMENT = 64;
 
 /** Some operators refuse rank 0, and all take one element in rank 1. */
 const withAnAxis = (shape: Shape): Shape => (shape.length > 0 ? shape : [1]);
@@ -40,6 +33,7 @@ export class CommandBuilder {
   readonly inputs: ReadonlyMap<Value, ViewOrScalar>;
   readonly outputs: ReadonlyMap<Value, View>;
   readonly #operandCount: number;
+  #scratchBytes = 0;
 
   constructor(
     readonly has: Catalog,
@@ -59,7 +53,7 @@ export class CommandBuilder {
 
   finish(): CommandList {
     const { temporaries, commands, missing } = this;
-    if (!missing) return { temporaries, commands };
+    if (!missing) return { scratchBytes: this.#scratchBytes, temporaries, commands };
     throw new OpfuseError(
       "UNSUPPORTED",
       `npu: ${this.group.nodes.map(({ op }) => op.name).join(", ")} needs ${missing}, which this card or its CANN lacks. ` +
@@ -67,23 +61,17 @@ export class CommandBuilder {
     );
   }
 
-  temporary(dtype: DType, shape = this.shape, content?: ScalarArgument): View {
-    const index = this.temporaries.push({ bytes: sizeOf(shape) * bytesPerElement(dtype), content }) - 1;
-    const axes = withAnAxis(shape);
-    return {
-      kind: "view",
-      storage: this.#operandCount + index,
-      dtype,
-      shape: axes,
-      ...contiguousLayout(axes),
-    };
+  temporary(dtype: DType, shape = this.shape): View {
+    const [offset, bytes] = [this.#scratchBytes, sizeOf(shape) * bytesPerElement(dtype)];
+    this.#scratchBytes += Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+    return this.#declare({ offset, bytes }, dtype, withAnAxis(shape));
   }
 
   /** Returns the last argument, which is every operator's result. */
   call(operator: Operator, ...args: [...Argument[], View]): View {
-    const refused = args.filter(isView).find(({ dtype }) => !this.has(operator, dtype));
-    if (refused) this.missing ??= `aclnn${operator} for ${refused.dtype}`;
-    this.commands.push({ operator, args });
+    const dtypes = [...new Set(args.filter(isView).map(({ dtype }) => dtype))];
+    if (!this.has(operator, ...dtypes)) this.missing ??= `aclnn${operator} for ${dtypes.join(" and ")}`;
+    this.commands.push({ kind: "call", operator, args });
     return args.at(-1) as View;
   }
 
@@ -96,7 +84,7 @@ export class CommandBuilder {
 
   /** A scalar is put on the card, and repeated to fill `shape`. */
   tensor(arg: ViewOrScalar, shape = this.shape): View {
-    return isView(arg) ? arg : broadcast(this.temporary(arg.dtype, [1], arg), shape);
+    return isView(arg) ? arg : broadcast(this.#declare({ content: arg }, arg.dtype, [1]), shape);
   }
 
   /** CANN's Cast, which is also its way to copy. */
@@ -121,11 +109,17 @@ export class CommandBuilder {
       : this.convert(view, this.temporary(view.dtype, view.shape));
   }
 
-  flip(from: View, dims: readonly number[], to = this.temporary(from.dtype, from.shape)): View {
-    // Flip has no wide unsigned types, and only moves bits.
-    const bits = (view: View): View => (/^uint\d\d/.test(view.dtype) ? asSigned(view) : view);
-    this.call("Flip", bits(from), dims, bits(to));
-    return to;
+  /** Lets `write` fill contiguous memory, which then becomes `out`. */
+  writeContiguous(out: View, write: (target: View) => unknown): View {
+    const direct = isContiguous(out.shape, out.strides);
+    const target = direct ? out : this.temporary(out.dtype, out.shape);
+    write(target);
+    return direct ? out : this.convert(target, out);
+  }
+
+  #declare(temporary: Temporary, dtype: DType, shape: Shape): View {
+    const storage = this.#operandCount + this.temporaries.push(temporary) - 1;
+    return { kind: "view", storage, dtype, shape, ...contiguousLayout(shape) };
   }
 
   /** CANN takes no negative strides, so the elements are read in storage order and then flipped. */
@@ -134,7 +128,7 @@ export class CommandBuilder {
     const dims = [...shape.keys()].filter((dim) => strides[dim] < 0 && shape[dim] > 1);
     const offset = dims.reduce((start, dim) => start + (shape[dim] - 1) * strides[dim], view.offset);
     const stored = { ...view, offset, strides: strides.map(Math.abs) };
-    return dims.length > 0 ? this.flip(stored, dims) : stored;
+    return dims.length > 0 ? flip(this, stored, dims) : stored;
   }
 }
 

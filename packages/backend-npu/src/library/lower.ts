@@ -1,8 +1,10 @@
 import type { Group } from "@opfuse/core";
 import type { View, ViewOrScalar } from "../commands.js";
 import { type Catalog, CommandBuilder } from "./builder.js";
-import { FOLD_RULES } from "./folds.js";
+import { INDEXING_RULES } from "./indexing.js";
 import { mapRule } from "./maps.js";
+import { REDUCTION_RULES } from "./reductions.js";
+import { SCAN_RULES } from "./scans.js";
 
 /** A group as calls to CANN's operators, op by op. */
 export function lowerToLibrary(catalog: Catalog, group: Group): CommandBuilder {
@@ -12,9 +14,12 @@ export function lowerToLibrary(catalog: Catalog, group: Group): CommandBuilder {
     const args = inputs.map((value) => lowered.get(value) as ViewOrScalar);
     // An operator writes all of its results, needed or not.
     const results = outputs.map((value) => b.outputs.get(value) ?? b.temporary(value.dtype, value.shape));
-    const [map, fold] = [mapRule(op), FOLD_RULES.get(op)];
-    if (map) map(b, args, results[0], attrs);
-    else if (fold) fold(b, args as View[], results, attrs);
+    const [rule, scan] = [
+      mapRule(op) ?? REDUCTION_RULES.get(op) ?? INDEXING_RULES.get(op),
+      SCAN_RULES.get(op),
+    ];
+    if (rule) rule(b, args, results[0], attrs);
+    else if (scan) scan(b, args as View[], results, attrs);
     else b.missing ??= `an operator for ${op.name}`;
     for (const [index, value] of outputs.entries()) lowered.set(value, results[index]);
   }

@@ -1,12 +1,13 @@
 // Elementwise ops as CANN operators. Operands arrive promoted, so CANN's own promotion never comes into play.
 import type { Attrs, DType, Op, Primitive } from "@opfuse/core";
-import { isFloat, isHalf } from "@opfuse/core/internal";
+import { bytesPerElement, isFloat } from "@opfuse/core/internal";
 import { xlogy } from "@opfuse/ops";
 import type { Operator } from "../cann/abi.js";
 import { constant, isView, type View, type ViewOrScalar } from "../commands.js";
 import { SMALLEST_NORMAL } from "../subnormal.js";
-import { asSigned, type CommandBuilder } from "./builder.js";
+import type { CommandBuilder } from "./builder.js";
 import { cast } from "./cast.js";
+import { asSigned, flat } from "./views.js";
 
 /** Writes `out`, and returns it. */
 export type LibraryRule = (b: CommandBuilder, args: readonly ViewOrScalar[], out: View, attrs: Attrs) => View;
@@ -16,14 +17,18 @@ const direct =
   (b, args, out) =>
     b.map(operator, args, out);
 
-/** Computes a half type in float32, and rounds once at the end. */
-export const inFloat32 =
+/** Computes narrower floats in `wide`, and rounds once at the end. */
+export const widenedTo =
+  (wide: "float32" | "float64") =>
   (rule: LibraryRule): LibraryRule =>
   (b, args, out, attrs) => {
-    if (!isHalf(out.dtype)) return rule(b, args, out, attrs);
-    const widened = args.map((arg) => b.widen(arg, "float32"));
-    return b.convert(rule(b, widened, b.temporary("float32", out.shape), attrs), out);
+    if (!isFloat(out.dtype) || bytesPerElement(out.dtype) >= bytesPerElement(wide))
+      return rule(b, args, out, attrs);
+    const widened = args.map((arg) => b.widen(arg, wide));
+    return b.convert(rule(b, widened, b.temporary(wide, out.shape), attrs), out);
   };
+
+export const inFloat32 = widenedTo("float32");
 
 /** A float32 number beside a half type must stay float32, which Muls, for one, would round. */
 const keepingNumbers =
@@ -38,6 +43,15 @@ function multiply(b: CommandBuilder, [x, y]: readonly ViewOrScalar[], out: View)
   if (isView(x) === isView(y) || !b.has("Muls", out.dtype)) return b.map("Mul", [x, y], out);
   return isView(x) ? b.call("Muls", x, y, out) : b.call("Muls", y, x, out);
 }
+
+export function negate(b: CommandBuilder, x: ViewOrScalar, out: View): View {
+  if (!isFloat(x.dtype)) return subtract(b, constant(0, x.dtype), x, out);
+  return b.has("Neg", x.dtype) ? b.map("Neg", [x], out) : multiply(b, [x, constant(-1, x.dtype)], out);
+}
+
+/** Log may time out on a long tensor whose last axes are short, so it only ever sees one axis. */
+export const logarithm = (b: CommandBuilder, x: ViewOrScalar, out: View): View =>
+  b.writeContiguous(out, (target) => b.call("Log", flat(b.contiguous(b.tensor(x, out.shape))), flat(target)));
 
 /** CANN leaves open which zero wins. Read as integers, equal floats are ordered as we want: -0 below +0. */
 const extreme =
@@ -63,7 +77,7 @@ const expHigh = inFloat32((b, [x], out) => {
 
 const xlogyFromParts = inFloat32((b, [x, y], out) => {
   const zero = constant(0, out.dtype);
-  const product = multiply(b, [x, b.map("Log", [y], out.dtype)], b.temporary(out.dtype));
+  const product = multiply(b, [x, logarithm(b, y, b.temporary(out.dtype))], b.temporary(out.dtype));
   const zeroed = b.map("SWhere", [b.map("EqTensor", [x, zero], "bool"), zero, product], out.dtype);
   return b.map("SWhere", [b.map("EqTensor", [y, y], "bool"), zeroed, y], out);
 });
@@ -85,15 +99,15 @@ const PRIMITIVES: Readonly<Record<Primitive, LibraryRule>> = {
   sub: (b, [x, y], out) => subtract(b, x, y, out),
   mul: keepingNumbers(multiply),
   div: keepingNumbers(direct("Div")),
-  neg: (b, [x], out) =>
-    isFloat(x.dtype) ? b.map("Neg", [x], out) : subtract(b, constant(0, x.dtype), x, out),
+  neg: (b, [x], out) => negate(b, x, out),
   abs: direct("Abs"),
   sqrt: direct("Sqrt"),
   exp: (b, args, out, attrs) =>
     (attrs.precision === "high" && out.dtype !== "float64" ? expHigh : direct("Exp"))(b, args, out, attrs),
-  log: direct("Log"),
-  maximum: extreme("Maximum"),
-  minimum: extreme("Minimum"),
+  log: (b, [x], out) => logarithm(b, x, out),
+  // A half type would be read as int16, which runs on the AI CPU.
+  maximum: inFloat32(extreme("Maximum")),
+  minimum: inFloat32(extreme("Minimum")),
   eq: direct("EqTensor"),
   lt: direct("LtTensor"),
   le: direct("LeTensor"),
