@@ -19,3 +19,12 @@ export function rejectOnAbort(signal: AbortSignal, reject: Reject): () => void {
     if (waiting.size === 0) signal.removeEventListener("abort", rejectAll);
   };
 }
+
+/** Resolves when `promise` settles, either way, or `signal` aborts. */
+export function settledOrAborted(promise: Promise<unknown>, signal?: AbortSignal): Promise<unknown> {
+  return new Promise((resolve) => {
+    const stopWatching = signal && rejectOnAbort(signal, resolve);
+    const settle = (): void => resolve(stopWatching?.());
+    promise.then(settle, settle);
+  });
+}

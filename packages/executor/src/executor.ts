@@ -8,7 +8,7 @@ import { matchOut } from "./out.js";
 import { capture } from "./passes/capture.js";
 import { makePlan, type Plan } from "./plan.js";
 import { type MemoryUse, Pool } from "./pool.js";
-import { Queue } from "./queue.js";
+import { type Job, Queue } from "./queue.js";
 import type { Home } from "./residence.js";
 import { Run } from "./run.js";
 import { Tracer } from "./trace.js";
@@ -20,6 +20,9 @@ const MAX_PLANNED_NODES = 250_000;
 
 const EVALUATE_OPTIONS = { resident: aBoolean, out: anything, signal: aSignal };
 
+const afterAll = (execute: () => Promise<void>): Job<void> => ({ execute, mustFollow: () => true });
+
+/** Opens an executor on the first backend that opens. Unlike the umbrella's, it reads no file or environment variable. */
 export async function createExecutor(options: ExecutorOptions): Promise<Executor> {
   const factory = "a backend such as cpu()";
   checkOptions("createExecutor", options, {
@@ -52,7 +55,12 @@ class GraphExecutor {
   readonly #fusing: boolean;
   readonly #pools: readonly Pool[];
   readonly #home: Home;
-  readonly #queue = new Queue();
+  /** Whatever a backend throws reaches the caller with a code. */
+  readonly #queue = new Queue((cause) =>
+    cause instanceof OpfuseError
+      ? cause
+      : new OpfuseError("DEVICE", `${this.backend.name} failed: ${messageOf(cause)}`, { cause }),
+  );
   readonly #plans = new LRUCache<string, Plan>({
     max: MAX_PLANS,
     maxSize: MAX_PLANNED_NODES,
@@ -68,7 +76,7 @@ class GraphExecutor {
     this.#backends = backends;
     this.#fusing = fusing;
     this.#pools = backends.map((each) => new Pool(each));
-    this.#home = { pool: this.#pools[0], enqueue: (job) => this.#enqueue(job) };
+    this.#home = { pool: this.#pools[0], enqueue: (execute) => this.#enqueue({ execute }) };
   }
 
   async evaluate(tree: unknown, options?: EvaluateOptions): Promise<unknown> {
@@ -100,9 +108,11 @@ class GraphExecutor {
   }
 
   async synchronize(): Promise<void> {
-    await this.#enqueue(async () => {
-      for (const backend of this.#backends) if (backend.synchronize) await backend.synchronize();
-    });
+    await this.#enqueue(
+      afterAll(async () => {
+        for (const backend of this.#backends) if (backend.synchronize) await backend.synchronize();
+      }),
+    );
   }
 
   memory(): MemoryUse {
@@ -115,11 +125,13 @@ class GraphExecutor {
   }
 
   dispose(): Promise<void> {
-    this.#disposal ??= this.#queue.add(async () => {
-      this.#plans.clear();
-      for (const pool of this.#pools) pool.releaseAll();
-      await Promise.all(this.#backends.map((backend) => backend.dispose()));
-    });
+    this.#disposal ??= this.#queue.add(
+      afterAll(async () => {
+        this.#plans.clear();
+        for (const pool of this.#pools) pool.releaseAll();
+        await Promise.all(this.#backends.map((backend) => backend.dispose()));
+      }),
+    );
     return this.#disposal;
   }
 
@@ -160,8 +172,8 @@ class GraphExecutor {
       );
     }
     const run = this.#bind(bound, args, resident, out, signal);
-    run.pinInputs();
-    return this.#enqueue(() => run.execute(), signal);
+    run.accept();
+    return this.#enqueue(run);
   }
 
   #bind(bound: BoundPlan, args: Arguments, resident: boolean, out: unknown, signal?: AbortSignal): Run {
@@ -178,12 +190,8 @@ class GraphExecutor {
     return new Run(this.#home, this.#pools, request, prelude);
   }
 
-  /** Whatever a backend throws reaches the caller with a code. */
-  #enqueue<T>(job: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  #enqueue<T>(job: Job<T>): Promise<T> {
     this.#checkOpen();
-    return this.#queue.add(job, signal).catch((cause: unknown) => {
-      if (cause instanceof OpfuseError || (signal?.aborted && cause === signal.reason)) throw cause;
-      throw new OpfuseError("DEVICE", `${this.backend.name} failed: ${messageOf(cause)}`, { cause });
-    });
+    return this.#queue.add(job);
   }
 }

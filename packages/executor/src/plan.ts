@@ -37,8 +37,25 @@ export interface Plan {
   /** The most that temporaries hold at once. */
   readonly workspaceBytes: number;
   readonly resultBytes: number;
+  /** Those two and the inputs: the most that a run holds at once. */
+  readonly footprintBytes: number;
   readonly nodeCount: number;
-  prepared: boolean;
+  /** Of its kernels: not begun, under way, or done. */
+  preparation?: Promise<void> | "done";
+}
+
+/** Gives nothing once the plan's kernels are prepared. After a failure, the next call tries again. */
+export function prepare(plan: Plan): Promise<void> | undefined {
+  plan.preparation ??= Promise.all(plan.steps.map(async ({ kernel }) => kernel.prepare?.())).then(
+    () => {
+      plan.preparation = "done";
+    },
+    (error: unknown) => {
+      plan.preparation = undefined;
+      throw error;
+    },
+  );
+  return plan.preparation === "done" ? undefined : plan.preparation;
 }
 
 export function makePlan(captured: Graph, backends: readonly Backend[], fusing: boolean): Plan {
@@ -79,14 +96,17 @@ export function makePlan(captured: Graph, backends: readonly Backend[], fusing: 
   scheduleFrees(steps, kept);
 
   const isTemporary = (slot: number): boolean => slot >= graph.inputs.length && !kept.has(slot);
+  const workspaceBytes = peakBytes(steps, (slot) => (isTemporary(slot) ? slots[slot].bytes : 0));
+  const resultBytes = results.reduce((total, { slot }) => total + slots[slot].bytes, 0);
+  const inputBytes = graph.inputs.reduce((total, _, slot) => total + slots[slot].bytes, 0);
   return {
     slots,
     steps,
     results,
-    workspaceBytes: peakBytes(steps, (slot) => (isTemporary(slot) ? slots[slot].bytes : 0)),
-    resultBytes: results.reduce((total, { slot }) => total + slots[slot].bytes, 0),
+    workspaceBytes,
+    resultBytes,
+    footprintBytes: inputBytes + workspaceBytes + resultBytes,
     nodeCount: graph.nodes.length,
-    prepared: false,
   };
 }
 

@@ -1,19 +1,13 @@
 // One run of a plan. Promises are awaited only where a backend gives one, so a small plan runs without a pause.
 import { isTensor, type Numeric, type Tensor, type TypedArray } from "@opfuse/core";
-import {
-  allocateArray,
-  canonicalBools,
-  checkStillWhole,
-  copyArray,
-  HostTensor,
-  ResidentTensor,
-} from "@opfuse/core/internal";
-import { rejectOnAbort } from "./abort.js";
+import { allocateArray, checkStillWhole, copyArray, HostTensor, ResidentTensor } from "@opfuse/core/internal";
 import { bindInput, type Input, NO_ARGUMENTS } from "./bind.js";
 import { mayOverwrite } from "./out.js";
-import type { Plan, PlannedKernel, Result } from "./plan.js";
-import { type Block, outOfMemory, type Pool } from "./pool.js";
+import { type Plan, type PlannedKernel, prepare } from "./plan.js";
+import { outOfMemory, type Pool } from "./pool.js";
+import type { Job } from "./queue.js";
 import { DeviceResidence, type Home } from "./residence.js";
+import { Storage } from "./storage.js";
 
 interface Request {
   readonly plan: Plan;
@@ -25,26 +19,9 @@ interface Request {
   readonly signal: AbortSignal | undefined;
 }
 
-/** Where one slot's contents are. With a fallback they may be on two devices at once. */
-interface SlotStorage {
-  host?: TypedArray;
-  /** The array that a result will end up in, once it is computed. */
-  destination?: TypedArray;
-  /** Whether that array is new, and not the caller's. */
-  fresh?: boolean;
-  readonly buffers: unknown[];
-  readonly blocks: (Block | undefined)[];
-}
-
-function storageOf(input: Input | undefined): SlotStorage {
-  if (input instanceof DeviceResidence) return { buffers: [input.block?.buffer], blocks: [] };
-  return { host: isTensor(input) ? undefined : input, buffers: [], blocks: [] };
-}
-
-export class Run {
-  readonly #slots: SlotStorage[];
-  /** Blocks for the resident results that are copies, by result. */
-  readonly #copies: (Block | undefined)[] = [];
+export class Run implements Job<Tensor[]> {
+  readonly signal: AbortSignal | undefined;
+  ready: Promise<unknown> | undefined;
 
   constructor(
     private readonly home: Home,
@@ -53,34 +30,47 @@ export class Run {
     /** Computes the lazy inputs, in order, as resident tensors. */
     private readonly prelude?: Run,
   ) {
-    this.#slots = request.plan.slots.map((_, slot) => storageOf(request.inputs[slot]));
+    this.signal = request.signal;
   }
 
-  /** `execute` must follow, since it unpins them. */
-  pinInputs(): void {
-    this.prelude?.pinInputs();
+  /** Starts the compiling and pins the inputs. `execute` must follow, since it unpins them. */
+  accept(): void {
+    // Nothing is compiled for a plan that would not fit even an empty device.
+    this.#checkRoom(({ backend }) => backend.limits.totalBytes);
+    this.prelude?.accept();
+    const own = prepare(this.request.plan);
+    this.ready = this.prelude?.ready ? Promise.all([this.prelude.ready, own]) : own;
     for (const input of this.request.inputs) if (input instanceof DeviceResidence) input.pin();
   }
 
+  /** Resident tensors never change, so two runs meet only in the caller's arrays, and in their need for memory. */
+  mustFollow(earlier: Job): boolean {
+    if (!(earlier instanceof Run)) return false;
+    const fitTogether = this.#footprintBytes() + earlier.#footprintBytes() <= this.home.pool.freeBytes;
+    return !fitTogether || this.#overwrites(earlier) || earlier.#overwrites(this);
+  }
+
   async execute(): Promise<Tensor[]> {
-    const { plan, resident, signal } = this.request;
+    const { plan, inputs, resident, signal } = this.request;
+    let storage: Storage | undefined;
     try {
       if (this.prelude) this.#adopt(await this.prelude.execute());
       signal?.throwIfAborted();
-      this.#checkRoom();
-      if (!plan.prepared) await this.#prepare();
-      const arrays = resident ? undefined : this.#destinations();
+      if (this.ready) await this.ready;
+      this.#checkRoom(({ freeBytes }) => freeBytes);
+      storage = new Storage(this.pools, plan.slots, inputs, plan.footprintBytes);
+      if (resident) for (const { slot, copied } of plan.results) if (!copied) storage.setResident(slot);
+      const arrays = resident ? undefined : this.#destinations(storage);
       try {
         for (const step of plan.steps) {
-          const { device } = step;
           for (const slot of step.inputs) {
-            const moving = this.#bring(slot, device);
+            const moving = storage.bring(slot, step.device);
             if (moving) await moving;
           }
           signal?.throwIfAborted();
-          const running = this.#launch(step);
+          const running = this.#launch(storage, step);
           if (running) await running;
-          for (const slot of step.frees) this.#free(slot);
+          for (const slot of step.frees) storage.free(slot);
         }
       } finally {
         for (const { backend } of this.pools) {
@@ -88,36 +78,43 @@ export class Run {
           if (flushing) await flushing;
         }
       }
-      for (const [index, result] of plan.results.entries()) {
-        const moving = arrays ? this.#deliver(result.slot, arrays[index]) : this.#settle(result, index);
+      const settled: number[] = [];
+      for (let index = 0; index < plan.results.length; index++) {
+        const { slot, copied } = plan.results[index];
+        const moving = arrays && storage.deliver(slot, arrays[index]);
         if (moving) await moving;
+        if (resident)
+          settled.push(!copied && storage.isSettled(slot) ? slot : await storage.settledCopy(slot));
       }
       signal?.throwIfAborted();
-      return arrays
-        ? this.#hostResults(arrays)
-        : plan.results.map((result, index) => this.#residentResult(result, index));
+      return arrays ? this.#hostResults(arrays) : this.#residentResults(storage, settled);
     } finally {
-      for (let slot = 0; slot < this.#slots.length; slot++) this.#free(slot);
-      for (const block of this.#copies) if (block) this.home.pool.release(block);
-      for (const input of this.request.inputs) if (input instanceof DeviceResidence) input.unpin();
+      storage?.freeAll();
+      for (const input of inputs) if (input instanceof DeviceResidence) input.unpin();
     }
+  }
+
+  #footprintBytes(): number {
+    return this.request.plan.footprintBytes + (this.prelude?.request.plan.footprintBytes ?? 0);
+  }
+
+  #overwrites({ request, prelude }: Run): boolean {
+    const { out } = this.request;
+    const others = [request.out, request.inputs, prelude?.request.inputs ?? []];
+    return out.some((array) => array && others.some((arrays) => mayOverwrite(array, arrays, out.length)));
   }
 
   /** Nobody else holds these, so they are freed when the inputs are unpinned. */
   #adopt(computed: Tensor[]): void {
     const { inputs } = this.request;
-    for (let slot = inputs.length - 1; slot >= 0; slot--) {
-      if (!isTensor(inputs[slot])) continue;
-      inputs[slot] = bindInput(computed.pop() as Tensor, NO_ARGUMENTS, this.home);
-      this.#slots[slot] = storageOf(inputs[slot]);
-    }
+    for (let slot = inputs.length - 1; slot >= 0; slot--)
+      if (isTensor(inputs[slot])) inputs[slot] = bindInput(computed.pop() as Tensor, NO_ARGUMENTS, this.home);
   }
 
-  /** Refuses a hopeless plan before anything is compiled or allocated. */
-  #checkRoom(): void {
+  #checkRoom(roomIn: (pool: Pool) => number): void {
     const { workspaceBytes, resultBytes } = this.request.plan;
     const needed = workspaceBytes + resultBytes;
-    if (this.pools.some(({ backend, liveBytes }) => needed <= backend.limits.totalBytes - liveBytes)) return;
+    if (this.pools.some((pool) => needed <= roomIn(pool))) return;
     const { backend, liveBytes } = this.home.pool;
     throw outOfMemory(
       backend,
@@ -125,131 +122,48 @@ export class Run {
     );
   }
 
-  async #prepare(): Promise<void> {
-    const { plan, signal } = this.request;
-    const preparing = Promise.all(plan.steps.map(({ kernel }) => kernel.prepare?.()));
-    await new Promise((resolve, reject) => {
-      preparing.then(resolve, reject).finally(signal && rejectOnAbort(signal, reject));
-    });
-    plan.prepared = true;
-  }
-
   /** An `out` array that may overlap an input is written last, from a new array. */
-  #destinations(): TypedArray[] {
+  #destinations(storage: Storage): TypedArray[] {
     const { plan, inputs, out } = this.request;
     return plan.results.map(({ slot, copied, dtype }, index) => {
       const given = out[index];
       const isSafe = given && !mayOverwrite(given, inputs, out.length);
       const array = isSafe ? given : allocateArray(dtype, plan.slots[slot].length);
-      if (!copied) {
-        this.#slots[slot].destination = array;
-        this.#slots[slot].fresh = !isSafe;
-      }
+      if (!copied) storage.setDestination(slot, array, !isSafe);
       return array;
     });
   }
 
-  #whole(slot: number, data: TypedArray): TypedArray {
-    checkStillWhole(data, this.request.plan.slots[slot].length);
-    return data;
-  }
-
-  /** Host data that is about to be copied byte for byte. */
-  #copyable(slot: number, data: TypedArray): TypedArray {
-    const { dtype, length } = this.request.plan.slots[slot];
-    checkStillWhole(data, length);
-    return dtype === "bool" ? canonicalBools(data as Uint8Array) : data;
-  }
-
-  #allocate(slot: number, device: number): unknown {
-    const block = this.pools[device].acquire(this.request.plan.slots[slot].bytes);
-    this.#slots[slot].blocks[device] = block;
-    this.#slots[slot].buffers[device] = block.buffer;
-    return block.buffer;
-  }
-
-  #free(slot: number): void {
-    const { blocks } = this.#slots[slot];
-    while (blocks.length > 0) {
-      const block = blocks.pop();
-      if (block) this.pools[blocks.length].release(block);
-    }
-    this.#slots[slot].host = undefined;
-  }
-
-  /** Makes a slot's contents available on a device. */
-  #bring(slot: number, device: number): void | Promise<void> {
-    const { host, buffers } = this.#slots[slot];
-    if (buffers[device] !== undefined) return;
-    if (!host) return this.#toHost(slot).then(() => this.#bring(slot, device));
-    const { backend } = this.pools[device];
-    if (!backend.borrow) return backend.write(this.#allocate(slot, device), this.#copyable(slot, host));
-    buffers[device] = backend.borrow(this.#whole(slot, host), false);
-  }
-
-  async #toHost(slot: number): Promise<TypedArray> {
-    const where = this.#slots[slot];
-    if (where.host) return where.host;
-    const { dtype, length } = this.request.plan.slots[slot];
-    const data = where.destination ?? allocateArray(dtype, length);
-    await this.#deliver(slot, data);
-    where.host = data;
-    return data;
-  }
-
-  #launch({ kernel, device, inputs, outputs, scalars }: PlannedKernel): void | Promise<void> {
+  #launch(
+    storage: Storage,
+    { kernel, device, inputs, outputs, scalars }: PlannedKernel,
+  ): void | Promise<void> {
     const { numbers, signal } = this.request;
+    const bufferOf = (slot: number): unknown => storage.buffer(slot, device);
     return kernel.run({
-      inputs: inputs.map((slot) => this.#slots[slot].buffers[device]),
+      inputs: inputs.map(bufferOf),
       scalars: scalars.map((from) => ("number" in from ? numbers[from.number] : from.constant)),
-      outputs: outputs.map((slot) => this.#slots[slot].buffers[device] ?? this.#output(slot, device)),
+      outputs: outputs.map(bufferOf),
       signal,
     });
   }
 
-  #output(slot: number, device: number): unknown {
-    const where = this.#slots[slot];
-    const { backend } = this.pools[device];
-    if (!where.destination || !backend.borrow) return this.#allocate(slot, device);
-    where.host = this.#whole(slot, where.destination);
-    where.buffers[device] = backend.borrow(where.host, where.fresh === true);
-    return where.buffers[device];
-  }
-
-  #deliver(slot: number, array: TypedArray): void | Promise<void> {
-    const { host, buffers } = this.#slots[slot];
-    if (this.#whole(slot, array).length === 0 || host === array) return;
-    if (host) return copyArray(array, this.#copyable(slot, host));
-    const device = buffers.findIndex((buffer) => buffer !== undefined);
-    return this.pools[device].backend.read(buffers[device], array);
-  }
-
   #hostResults(arrays: readonly TypedArray[]): Tensor[] {
-    return this.request.plan.results.map(({ slot, dtype, shape }, index) => {
+    return this.request.plan.results.map(({ dtype, shape }, index) => {
       const data = this.request.out[index] ?? arrays[index];
-      if (data !== arrays[index]) copyArray(this.#whole(slot, data), arrays[index]);
+      if (data !== arrays[index]) {
+        checkStillWhole(data, arrays[index].length);
+        copyArray(data, arrays[index]);
+      }
       return new HostTensor(dtype, shape, data);
     });
   }
 
-  /** Gets a result into a block of its own on the main device. */
-  #settle({ slot, copied }: Result, index: number): void | Promise<void> {
-    const { bytes } = this.request.plan.slots[slot];
-    if (bytes === 0 || (!copied && this.#slots[slot].blocks[0])) return;
-    return this.#toHost(slot).then((data) => {
-      const block = this.home.pool.acquire(bytes);
-      if (copied) this.#copies[index] = block;
-      else this.#slots[slot].blocks[0] = block;
-      return this.home.pool.backend.write(block.buffer, this.#copyable(slot, data));
+  #residentResults(storage: Storage, settled: readonly number[]): Tensor[] {
+    const { results, slots } = this.request.plan;
+    return results.map(({ slot, dtype, shape }, index) => {
+      const residence = new DeviceResidence(this.home, slots[slot], storage.take(settled[index]));
+      return new ResidentTensor(dtype, shape, residence);
     });
-  }
-
-  #residentResult({ slot, copied, dtype, shape }: Result, index: number): Tensor {
-    const size = this.request.plan.slots[slot];
-    const blocks = copied ? this.#copies : this.#slots[slot].blocks;
-    const at = copied ? index : 0;
-    const block = blocks[at];
-    blocks[at] = undefined;
-    return new ResidentTensor(dtype, shape, new DeviceResidence(this.home, size, block));
   }
 }

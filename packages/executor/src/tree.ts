@@ -58,5 +58,6 @@ export function flatten(who: string, tree: unknown): FlatTree {
 }
 
 export function unflatten(skeleton: unknown, tensors: readonly Tensor[]): unknown {
+  if (typeof skeleton === "number") return tensors[skeleton];
   return mapTree(skeleton, (index) => tensors[index as number]);
 }

@@ -33,7 +33,9 @@ type Supplied<T> = T extends Scalar
 type SuppliedList<Args extends unknown[]> = { [Index in keyof Args]: Supplied<Args[Index]> };
 
 export interface Compiled<Args extends unknown[], T, Resident extends boolean = false> {
+  /** Runs the graph on these arguments. */
   (...args: SuppliedList<Args>): Promise<Evaluated<T, Resident>>;
+  /** The same, with `evaluate`'s options. */
   run<R extends boolean = Resident>(
     args: SuppliedList<Args>,
     options?: EvaluateOptions<T, R>,
@@ -62,9 +64,11 @@ export interface Executor {
   /** Waits for all the work accepted so far. */
   synchronize(): Promise<void>;
 
+  /** What the backend's buffers hold. Host tensors are not counted. */
   memory(): MemoryUse;
 
   /** Lets accepted work finish, then releases everything, resident tensors included. */
   dispose(): Promise<void>;
+  /** `dispose()`, for `await using`. */
   [Symbol.asyncDispose](): Promise<void>;
 }
