@@ -11,6 +11,9 @@ const MAX_CONFIG_BYTES = 2 ** 20;
 
 const configPath = (): string => resolve("opfuse.config.json");
 
+/** Deno's error for a permission that the program was not given. */
+const isForbidden = (error: unknown): boolean => (error as Error).name === "NotCapable";
+
 async function fromFile(): Promise<ConfigSource[]> {
   const origin = configPath();
   try {
@@ -20,6 +23,7 @@ async function fromFile(): Promise<ConfigSource[]> {
     return [{ origin, config: JSON.parse(new TextDecoder().decode(await readFile(origin))) }];
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === "ENOENT") return [];
+    if (isForbidden(cause)) throw cause;
     throw new OpfuseError(
       "CONFIG",
       `${origin}: ${messageOf(cause)}. Make it a small, readable file of UTF-8 JSON.`,
@@ -38,7 +42,16 @@ function fromVariable(): ConfigSource[] {
 
 /** Weakest first. */
 export async function ambientSources(): Promise<ConfigSource[]> {
-  return [...(await fromFile()), ...fromVariable()];
+  try {
+    return [...(await fromFile()), ...fromVariable()];
+  } catch (cause) {
+    if (!isForbidden(cause)) throw cause;
+    throw new OpfuseError(
+      "CONFIG",
+      `Deno does not let opfuse look for its settings (${messageOf(cause)}). Run with --allow-read --allow-env for cpu:wasm, or with --allow-all for cpu:native.`,
+      { cause },
+    );
+  }
 }
 
 export async function importPackage(name: string): Promise<Record<string, unknown>> {
