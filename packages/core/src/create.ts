@@ -45,15 +45,17 @@ const ARRAY_DTYPES = {
 } as const;
 const LEAF_DTYPES = { number: "float32", bigint: "int64", boolean: "bool" } as const;
 
-/** The dtype that data has when none is asked for. */
-type DefaultDType<T> = TensorData extends T
+/** The dtype that data has when none is asked for. `Levels` ends the search in a recursive type, such as `Nested`. */
+type DefaultDType<T, Levels extends unknown[] = []> = TensorData extends T
   ? DType
   : T extends { [Symbol.toStringTag]: infer Name extends keyof typeof ARRAY_DTYPES }
     ? (typeof ARRAY_DTYPES)[Name]
     : T extends readonly (infer Element)[]
       ? [Element] extends [never]
         ? "float32"
-        : DefaultDType<Element>
+        : Levels["length"] extends 8
+          ? never
+          : DefaultDType<Element, [...Levels, unknown]>
       : T extends bigint
         ? "int64"
         : T extends boolean
@@ -165,10 +167,12 @@ export function tensor<D extends DType>(
   data: TensorData,
   options: TensorOptions<D> & { dtype: D },
 ): HostTensor<D>;
+/** A host tensor from a number, nested arrays or a typed array. Numbers become float32; a typed array keeps its type. */
 export function tensor<T extends TensorData>(
   data: T,
   options?: TensorOptions<never>,
 ): HostTensor<DefaultDType<T>>;
+/** A host tensor from a number, nested arrays or a typed array, converted by value. */
 export function tensor(data: TensorData, options?: TensorOptions): HostTensor;
 export function tensor(data: TensorData, options?: TensorOptions): HostTensor {
   checkOptions("tensor", options, { shape: anything, dtype: anything, copy: aBoolean });

@@ -69,6 +69,7 @@ const ARRAY_CLASSES: Readonly<Record<DType, ArrayClass>> = {
   float64: Float64Array,
 };
 
+/** The name of every dtype. */
 export const DTYPES: readonly DType[] = Object.freeze(Object.keys(ARRAY_CLASSES) as DType[]);
 
 export const bytesPerElement = (dtype: DType): number => ARRAY_CLASSES[dtype].BYTES_PER_ELEMENT;

@@ -1,3 +1,5 @@
+import { isForeign, KEEP_ONE_COPY, OTHER_COPY } from "./copies.js";
+
 export type ErrorCode =
   | "SHAPE"
   | "DTYPE"
@@ -19,6 +21,14 @@ export class OpfuseError extends Error {
     super(message, options);
     this.code = code;
   }
+
+  /** Holds for the errors of another copy of this package too, which are those that explain that there are two. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore-start lint/complexity/noThisInStatic: a subclass inherits this, and keeps the usual test
+    if (this === OpfuseError && value instanceof Error && value.name === "OpfuseError") return true;
+    return super[Symbol.hasInstance](value);
+    // biome-ignore-end lint/complexity/noThisInStatic: as above
+  }
 }
 
 const SHOWN_ITEMS = 10;
@@ -31,6 +41,7 @@ export function show(value: unknown, depth = 0): string {
   if (typeof value !== "object" || value === null) return String(value);
   if (!Array.isArray(value)) {
     const name = Object.getPrototypeOf(value)?.constructor?.name ?? "Object";
+    if (isForeign(value)) return `a ${name} ${OTHER_COPY} (${KEEP_ONE_COPY})`;
     return name === "Object" ? "an object" : `${/^[AEIO]/.test(name) ? "an" : "a"} ${name}`;
   }
   if (depth > 1) return "[…]";

@@ -15,7 +15,8 @@ export { fromBytes, type TensorData, type TensorOptions, tensor } from "./create
 export { DTYPES, type DType, type FloatDType, type Item, type Numeric, type TypedArray } from "./dtype.js";
 export { type ErrorCode, OpfuseError } from "./errors.js";
 export type { Layout } from "./layout.js";
+export type { Nested } from "./nested.js";
 export type { Attrs, Op, OpKind, Primitive } from "./op.js";
 export type { Scalar } from "./scalar.js";
 export type { Shape } from "./shape.js";
-export { type HostTensor, isTensor, type Nested, type ResidentTensor, type Tensor } from "./tensor.js";
+export { type HostTensor, isTensor, type ResidentTensor, type Tensor } from "./tensor.js";

@@ -1,5 +1,6 @@
 // Shared between opfuse's own packages. Nothing here is stable.
 export * from "./backend.js";
+export * from "./copies.js";
 export { checkFitsFloat32 } from "./create.js";
 export * from "./display.js";
 export * from "./dtype.js";

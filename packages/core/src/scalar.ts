@@ -1,3 +1,4 @@
+import { markAsOwn } from "./copies.js";
 import type { Numeric } from "./dtype.js";
 import { OpfuseError } from "./errors.js";
 
@@ -22,6 +23,7 @@ export class Scalar {
     this.#late = late;
   }
 
+  /** Throws, so that JavaScript's operators cannot silently make NaN of it. */
   valueOf(): never {
     throw new OpfuseError(
       "DTYPE",
@@ -30,6 +32,7 @@ export class Scalar {
   }
 
   static {
+    markAsOwn(Scalar.prototype);
     lateNumberOf = (scalar) => scalar.#late;
   }
 }

@@ -14,8 +14,11 @@ import {
   formula,
   fromBytes,
   type HostTensor,
+  type Item,
   lt,
   mul,
+  type Nested,
+  OpfuseError,
   type ResidentTensor,
   type Scalar,
   type Tensor,
@@ -67,6 +70,32 @@ typeOf((await scale.run([a, 2], { resident: true })).scaled).is<ResidentTensor<"
 
 const square = defineOp({ name: "square", operands: ["x"], promotion: "float", body: (x) => mul(x, x) });
 typeOf(square(bytes)).is<Tensor<"float32">>(true);
+
+typeOf(a.toArray(2)).is<number[][]>(true);
+typeOf(longs.toArray(1)).is<bigint[]>(true);
+typeOf(out.same.toArray(0)).is<boolean>(true);
+export const rows: number[][] = a.toArray();
+// @ts-expect-error: float32 elements are numbers
+export const flags: boolean[] = a.toArray();
+// With no rank and no annotation, any nesting remains possible.
+const anyRank = a.toArray();
+typeOf(anyRank).is<Nested<number>>(true);
+typeOf(a.toArray() as number[]).is<number[]>(true);
+typeOf(tensor(a.toArray())).is<HostTensor<"float32">>(true);
+typeOf<ReturnType<typeof a.toArray>>(anyRank).is<Nested<number>>(true);
+export const widened: HostTensor[] = [a, longs];
+export const ofEither = (x: typeof a | typeof longs): Nested<number | bigint> => x.toArray();
+export const ofGeneric = <D extends DType>(x: HostTensor<D>): [HostTensor, Nested<Item<D>>] => [
+  x,
+  x.toArray(),
+];
+export const asStructure: { toArray(): Nested<number> } = a;
+export const unknownRank = (x: HostTensor): Nested<Item> => x.toArray(x.shape.length);
+try {
+  a.item();
+} catch (error) {
+  if (error instanceof OpfuseError) typeOf(error).is<OpfuseError>(true);
+}
 
 const doubles = cast(a, "float64");
 typeOf(doubles.pipe(exp).pipe(mul, 2).pipe(cumsum, 0)).is<Tensor<"float64">>(true);
