@@ -16,6 +16,8 @@ import {
   CPU_ACCURACY,
   checkOptions,
   copyBytes,
+  definitionOf,
+  type ExtendedLimits,
   elementReader,
   elementWriter,
   nextTurn,
@@ -25,6 +27,13 @@ import { loopFor, type Source, type Target } from "./loops.js";
 
 const KINDS: readonly OpKind[] = ["map", "scan", "reduce", "gather", "arange"];
 const MEMORY_BYTES = 2 ** 33;
+const LIMITS: ExtendedLimits = {
+  bufferBytes: MEMORY_BYTES,
+  totalBytes: MEMORY_BYTES,
+  operands: 0,
+  cost: 0,
+  patterns: ["window", "shift"],
+};
 
 const elements = (buffer: ArrayBufferLike, { dtype }: Value): TypedArray =>
   viewAs(dtype, buffer, 0, buffer.byteLength / bytesPerElement(dtype));
@@ -67,8 +76,8 @@ function open(): Backend<ArrayBufferLike> {
       notes: [],
       accuracy: CPU_ACCURACY,
     },
-    limits: { bufferBytes: MEMORY_BYTES, totalBytes: MEMORY_BYTES, operands: 0, cost: 0 },
-    supports: ({ op }) => KINDS.includes(op.kind),
+    limits: LIMITS,
+    supports: ({ op }) => KINDS.includes(op.kind) || definitionOf(op).pattern !== undefined,
     standsAlone: () => "the reference runs op by op",
     compile: (group): Kernel<ArrayBufferLike> => ({
       source: `// ${group.nodes[0].op.kind} in plain loops`,

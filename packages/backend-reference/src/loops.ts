@@ -3,6 +3,7 @@ import type { Layout, Node, Numeric, Shape } from "@opfuse/core";
 import {
   applicationOf,
   badIndexError,
+  definitionOf,
   domainOf,
   type Formula,
   foldOf,
@@ -26,12 +27,16 @@ const ELEMENTS_PER_TURN = 1 << 16;
 /** Counted across loops, since many small nodes can take as long as one large one. */
 let elementsSinceTurn = 0;
 
-/** Visits every position of `shape`, the last of `order` moving fastest, with each layout's offset there. */
+/**
+ * Visits every position of `shape`, the last of `order` moving fastest, with each layout's offset there.
+ * A visit takes as long as `cost` elements.
+ */
 function* walk(
   shape: Shape,
   order: readonly number[],
   layouts: readonly Layout[],
   visit: (offsets: readonly number[], count: number) => void,
+  cost = 1,
 ): Loop {
   const position = shape.map(() => 0);
   const offsets = layouts.map(({ offset }) => offset);
@@ -49,14 +54,15 @@ function* walk(
       }
     }
   };
-  for (let from = 0, size = sizeOf(shape); from < size; from += ELEMENTS_PER_TURN) {
+  const visitsPerTurn = Math.ceil(ELEMENTS_PER_TURN / cost);
+  for (let from = 0, size = sizeOf(shape); from < size; from += visitsPerTurn) {
     if (elementsSinceTurn >= ELEMENTS_PER_TURN) {
       elementsSinceTurn = 0;
       yield;
     }
-    const to = Math.min(from + ELEMENTS_PER_TURN, size);
+    const to = Math.min(from + visitsPerTurn, size);
     visitRange(from, to);
-    elementsSinceTurn += to - from;
+    elementsSinceTurn += (to - from) * cost;
   }
 }
 
@@ -82,17 +88,72 @@ function gather(node: Node, [source, indices]: readonly Source[], target: Target
   });
 }
 
+/** A node's fold, ready to run on numbers. */
+function compiledFold(node: Node) {
+  const { state, identity, lift, combine, finish } = foldOf(node, true);
+  const compile = (formula: Formula, arity: number): Evaluator =>
+    evaluator(arity, (args, algebra) => interpret(formula, args, algebra));
+  return {
+    identity,
+    width: state.length,
+    lift: compile(lift, node.inputs.length + 1),
+    combine: compile(combine, 2 * state.length),
+    finish: compile(finish, state.length + 1),
+  };
+}
+
+const UNUSED: Layout = { offset: 0, strides: [] };
+
+/** A layout whose offset is the position along `dim`. */
+const positionsAlong = (shape: Shape, dim: number): Layout => ({
+  offset: 0,
+  strides: shape.map((_, axis) => Number(axis === dim)),
+});
+
+/** Folds each window afresh, which shares nothing with the way that other backends do it. */
+function window(node: Node, sources: readonly Source[], targets: readonly (Target | undefined)[]): Loop {
+  const { dim, window: length } = node.attrs as { dim: number; window: number };
+  const shape = domainOf(node);
+  const { identity, width, lift, combine, finish } = compiledFold(node);
+  const positions = positionsAlong(shape, dim);
+  const layouts = [...sources, ...targets.map((target) => target ?? UNUSED), positions];
+
+  const [args, state, element, results]: Numeric[][] = [[], [], [], []];
+  const visit = (offsets: readonly number[]): void => {
+    const last = offsets[layouts.length - 1];
+    const count = Math.min(length, last + 1);
+    state.splice(0, width, ...identity);
+    for (let age = count - 1; age >= 0; age--) {
+      for (let index = 0; index < sources.length; index++)
+        args[index] = sources[index].read(offsets[index] - age * sources[index].strides[dim]);
+      args[sources.length] = last - age;
+      lift(args, element);
+      for (let index = 0; index < width; index++) state[width + index] = element[index];
+      combine(state, state);
+    }
+    state[width] = count;
+    finish(state, results);
+    for (let index = 0; index < targets.length; index++)
+      targets[index]?.write(offsets[sources.length + index], results[index]);
+  };
+  return walk(shape, [...shape.keys()], layouts, visit, length);
+}
+
+function shift(node: Node, [source, fill]: readonly Source[], target: Target): Loop {
+  const { dim, by } = node.attrs as { dim: number; by: number };
+  const shape = domainOf(node);
+  const positions = positionsAlong(shape, dim);
+  return walk(shape, [...shape.keys()], [source, fill, target, positions], ([from, fillAt, to, position]) => {
+    const isInside = position - by >= 0 && position - by < shape[dim];
+    target.write(to, isInside ? source.read(from - by * source.strides[dim]) : fill.read(fillAt));
+  });
+}
+
 function fold(node: Node, sources: readonly Source[], targets: readonly (Target | undefined)[]): Loop {
   const { dim = 0, dims = [dim], reverse } = node.attrs;
   const [shape, isScan] = [domainOf(node), node.op.kind === "scan"];
   const length = sizeOf(dims.map((axis) => shape[axis]));
-  const formulas = foldOf(node, true);
-  const width = formulas.state.length;
-  const compile = (formula: Formula, arity: number): Evaluator =>
-    evaluator(arity, (args, algebra) => interpret(formula, args, algebra));
-  const lift = compile(formulas.lift, sources.length + 1);
-  const combine = compile(formulas.combine, 2 * width);
-  const finish = compile(formulas.finish, width + 1);
+  const { identity, width, lift, combine, finish } = compiledFold(node);
 
   const inScanOrder = ({ offset, strides }: Layout): Layout =>
     reverse
@@ -112,7 +173,7 @@ function fold(node: Node, sources: readonly Source[], targets: readonly (Target 
   const [args, state, element, results]: Numeric[][] = [[], [], [], []];
   return walk(shape, order, layouts, (offsets, count) => {
     const step = count % length;
-    if (step === 0) state.splice(0, width, ...formulas.identity);
+    if (step === 0) state.splice(0, width, ...identity);
     for (let index = 0; index < sources.length; index++) args[index] = sources[index].read(offsets[index]);
     args[sources.length] = reverse ? length - 1 - step : step;
     lift(args, element);
@@ -140,6 +201,10 @@ export function loopFor(
       return gather(node, sources, target);
     case "arange":
       return walk(domainOf(node), [0], [target], ([offset], count) => target.write(offset, count));
+    case "composite":
+      return definitionOf(node.op).pattern === "shift"
+        ? shift(node, sources, target)
+        : window(node, sources, targets);
     default:
       return fold(node, sources, targets);
   }

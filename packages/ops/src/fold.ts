@@ -1,5 +1,5 @@
-// Turns the definition of a scan or reduction into formulas, for one dtype at a time.
-import { type DType, isTensor, type Numeric, type Shape, type Tensor } from "@opfuse/core";
+// Turns a scan, reduction or window into formulas, for one dtype at a time.
+import type { DType, Numeric, Shape, Tensor } from "@opfuse/core";
 import {
   type Attrs,
   applyOp,
@@ -9,57 +9,56 @@ import {
   type Formula,
   isFloat,
   isHalf,
-  isPlainObject,
   type OpDefinition,
   saturatorTo,
   traceFormula,
 } from "@opfuse/core/internal";
-import {
-  asTensor,
-  asTuple,
-  type Choices,
-  type Chosen,
-  type Definition,
-  memoized,
-  tupleError,
-} from "./definition.js";
+import { memoized } from "./definition.js";
 import { acceptedDTypes, type Promotion } from "./operands.js";
 import { converted, filled, numberOperand } from "./structural.js";
 
 /** One tensor, or several by name. */
 export type FoldResult = Tensor | { readonly [name: string]: Tensor };
 
-export interface FoldDefinition<C extends Choices = Choices> extends Definition<Promotion, C> {
-  /** The state before any element. Infinities stand for an integer dtype's extremes. */
-  readonly identity: readonly (number | bigint | boolean)[];
-  /** The state of one element; by default `[x]`. `position` is its int32 index among the folded elements. */
-  lift?(x: Tensor, context: { position: Tensor<"int32">; options: Chosen<C> }): readonly (Tensor | number)[];
-  /** Joins the states of two neighbouring stretches. It must be associative. */
-  combine(earlier: Tensor[], later: Tensor[], options: Chosen<C>): readonly Tensor[];
-  /** `combine` rounds, so float elements arrive as float64 where the backend has it. Results are rounded back. */
-  readonly rounds?: boolean;
-}
+export type Identity = readonly (number | bigint | boolean)[];
 
-/** The general form: any number of inputs, and a count for every `finish`. */
-export interface FoldParts extends Omit<FoldDefinition, "lift"> {
-  readonly arity: number;
-  readonly settlesAt?: boolean;
-  lift(inputs: Tensor[], context: { position: Tensor<"int32">; options: Chosen<Choices> }): unknown;
-  finish?(state: Tensor[], context: { count: Tensor<"int32">; options: Chosen<Choices> }): FoldResult;
-}
-
-export const withOneInput = (definition: FoldDefinition & Pick<FoldParts, "finish">): FoldParts => ({
-  ...definition,
-  arity: 1,
-  lift: ([x], context) => (definition.lift ? definition.lift(x, context) : [x]),
-});
-
-interface NamedFold extends Fold {
-  /** The keys of the result, unless it is a lone tensor. */
+export interface Finished {
+  readonly results: readonly Tensor[];
+  /** The keys of the first results. Without them, the caller gets the first one alone. */
   readonly names?: readonly string[];
 }
 
-/** A scan or reduction, with the ways to apply it. */
+export interface LiftContext {
+  readonly position: Tensor<"int32">;
+  readonly options: Attrs;
+  /** The operands before `rounds` made them float64. */
+  readonly unwidened: readonly Tensor[];
+}
+
+/** A fold as functions from tensors to tensors, which is the form that its variants are derived from. */
+export interface FoldParts {
+  readonly name: string;
+  readonly summary?: string;
+  readonly promotion?: Promotion;
+  /** How many inputs have the promoted dtype. */
+  readonly arity: number;
+  /** How many bool inputs follow those. */
+  readonly masks?: number;
+  readonly identity: Identity;
+  /** The identity changes nothing as the later operand either. */
+  readonly twoSided?: boolean;
+  readonly rounds?: boolean;
+  readonly settlesAt?: boolean;
+  lift(inputs: readonly Tensor[], context: LiftContext): Tensor[];
+  combine(earlier: Tensor[], later: Tensor[], options: Attrs): Tensor[];
+  finish(state: Tensor[], count: Tensor, options: Attrs): Finished;
+}
+
+interface NamedFold extends Fold, Pick<Finished, "names"> {}
+
+type NodeFields = Pick<OpDefinition, "kind" | "signature" | "pattern" | "decompose">;
+
+/** A fold's op, with the ways to apply it. */
 export class FoldOp {
   readonly op: OpDefinition;
   readonly #parts: FoldParts;
@@ -67,17 +66,10 @@ export class FoldOp {
     this.#trace(dtype, options, wide),
   );
 
-  constructor(kind: "scan" | "reduce", signature: string, parts: FoldParts) {
+  constructor(fields: NodeFields, parts: FoldParts) {
     const { name, summary = "", promotion = "common" } = parts;
     this.#parts = parts;
-    this.op = createOp({
-      name,
-      summary,
-      signature,
-      kind,
-      dtypes: acceptedDTypes(promotion),
-      fold: this.#fold,
-    });
+    this.op = createOp({ name, summary, ...fields, dtypes: acceptedDTypes(promotion), fold: this.formulas });
   }
 
   /** Makes the node, whose results have `shape`, and passes each of them through `adjust`. */
@@ -85,75 +77,63 @@ export class FoldOp {
     inputs: readonly Tensor[],
     attrs: Attrs,
     shape: Shape,
-    adjust: (result: Tensor) => Tensor,
+    adjust: (result: Tensor, all: readonly Tensor[]) => Tensor,
   ): FoldResult {
-    const { finish, names } = this.#fold(inputs[0].dtype, attrs, false);
-    const results = applyOp(
+    const results = this.resultsOf(inputs, attrs, shape);
+    return named(this.formulas(inputs[0].dtype, attrs, false).names, (index) =>
+      adjust(results[index], results),
+    );
+  }
+
+  resultsOf(inputs: readonly Tensor[], attrs: Attrs, shape: Shape): Tensor[] {
+    const { resultDTypes } = this.formulas(inputs[0].dtype, attrs, false).finish;
+    return applyOp(
       this.op,
       inputs,
       attrs,
-      finish.resultDTypes.map((dtype) => ({ dtype, shape })),
+      resultDTypes.map((dtype) => ({ dtype, shape })),
     );
-    return named(names, results.map(adjust));
   }
 
   /** The result of folding no elements, everywhere in `shape`. */
-  applyToNothing(dtype: DType, options: Attrs, shape: Shape): FoldResult {
-    const { state, identity, finish, names } = this.#fold(dtype, options, false);
-    const everywhere = (value: Numeric, type: DType): Tensor =>
-      filled(shape, numberOperand(this.op.name, value, type));
-    const start = state.map((type, index) => everywhere(identity[index], type));
-    const { results } = this.#finish(start, everywhere(0, "int32"), options);
-    return named(
-      names,
-      results.map((result, index) => converted(result, finish.resultDTypes[index])),
-    );
+  applyToNothing(dtype: DType, options: Attrs, shape: Shape, adjust: (result: Tensor) => Tensor): FoldResult {
+    const { state, identity, finish, names } = this.formulas(dtype, options, false);
+    const start = state.map((type, index) => constant(identity[index], type, shape));
+    const { results } = this.#parts.finish(start, constant(0, "int32", shape), options);
+    return named(names, (index) => adjust(converted(results[index], finish.resultDTypes[index])));
   }
 
-  readonly #fold = (dtype: DType, attrs: Attrs, float64: boolean): NamedFold => {
-    const { dim: _dim, dims: _dims, reverse: _reverse, ...options } = attrs;
+  readonly formulas = (dtype: DType, attrs: Attrs, float64: boolean): NamedFold => {
+    const { dim: _dim, dims: _dims, reverse: _reverse, ...rest } = attrs;
+    // A window keeps its fold's options apart, since one of them may be named `window`.
+    const options = this.op.pattern ? (attrs.options as Attrs) : rest;
     return this.#traced(dtype, options, float64 && this.#parts.rounds === true && isFloat(dtype));
   };
 
-  #finish(state: Tensor[], count: Tensor, options: Attrs): { results: Tensor[]; names?: string[] } {
-    const { name, finish } = this.#parts;
-    const result = finish
-      ? finish(state, { count: count as Tensor<"int32">, options: options as Chosen<Choices> })
-      : state[0];
-    const several = !isTensor(result) && isPlainObject(result) && Object.keys(result).length > 0;
-    const results = (several ? Object.values(result) : [result]).map((item) =>
-      asTensor(name, item, state[0].dtype),
-    );
-    return { results, names: several ? Object.keys(result) : undefined };
-  }
+  #trace(dtype: DType, options: Attrs, wide: boolean): NamedFold {
+    const { name, arity, masks = 0, identity, lift, combine, finish, settlesAt } = this.#parts;
+    const narrow = isHalf(dtype) ? "float32" : dtype;
+    const working = wide ? "float64" : narrow;
 
-  #trace(dtype: DType, attrs: Attrs, wide: boolean): NamedFold {
-    const { name, arity, identity, lift, combine, settlesAt } = this.#parts;
-    const options = attrs as Chosen<Choices>;
-    const working = wide ? "float64" : isHalf(dtype) ? "float32" : dtype;
-
-    const lifted = traceFormula(name, [...new Array<DType>(arity).fill(dtype), "int32"], (parameters) => {
+    const inputs = [...new Array<DType>(arity).fill(dtype), ...new Array<DType>(masks).fill("bool")];
+    const lifted = traceFormula(name, [...inputs, "int32"], (parameters) => {
       const position = parameters.pop() as Tensor<"int32">;
-      const tuple = lift(
-        parameters.map((x) => converted(x, working)),
-        { position, options },
-      );
-      if (!Array.isArray(tuple) || tuple.length !== identity.length)
-        throw tupleError(name, tuple, identity.length);
-      return tuple.map((item) => asTensor(name, item, working));
+      const operandsAs = (type: DType): Tensor[] => parameters.slice(0, arity).map((x) => converted(x, type));
+      const context = { position, options, unwidened: operandsAs(narrow) };
+      return lift([...operandsAs(working), ...parameters.slice(arity)], context);
     });
     const state = lifted.resultDTypes;
     const combined = traceFormula(name, [...state, ...state], (both) =>
-      asTuple(name, combine(both.slice(0, state.length), both.slice(state.length), options), state),
+      combine(both.slice(0, state.length), both.slice(state.length), options),
     );
 
-    let names: string[] | undefined;
+    let names: readonly string[] | undefined;
     const finished: Formula = traceFormula(name, [...state, "int32"], (parameters) => {
-      const outcome = this.#finish(parameters.slice(0, -1), parameters[state.length], attrs);
+      const outcome = finish(parameters.slice(0, -1), parameters[state.length], options);
       names = outcome.names;
       // The narrow trace decides the dtypes, so that they are the same on every backend.
       const wanted = wide
-        ? this.#traced(dtype, attrs, false).finish.resultDTypes
+        ? this.#traced(dtype, options, false).finish.resultDTypes
         : outcome.results.map((result) => (result.dtype === working ? dtype : result.dtype));
       return outcome.results.map((result, index) => narrowed(result, wanted[index]));
     });
@@ -174,11 +154,15 @@ export class FoldOp {
 const narrowed = (x: Tensor, dtype: DType): Tensor =>
   converted(isHalf(dtype) ? converted(x, "float32") : x, dtype);
 
-function startingValue(value: number | bigint | boolean, dtype: DType): Numeric {
+function startingValue(value: Identity[number], dtype: DType): Numeric {
   const number = typeof value === "boolean" ? Number(value) : value;
   return (isFloat(dtype) ? caster("float64", dtype) : saturatorTo(dtype))(number);
 }
 
-function named(names: readonly string[] | undefined, results: readonly Tensor[]): FoldResult {
-  return names ? Object.fromEntries(names.map((name, index) => [name, results[index]])) : results[0];
+/** A part of a state that holds `value`, saturated as an identity is. */
+export const constant = (value: Identity[number], dtype: DType, shape: Shape = []): Tensor =>
+  filled(shape, numberOperand("identity", startingValue(value, dtype), dtype));
+
+function named(names: readonly string[] | undefined, resultAt: (index: number) => Tensor): FoldResult {
+  return names ? Object.fromEntries(names.map((name, index) => [name, resultAt(index)])) : resultAt(0);
 }

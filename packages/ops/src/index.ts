@@ -11,3 +11,4 @@ export { defineOp, type ElementwiseDefinition, type ElementwiseOp } from "./defi
 export type { NoChoices, OpFunction } from "./definition.js";
 export type { Operand as TensorOrNumber, Promotion } from "./operands.js";
 export { builtins, createRegistry, type Registry } from "./registry.js";
+export { type RollingOp, rolling } from "./rolling.js";

@@ -22,17 +22,22 @@ import { eq, isnan, le, logicalAnd, logicalOr, lt } from "./logic.js";
 import { all } from "./reductions.js";
 
 // One node rather than all(eq(a, b)), so that a library backend can map it to one call.
-const equalFold = new FoldOp("reduce", "(a, b)", {
-  name: "equal",
-  summary:
-    "Whether shapes and elements are the same, after promotion. It does not broadcast, and NaN differs from itself.",
-  arity: 2,
-  identity: [true],
-  settlesAt: false,
-  lift: ([a, b]) => [eq(a, b)],
-  combine: ([a], [b]) => [logicalAnd(a, b)],
-});
+const equalFold = new FoldOp(
+  { kind: "reduce", signature: "(a, b)" },
+  {
+    name: "equal",
+    summary:
+      "Whether shapes and elements are the same, after promotion. It does not broadcast, and NaN differs from itself.",
+    arity: 2,
+    identity: [true],
+    settlesAt: false,
+    lift: ([a, b]) => [eq(a, b)],
+    combine: ([a], [b]) => [logicalAnd(a, b)],
+    finish: (state) => ({ results: state }),
+  },
+);
 
+/** Whether shapes and elements are the same, as one bool of shape [1]. It does not broadcast, and NaN equals nothing. */
 export const equal = withOp(equalFold.op, (a: Tensor, b: Tensor): Tensor<"bool"> => {
   const dtype = promote("equal", checkTensor("equal", a).dtype, checkTensor("equal", b).dtype);
   if (!sameShape(a.shape, b.shape)) return full([1], false);
@@ -59,6 +64,7 @@ const aTolerance: OptionRule = {
   accepts: (value) => value instanceof Scalar || (typeof value === "number" && value >= 0),
 };
 
+/** Whether `abs(a - b) <= atol + rtol * abs(b)` everywhere, as one bool of shape [1]. It broadcasts. */
 export const allclose = withOp(
   plainOp(
     "composite",

@@ -6,4 +6,5 @@ export * from "./logic.js";
 export * from "./math.js";
 export * from "./reductions.js";
 export * from "./scans.js";
+export * from "./series/index.js";
 export * from "./views.js";

@@ -22,6 +22,7 @@ const gatherOp = plainOp(
   "Picks elements along `dim`, in the shape of `index`. An index that is negative or too large is a `SHAPE` error.",
 );
 
+/** Picks elements along `dim`, in the shape of `index`. An index out of range is a `SHAPE` error. */
 export const gather = withOp(
   gatherOp,
   <D extends DType>(x: Tensor<D>, dim: number, index: Tensor): Tensor<D> => {
@@ -55,6 +56,7 @@ const concatOp = plainOp(
   "Joins tensors along an axis, after promotion.",
 );
 
+/** Joins tensors along an axis, after promotion. */
 export const concat = withOp(
   concatOp,
   <D extends DType>(tensors: readonly Tensor<D>[], dim: number): Tensor<Promote<D, D>> => {

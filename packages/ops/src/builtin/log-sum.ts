@@ -11,7 +11,8 @@ export const LOG_SUM = {
   promotion: "float",
   rounds: true,
   identity: [-Infinity, -1],
-  lift: (x: Tensor) => [x, 0],
+  twoSided: true,
+  lift: ([x]: readonly Tensor[]) => [x, 0],
   combine([peakA, restA]: Tensor[], [peakB, restB]: Tensor[]): Tensor[] {
     const aLeads = ge(peakA, peakB);
     // Equal infinities have no difference.

@@ -1,8 +1,8 @@
 import type { DType, Tensor } from "@opfuse/core";
-import type { Floating } from "@opfuse/core/internal";
-import { type Dims, defineReduction, type ReductionOptions } from "../define-fold.js";
+import { type Floating, isFloat } from "@opfuse/core/internal";
 import type { OpFunction } from "../definition.js";
 import type { Total } from "../operands.js";
+import { type Dims, type ReductionOptions, reductionOp } from "../reduction.js";
 import { add, div, maximum, minimum } from "./arithmetic.js";
 import { LOG_SUM } from "./log-sum.js";
 import { eq, gt, isnan, logicalAnd, logicalOr, lt, where } from "./logic.js";
@@ -10,7 +10,7 @@ import { eq, gt, isnan, logicalAnd, logicalOr, lt, where } from "./logic.js";
 type SameReduction = OpFunction<
   <D extends DType>(x: Tensor<D>, dim?: Dims, options?: ReductionOptions) => Tensor<D>
 >;
-type FloatReduction = OpFunction<
+export type FloatReduction = OpFunction<
   <D extends DType>(x: Tensor<D>, dim?: Dims, options?: ReductionOptions) => Tensor<Floating<D>>
 >;
 type BoolReduction = OpFunction<(x: Tensor, dim?: Dims, options?: ReductionOptions) => Tensor<"bool">>;
@@ -19,16 +19,12 @@ type IndexReduction = OpFunction<(x: Tensor, dim?: number, options?: ReductionOp
 const ADDITION = {
   commutative: true,
   rounds: true,
+  spreadsNaN: true,
   identity: [0],
   combine: ([a]: Tensor[], [b]: Tensor[]) => [add(a, b)],
 } as const;
 
-export const sum = defineReduction({
-  ...ADDITION,
-  name: "sum",
-  summary: "The sum. Integers give int64 unless `dtype` says otherwise.",
-  promotion: "total",
-}) as OpFunction<
+export type TotalReduction = OpFunction<
   <D extends DType, R extends DType = Total<D>>(
     x: Tensor<D>,
     dim?: Dims,
@@ -36,7 +32,16 @@ export const sum = defineReduction({
   ) => Tensor<NoInfer<R>>
 >;
 
-export const mean = defineReduction({
+/** The sum along `dim`, or of everything. Integers give int64 unless `dtype` says otherwise. */
+export const sum = reductionOp({
+  ...ADDITION,
+  name: "sum",
+  summary: "The sum. Integers give int64 unless `dtype` says otherwise.",
+  promotion: "total",
+}) as TotalReduction;
+
+/** The arithmetic mean along `dim`, or of everything; NaN for no elements. */
+export const mean = reductionOp({
   ...ADDITION,
   name: "mean",
   summary: "The arithmetic mean; NaN for no elements.",
@@ -44,16 +49,23 @@ export const mean = defineReduction({
   finish: ([total], { count }): Tensor => div(total, count),
 }) as FloatReduction;
 
-export const logsumexp = defineReduction({
+/** `log(sum(exp(x)))` along `dim`, or of everything, without overflow. */
+export const logsumexp = reductionOp({
   ...LOG_SUM,
   name: "logsumexp",
   summary: "`log(sum(exp(x)))`, without overflow.",
   commutative: true,
 }) as FloatReduction;
 
-const EXTREME = { commutative: true, needsElements: true } as const;
+const EXTREME = {
+  commutative: true,
+  needsElements: true,
+  spreadsNaN: true,
+  ofNothing: ({ dtype }: Tensor) => (isFloat(dtype) ? Number.NaN : undefined),
+} as const;
 
-export const amax = defineReduction({
+/** The largest element along `dim`, or of all. NaN wins, unless `skipNaN`. */
+export const amax = reductionOp({
   ...EXTREME,
   name: "amax",
   summary: "The largest element. NaN wins.",
@@ -61,7 +73,8 @@ export const amax = defineReduction({
   combine: ([a], [b]) => [maximum(a, b)],
 }) as SameReduction;
 
-export const amin = defineReduction({
+/** The smallest element along `dim`, or of all. NaN wins, unless `skipNaN`. */
+export const amin = reductionOp({
   ...EXTREME,
   name: "amin",
   summary: "The smallest element. NaN wins.",
@@ -70,13 +83,16 @@ export const amin = defineReduction({
 }) as SameReduction;
 
 function positionOfExtreme(name: string, word: string, worst: number, beats: typeof gt): IndexReduction {
-  return defineReduction({
-    ...EXTREME,
+  return reductionOp({
     name,
     summary: `The position of the first ${word} element, or of the first NaN. With no \`dim\`, in the flattened tensor.`,
+    commutative: true,
+    needsElements: true,
     singleAxis: true,
+    locates: true,
+    ofNothing: () => -1,
     identity: [worst, Infinity],
-    lift: (x, { position }) => [x, position],
+    lift: ([x], { position }) => [x, position],
     combine([a, aAt], [b, bAt]) {
       const bIsFirst = lt(bAt, aAt);
       const amongNumbers = logicalOr(beats(b, a), logicalAnd(eq(b, a), bIsFirst));
@@ -87,11 +103,14 @@ function positionOfExtreme(name: string, word: string, worst: number, beats: typ
   }) as IndexReduction;
 }
 
+/** The position of the first largest element along `dim`, or in the flattened tensor. */
 export const argmax = positionOfExtreme("argmax", "largest", -Infinity, gt);
 
+/** The position of the first smallest element along `dim`, or in the flattened tensor. */
 export const argmin = positionOfExtreme("argmin", "smallest", Infinity, lt);
 
-export const any = defineReduction({
+/** Whether some element along `dim`, or anywhere, is nonzero. */
+export const any = reductionOp({
   name: "any",
   summary: "Whether some element is nonzero.",
   promotion: "bool",
@@ -101,7 +120,8 @@ export const any = defineReduction({
   combine: ([a], [b]) => [logicalOr(a, b)],
 }) as BoolReduction;
 
-export const all = defineReduction({
+/** Whether every element along `dim`, or anywhere, is nonzero. */
+export const all = reductionOp({
   name: "all",
   summary: "Whether every element is nonzero.",
   promotion: "bool",

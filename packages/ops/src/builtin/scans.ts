@@ -1,12 +1,13 @@
 import type { DType, Tensor } from "@opfuse/core";
-import type { Floating } from "@opfuse/core/internal";
-import { defineScan, type ScanOptions } from "../define-fold.js";
+import { type Floating, isFloat } from "@opfuse/core/internal";
 import type { OpFunction } from "../definition.js";
 import type { Total } from "../operands.js";
-import { add, mul } from "./arithmetic.js";
+import { type ScanOptions, scanOp } from "../scan.js";
+import { add } from "./arithmetic.js";
 import { cast } from "./creation.js";
 import { LOG_SUM } from "./log-sum.js";
 import { ge, isnan, le, logicalOr, where } from "./logic.js";
+import { PRODUCT } from "./product.js";
 
 type ExtremeScan = OpFunction<
   <D extends DType, I extends "int32" | "int64" = "int32">(
@@ -17,22 +18,25 @@ type ExtremeScan = OpFunction<
 >;
 
 function runningExtreme(name: string, word: string, worst: number, reaches: typeof ge): ExtremeScan {
-  return defineScan({
+  return scanOp({
     name,
     summary: `The running ${word} and its position, as \`{ values, indices }\`. The last tie wins, and NaN sticks.`,
     options: { indexDtype: ["int32", "int64"] },
     identity: [worst, 0],
-    lift: (x, { position }) => [x, position],
+    ofNothing: ({ dtype }) => (isFloat(dtype) ? undefined : -1),
+    lift: ([x], { position }) => [x, position],
     combine([best, bestAt], [next, nextAt]) {
       const replaces = logicalOr(reaches(next, best), isnan(next));
       return [where(replaces, next, best), where(replaces, nextAt, bestAt)];
     },
-    finish: ([values, at], { options }) => ({ values, indices: cast(at, options.indexDtype) }),
+    finish: ([values, at], { options }) => ({ values, indices: cast(at, options.indexDtype as DType) }),
   }) as ExtremeScan;
 }
 
+/** The running maximum along `dim` and its position, as `{ values, indices }`. The last tie wins, and NaN sticks. */
 export const cummax = runningExtreme("cummax", "maximum", -Infinity, ge);
 
+/** The running minimum along `dim` and its position, as `{ values, indices }`. The last tie wins, and NaN sticks. */
 export const cummin = runningExtreme("cummin", "minimum", Infinity, le);
 
 type TotalScan = OpFunction<
@@ -43,25 +47,26 @@ type TotalScan = OpFunction<
   ) => Tensor<NoInfer<R>>
 >;
 
-export const cumsum = defineScan({
+/** The running sum along `dim`. Integers give int64 unless `dtype` says otherwise. */
+export const cumsum = scanOp({
   name: "cumsum",
   summary: "The running sum. Integers give int64 unless `dtype` says otherwise.",
   promotion: "total",
   rounds: true,
+  twoSided: true,
   identity: [0],
   combine: ([a], [b]) => [add(a, b)],
 }) as TotalScan;
 
-export const cumprod = defineScan({
+/** The running product along `dim`. Integers give int64 unless `dtype` says otherwise. */
+export const cumprod = scanOp({
+  ...PRODUCT,
   name: "cumprod",
   summary: "The running product. Integers give int64 unless `dtype` says otherwise.",
-  promotion: "total",
-  rounds: true,
-  identity: [1],
-  combine: ([a], [b]) => [mul(a, b)],
 }) as TotalScan;
 
-export const logcumsumexp = defineScan({
+/** `log(cumsum(exp(x)))` along `dim`, without overflow. */
+export const logcumsumexp = scanOp({
   ...LOG_SUM,
   name: "logcumsumexp",
   summary: "`log(cumsum(exp(x)))`, without overflow.",

@@ -1,0 +1,245 @@
+// Exponentially weighted moments, with pandas' weights. Each is one scan of weighted sums.
+//
+// A stretch's sums are weighted as of its last value, and the decay over the gap after that is kept apart until the
+// next value comes. So a result stays exactly as it was through a gap, however long.
+import { type DType, OpfuseError, type Scalar, type Tensor } from "@opfuse/core";
+import { aBoolean, anything, checkOptions, type Floating, isHalf, show } from "@opfuse/core/internal";
+import { type OpFunction, withOp } from "../../definition.js";
+import { constant, type Identity } from "../../fold.js";
+import { checkAxisOf, checkStarts } from "../../fold-arguments.js";
+import { countDType } from "../../fold-variants.js";
+import { aCount, checkedNumber, type NumberRule } from "../../number-option.js";
+import { operandDType } from "../../operands.js";
+import { plainOp } from "../../plain-op.js";
+import { type SegmentOptions, scanOp } from "../../scan.js";
+import { converted } from "../../structural.js";
+import { add, div, mul, sub } from "../arithmetic.js";
+import { eq, ge, logicalOr, lt, where } from "../logic.js";
+import { sqrt } from "../math.js";
+
+/** What is averaged, as the parts of a state after the weights. */
+interface Statistic {
+  readonly identity: Identity;
+  /** `value` and `weight` are 0 at a gap. */
+  lift(value: Tensor, weight: Tensor): (Tensor | number)[];
+  combine(earlier: Tensor[], later: Tensor[], weights: Joining): Tensor[];
+  finish(state: Tensor[], weight: Tensor): Tensor;
+}
+
+interface Joining {
+  /** What the earlier stretch's weights are multiplied by. */
+  readonly factor: Tensor;
+  /** Its total weight, after that. */
+  readonly earlier: Tensor;
+  readonly later: Tensor;
+}
+
+/**
+ * Added to products of decays, so that they reach 0 only if a decay is 0. Otherwise an Inf would be forgotten at a
+ * point that depends on the grouping, and the arithmetic would dwell among the slow subnormal numbers.
+ */
+const floorOf = ({ dtype }: Tensor): number => (dtype === "float64" ? 2 ** -900 : 2 ** -110);
+
+const MEAN: Statistic = {
+  identity: [0],
+  lift: (value, weight) => [mul(value, weight)],
+  combine: ([a], [b], { factor }) => [add(mul(where(eq(factor, 0), 0, a), factor), b)],
+  finish: ([total], weight) => div(total, weight),
+};
+
+/** The state is a pivot, the mean less it, the weighted squares about the mean, and the products of unlike weights. */
+const VARIANCE: Statistic = {
+  identity: [0, 0, 0, 0],
+  lift: (value) => [value, 0, sub(value, value), 0],
+  combine([pivotA, meanA, squaresA, pairsA], [pivotB, meanB, squaresB, pairsB], { factor, earlier, later }) {
+    const pivot = where(lt(0, later), pivotB, pivotA);
+    const gap = sub(add(sub(pivotA, pivot), meanA), meanB);
+    const step = mul(gap, div(earlier, add(add(earlier, later), floorOf(factor))));
+    return [
+      pivot,
+      add(meanB, step),
+      add(add(mul(squaresA, factor), squaresB), mul(mul(step, later), gap)),
+      add(add(mul(mul(pairsA, factor), factor), pairsB), mul(2, mul(earlier, later))),
+    ];
+  },
+  finish: ([, , squares, pairs], weight) => mul(div(squares, pairs), weight),
+};
+
+/** How one element decays what came `before` it, what `weight` it has, and how it decays what comes `after` it. */
+interface Weighting {
+  readonly operands: readonly string[];
+  weigh(
+    present: Tensor,
+    decay: Tensor,
+    odds: Tensor,
+  ): { before: Tensor | number; weight: Tensor; after: Tensor };
+}
+
+const ADJUSTED: Weighting = {
+  operands: ["x", "alpha"],
+  weigh: (present, decay) => ({ before: 1, weight: converted(present, decay.dtype), after: decay }),
+};
+
+/** The weights are scaled to a sum of 1 at every value. */
+const UNADJUSTED: Weighting = {
+  operands: ["x", "alpha", "odds"],
+  weigh: (present, decay, odds) => ({
+    before: where(present, div(odds, add(odds, 1)), 1),
+    weight: where(present, div(1, add(odds, 1)), 0),
+    after: converted(lt(0, decay), decay.dtype),
+  }),
+};
+
+const IGNORE_NAN = { ignoreNaN: [false, true] };
+
+const decayAt = (x: Tensor, alpha: Tensor, ignoreNaN: unknown): Tensor =>
+  ignoreNaN ? where(eq(x, x), sub(1, alpha), 1) : sub(1, alpha);
+
+/** At each value, the weight of all before it over its own: the decay since the last value, over alpha. */
+const oddsOfThePast = scanOp({
+  name: "ewmOdds",
+  operands: ["x", "alpha"],
+  options: IGNORE_NAN,
+  rounds: true,
+  handlesNaN: true,
+  identity: [1, false, false],
+  lift([x, alpha], { options }) {
+    const decay = decayAt(x, alpha, options.ignoreNaN);
+    return [where(eq(x, x), div(decay, alpha), decay), constant(false, "bool"), eq(x, x)];
+  },
+  combine([oddsA, hasPastA, endsAtValueA], [oddsB, hasPastB, endsAtValueB]) {
+    const restarts = logicalOr(endsAtValueA, hasPastB);
+    return [where(restarts, oddsB, mul(oddsA, oddsB)), logicalOr(hasPastA, restarts), endsAtValueB];
+  },
+  finish: ([odds, hasPast]) => where(hasPast, odds, 0),
+});
+
+function weightedScan(name: string, statistic: Statistic, { operands, weigh }: Weighting) {
+  return scanOp({
+    name,
+    operands,
+    options: IGNORE_NAN,
+    rounds: true,
+    handlesNaN: true,
+    identity: [1, 1, 0, 0, ...statistic.identity],
+    lift([x, alpha, odds], { options }) {
+      const present = eq(x, x);
+      const { before, weight, after } = weigh(present, decayAt(x, alpha, options.ignoreNaN), odds);
+      const count = converted(present, countDType(x));
+      return [before, after, weight, count, ...statistic.lift(where(present, x, 0), weight)];
+    },
+    combine([beforeA, afterA, weightA, countA, ...a], [beforeB, afterB, weightB, countB, ...b]) {
+      const [hasValue, floor] = [lt(0, weightB), floorOf(weightB)];
+      const factor = where(hasValue, mul(afterA, add(beforeB, floor)), 1);
+      const earlier = mul(weightA, factor);
+      return [
+        mul(add(beforeA, floor), factor),
+        where(hasValue, afterB, mul(add(afterA, floor), afterB)),
+        add(earlier, weightB),
+        add(countA, countB),
+        ...statistic.combine(a, b, { factor, earlier, later: weightB }),
+      ];
+    },
+    finish: ([, , weight, count, ...state]) => ({ value: statistic.finish(state, weight), count }),
+  }) as (...args: unknown[]) => Readonly<Record<string, Tensor>>;
+}
+
+export interface EwmOptions extends SegmentOptions {
+  /** Each step multiplies the weights by `1 - alpha`. Give one of `alpha`, `span` and `halflife`. */
+  alpha?: number | Scalar;
+  /** `alpha` is `2 / (span + 1)`. */
+  span?: number | Scalar;
+  /** The number of steps in which a weight halves. */
+  halflife?: number | Scalar;
+  /** With `false`, the recursion `y = (1 - alpha) * y + alpha * x`, from the first value. The default is `true`. */
+  adjust?: boolean;
+  /** Weights do not decay over a gap. The default is `false`. */
+  ignoreNaN?: boolean;
+  /** The result is NaN until there have been this many values. */
+  minCount?: number | Scalar;
+}
+
+const RATES: Readonly<
+  Record<"alpha" | "span" | "halflife", NumberRule & { toAlpha(value: number): number }>
+> = {
+  alpha: {
+    expected: "above 0 and at most 1",
+    holds: (alpha) => alpha > 0 && alpha <= 1,
+    toAlpha: (alpha) => alpha,
+  },
+  span: {
+    expected: "a finite number from 1 up",
+    holds: (span) => span >= 1 && span < Infinity,
+    toAlpha: (span) => 2 / (span + 1),
+  },
+  halflife: {
+    expected: "a finite number above 0",
+    holds: (steps) => steps > 0 && steps < Infinity,
+    toAlpha: (steps) => -Math.expm1(-Math.LN2 / steps),
+  },
+};
+
+function alphaOf(who: string, options: EwmOptions = {}): number | Scalar {
+  const given = (["alpha", "span", "halflife"] as const).filter((key) => options[key] !== undefined);
+  const [key] = given;
+  if (given.length === 1) return checkedNumber(who, key, options[key], RATES[key], RATES[key].toAlpha);
+  const found = given.map((each) => `${each} ${show(options[each])}`).join(" and ") || "none";
+  throw new OpfuseError(
+    "CONFIG",
+    `${who}: give exactly one of alpha, span and halflife, as in { span: 20 }. Got ${found}.`,
+  );
+}
+
+type Ewm = OpFunction<
+  <D extends DType>(x: Tensor<D>, dim: number, options: EwmOptions) => Tensor<Floating<D>>
+>;
+
+function ewmOp(name: string, summary: string, statistic: Statistic): Ewm {
+  const rules = {
+    ...{ alpha: anything, span: anything, halflife: anything },
+    ...{ adjust: aBoolean, ignoreNaN: aBoolean, minCount: anything, starts: anything },
+  };
+  const signature = `(x, dim, { ${Object.keys(rules).join("?, ")}? })`;
+  const [adjusted, unadjusted] = [ADJUSTED, UNADJUSTED].map((each) => weightedScan(name, statistic, each));
+
+  return withOp(
+    plainOp("composite", name, signature, summary),
+    (x: Tensor, dim: number, options: EwmOptions) => {
+      const axis = checkAxisOf(name, x, dim);
+      checkOptions(name, options, rules);
+      const alpha = alphaOf(name, options);
+      const { adjust = true, ignoreNaN, minCount, starts } = options;
+      if (starts !== undefined) checkStarts(name, starts, x.shape);
+      const dtype = operandDType(name, "float", [x]);
+      const input = converted(x, isHalf(dtype) ? "float32" : dtype);
+
+      const rest = [axis, { ignoreNaN, starts }];
+      const { value, count } = adjust
+        ? adjusted(input, alpha, ...rest)
+        : unadjusted(input, alpha, oddsOfThePast(input, alpha, ...rest), ...rest);
+      if (minCount === undefined) return converted(value, dtype);
+      const enough = ge(count, checkedNumber(name, "minCount", minCount, aCount));
+      return converted(where(enough, value, Number.NaN), dtype);
+    },
+  ) as Ewm;
+}
+
+/** The exponentially weighted mean along `dim`, as pandas' `ewm(...).mean()`. Give `alpha`, `span` or `halflife`. */
+export const ewmMean = ewmOp(
+  "ewmMean",
+  "The exponentially weighted mean, as pandas'. Give one of `alpha`, `span` and `halflife`.",
+  MEAN,
+);
+
+/** The exponentially weighted variance along `dim`, corrected for bias, as pandas' `ewm(...).var()`. */
+export const ewmVariance = ewmOp(
+  "ewmVariance",
+  "The exponentially weighted variance, corrected for bias, as pandas'.",
+  VARIANCE,
+);
+
+/** The exponentially weighted standard deviation along `dim`: the square root of `ewmVariance`. */
+export const ewmStd = ewmOp("ewmStd", "The square root of `ewmVariance`.", {
+  ...VARIANCE,
+  finish: (state, weight) => sqrt(VARIANCE.finish(state, weight)),
+});

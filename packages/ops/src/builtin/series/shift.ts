@@ -1,0 +1,127 @@
+// Ops that move elements along an axis.
+import { DTYPES, type DType, isTensor, OpfuseError, type Shape, type Tensor } from "@opfuse/core";
+import { anything, checkOptions, checkShape, createOp, isFloat } from "@opfuse/core/internal";
+import { withOp } from "../../definition.js";
+import { asFoldInput, checkAxisOf, checkStarts } from "../../fold-arguments.js";
+import { aCount, checkedSize, type NumberRule } from "../../number-option.js";
+import { checkOperand, type WeakNumber } from "../../operands.js";
+import { plainOp } from "../../plain-op.js";
+import { along } from "../../positions.js";
+import type { SegmentOptions } from "../../scan.js";
+import { applyOne, reshaped, withAnAxis } from "../../structural.js";
+import { clamp, sub } from "../arithmetic.js";
+import { arange } from "../creation.js";
+import { concat, gather } from "../indexing.js";
+import { eq, ne, where } from "../logic.js";
+import { cumsum } from "../scans.js";
+import { slice } from "../views.js";
+
+const aWholeNumber: NumberRule = { expected: "a whole number", holds: Number.isInteger };
+
+const shiftOp = createOp({
+  name: "shift",
+  signature: "(x, dim, n, { fill?, starts? })",
+  summary:
+    "Moves each element `n` positions later, or earlier if negative. `fill` is NaN for floats, else 0.",
+  kind: "composite",
+  pattern: "shift",
+  dtypes: DTYPES,
+  decompose([x, fill], attrs) {
+    const { dim, by } = attrs as { dim: number; by: number };
+    const size = x.shape[dim];
+    const source = sub(arange(size), by);
+    const nearest = clamp(source, 0, size - 1);
+    const moved = gather(x, dim, along(nearest, dim, x.shape));
+    return [where(along(eq(source, nearest), dim, x.shape), moved, fill)];
+  },
+});
+
+function shifted(x: Tensor, dim: number, by: number, fill: Tensor): Tensor {
+  if (by === 0) return x;
+  return Math.abs(by) >= x.shape[dim] ? fill : applyOne(shiftOp, [x, fill], { dim, by }, x.dtype, x.shape);
+}
+
+/** A border's value, everywhere in `shape`. It must fit `dtype`, which it never changes. */
+function border(who: string, name: string, value: unknown, dtype: DType, shape: Shape): Tensor {
+  const number = checkOperand(who, value);
+  if (!isTensor(number)) return asFoldInput(who, number, dtype, shape);
+  throw new OpfuseError("DTYPE", `${who}: ${name} is a tensor. Give a number.`);
+}
+
+export interface ShiftOptions extends SegmentOptions {
+  /** For the positions that nothing moves to. The default is NaN for floats, and 0 otherwise. */
+  fill?: WeakNumber;
+}
+
+/** Moves each element `n` positions later along `dim`, or earlier if `n` is negative. The shape stays. */
+export const shift = withOp(
+  shiftOp,
+  <D extends DType>(x: Tensor<D>, dim: number, n: number, options?: ShiftOptions): Tensor<D> => {
+    const axis = checkAxisOf("shift", x, dim, ["n"]);
+    const by = checkedSize("shift", "n", n, aWholeNumber);
+    checkOptions("shift", options, { fill: anything, starts: anything });
+    const { fill = isFloat(x.dtype) ? Number.NaN : 0, starts } = options ?? {};
+    const input = withAnAxis(x);
+    const filler = border("shift", "fill", fill, x.dtype, input.shape);
+    const moved = shifted(input, axis, by, filler);
+    if (starts === undefined) return reshaped(moved, x.shape) as Tensor<D>;
+
+    const segment = cumsum(checkStarts("shift", starts, x.shape), axis, { dtype: "int32" });
+    const origin = shifted(segment, axis, by, asFoldInput("shift", 0, "int32", input.shape));
+    return reshaped(where(eq(origin, segment), moved, filler), x.shape) as Tensor<D>;
+  },
+);
+
+function checkHasAnAxis(who: string, x: Tensor): void {
+  if (x.shape.length > 0) return;
+  throw new OpfuseError("SHAPE", `${who}: shape [] has no axis. Reshape it to [1] first.`);
+}
+
+/** Each element less the one before it, so `dim` comes out one shorter. `sub(x, shift(x, dim, 1))` keeps the shape. */
+export const diff = withOp(
+  plainOp(
+    "composite",
+    "diff",
+    "(x, dim)",
+    "Each element less the one before it, so `dim` comes out one shorter. For bools, whether they differ.",
+  ),
+  <D extends DType>(x: Tensor<D>, dim: number, options?: never): Tensor<D> => {
+    const axis = checkAxisOf("diff", x, dim);
+    checkOptions("diff", options, {});
+    checkHasAnAxis("diff", x);
+    const [later, earlier] = [slice(x, axis, { start: 1 }), slice(x, axis, { stop: -1 })];
+    return (x.dtype === "bool" ? ne(later, earlier) : sub(later, earlier)) as Tensor<D>;
+  },
+);
+
+export interface PadOptions {
+  /** How many elements to add at the start. The default is 0. */
+  before?: number;
+  /** How many elements to add at the end. The default is 0. */
+  after?: number;
+  /** What they hold. The default is 0. */
+  value?: WeakNumber;
+}
+
+/** Adds a constant border at either end of `dim`. */
+export const pad = withOp(
+  plainOp(
+    "composite",
+    "pad",
+    "(x, dim, { before?, after?, value? })",
+    "Adds elements that hold `value`, by default 0, at either end of `dim`.",
+  ),
+  <D extends DType>(x: Tensor<D>, dim: number, options?: PadOptions): Tensor<D> => {
+    const axis = checkAxisOf("pad", x, dim);
+    checkOptions("pad", options, { before: anything, after: anything, value: anything });
+    checkHasAnAxis("pad", x);
+    const [before, after] = (["before", "after"] as const).map((side) => {
+      const shape = checkShape(
+        "pad",
+        x.shape.with(axis, checkedSize("pad", side, options?.[side] ?? 0, aCount)),
+      );
+      return border("pad", "value", options?.value ?? 0, x.dtype, shape);
+    });
+    return concat([before, x, after], axis) as Tensor<D>;
+  },
+);

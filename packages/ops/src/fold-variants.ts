@@ -1,0 +1,82 @@
+// Folds made from other folds. Each adds a bool input and its own parts of the state after those of the fold inside,
+// and takes another name, since a backend that knows the original would ignore the difference.
+import type { DType, Tensor } from "@opfuse/core";
+import { add } from "./builtin/arithmetic.js";
+import { eq, logicalOr, where } from "./builtin/logic.js";
+import { constant, type FoldParts } from "./fold.js";
+
+/** Beside float64, a float64 count is exact and spares the conversions. */
+export const countDType = ({ dtype }: Tensor): DType => (dtype === "float64" ? dtype : "int32");
+
+export const either = (condition: Tensor, a: readonly Tensor[], b: readonly Tensor[]): Tensor[] =>
+  b.map((part, index) => where(condition, a[index], part));
+
+/** Folds only the elements where the new input is true, and counts them. */
+export function masked(fold: FoldParts): FoldParts {
+  const width = fold.identity.length;
+  return {
+    ...fold,
+    name: `${fold.name}SkipNaN`,
+    masks: (fold.masks ?? 0) + 1,
+    identity: [...fold.identity, 0],
+    settlesAt: undefined,
+    lift(inputs, context) {
+      const state = [...fold.lift(inputs.slice(0, -1), context), constant(1, countDType(inputs[0]))];
+      const nothing = state.map(({ dtype }, part) => constant(fold.identity[part] ?? 0, dtype));
+      return either(inputs[inputs.length - 1], state, nothing);
+    },
+    combine(earlier, later, options) {
+      const joined = fold.combine(earlier.slice(0, width), later.slice(0, width), options);
+      const state = fold.twoSided ? joined : either(eq(later[width], 0), earlier, joined);
+      return [...state, add(earlier[width], later[width])];
+    },
+    finish: (state, _, options) => fold.finish(state.slice(0, width), state[width], options),
+  };
+}
+
+/** Replaces each result where no element was folded. */
+export function orIfEmpty(fold: FoldParts, replace: (result: Tensor) => number | undefined): FoldParts {
+  return {
+    ...fold,
+    finish(state, count, options) {
+      const { results, names } = fold.finish(state, count, options);
+      const guarded = results.map((result) => {
+        const value = replace(result);
+        return value === undefined ? result : where(eq(count, 0), constant(value, result.dtype), result);
+      });
+      return { names, results: guarded };
+    },
+  };
+}
+
+/**
+ * Starts afresh at each segment. The new input marks every segment's `first` or `last` element, in the order of the
+ * scan. The state gains whether its stretch holds a boundary, and for `last`, whether it ends at one.
+ */
+export function segmented(fold: FoldParts, marks: "first" | "last"): FoldParts {
+  const width = fold.identity.length;
+  const marksLast = marks === "last";
+  return {
+    ...fold,
+    name: `${fold.name}Segmented`,
+    masks: (fold.masks ?? 0) + 1,
+    identity: [...fold.identity, false, ...(marksLast ? [false] : [])],
+    twoSided: false,
+    settlesAt: undefined,
+    lift: (inputs, context) => [
+      ...fold.lift(inputs.slice(0, -1), context),
+      ...(marksLast ? [constant(false, "bool")] : []),
+      inputs[inputs.length - 1],
+    ],
+    combine(earlier, later, options) {
+      const restarts = marksLast ? logicalOr(earlier[width + 1], later[width]) : later[width];
+      const joined = fold.combine(earlier.slice(0, width), later.slice(0, width), options);
+      return [
+        ...either(restarts, later, joined),
+        logicalOr(earlier[width], restarts),
+        ...later.slice(width + 1),
+      ];
+    },
+    finish: (state, count, options) => fold.finish(state.slice(0, width), count, options),
+  };
+}

@@ -1,0 +1,118 @@
+// A reduction's op: its axes, its edge cases, and the variant that its options ask for.
+import { type Op, OpfuseError, type Shape, type Tensor } from "@opfuse/core";
+import {
+  type Attrs,
+  aBoolean,
+  anything,
+  checkDistinctDims,
+  checkShape,
+  isFloat,
+  show,
+  sizeOf,
+} from "@opfuse/core/internal";
+import { memoized, type OpFunction, withOp } from "./definition.js";
+import { FoldOp, type FoldParts, type FoldResult } from "./fold.js";
+import { callReader } from "./fold-arguments.js";
+import { type FoldSpec, partsOf } from "./fold-definition.js";
+import { masked, orIfEmpty } from "./fold-variants.js";
+import { permuted, reshaped, sliced } from "./structural.js";
+
+export interface ReductionOptions {
+  /** Keeps each reduced axis, with size 1. */
+  keepDims?: boolean;
+  /** Leaves NaNs out. */
+  skipNaN?: boolean;
+}
+export type Dims = number | readonly number[];
+
+export interface ReductionSpec extends FoldSpec {
+  readonly commutative?: boolean;
+  readonly needsElements?: boolean;
+  readonly singleAxis?: boolean;
+  /** A NaN among the elements always gives NaN, so a window that must be full need not count its gaps. */
+  readonly spreadsNaN?: boolean;
+  /** Its result is a position. */
+  readonly locates?: boolean;
+  /** What differs in a window. */
+  readonly inWindows?: Partial<FoldSpec>;
+}
+
+/** The definition behind each reduction, for `rolling`. */
+export const reductionSpecs = new WeakMap<Op, ReductionSpec>();
+
+const nanOrZero = ({ dtype }: Tensor): number => (isFloat(dtype) ? Number.NaN : 0);
+
+/** With `mayBeEmpty`, they have an answer for no elements. */
+export function reductionParts(spec: ReductionSpec, mayBeEmpty: boolean): FoldParts {
+  const parts = partsOf({ twoSided: spec.commutative, ...spec });
+  const ofNothing = spec.ofNothing ?? (spec.needsElements ? nanOrZero : undefined);
+  return mayBeEmpty && ofNothing ? orIfEmpty(parts, ofNothing) : parts;
+}
+
+function reducedAxes({ name, singleAxis }: ReductionSpec, dim: unknown, shape: Shape): number[] {
+  const isList = Array.isArray(dim) && !singleAxis;
+  // An empty list means every axis, as it does for PyTorch's sum.
+  if (dim === undefined || dim === null || (isList && dim.length === 0))
+    return shape.length > 0 ? [...shape.keys()] : [0];
+  return checkDistinctDims(name, isList ? dim : [dim], shape).sort((a, b) => a - b);
+}
+
+/** Keeps the elements in order by scanning them as one axis and taking the last result. */
+function reduceInOrder(
+  scan: FoldOp,
+  inputs: readonly Tensor[],
+  dims: readonly number[],
+  options: Attrs,
+  adjust: (result: Tensor) => Tensor,
+): FoldResult {
+  const [{ shape }] = inputs;
+  const kept = [...shape.keys()].filter((dim) => !dims.includes(dim));
+  const [rows, count] = [kept, dims].map((axes) => sizeOf(axes.map((dim) => shape[dim])));
+  return scan.apply(
+    inputs.map((x) => reshaped(permuted(x, [...kept, ...dims]), [rows, count])),
+    { dim: 1, ...options, reverse: false },
+    [rows, count],
+    (result) => adjust(sliced(result, 1, count - 1, 1, 1)),
+  );
+}
+
+export function reductionOp(spec: ReductionSpec): OpFunction<(...args: unknown[]) => FoldResult> {
+  const { name } = spec;
+  const { signature, read } = callReader(spec, ["dim?"], {
+    keepDims: aBoolean,
+    ...(spec.promotion === "total" && { dtype: anything }),
+    skipNaN: aBoolean,
+  });
+  const variant = memoized((kind: "reduce" | "scan", skips: boolean) => {
+    const parts = reductionParts(spec, skips);
+    return new FoldOp({ kind, signature }, skips ? masked(parts) : parts);
+  });
+  const { op } = variant("reduce", false);
+  reductionSpecs.set(op, spec);
+
+  return withOp(op, (...args: unknown[]) => {
+    const { inputs, rest, own, standard, ...call } = read(args);
+    const dims = reducedAxes(spec, rest[0], call.shape);
+    const collapsed = (shape: Shape): Shape => shape.map((size, axis) => (dims.includes(axis) ? 1 : size));
+    const shape = checkShape(
+      name,
+      standard.keepDims ? collapsed(call.shape) : call.shape.filter((_, axis) => !dims.includes(axis)),
+    );
+    const adjust = (result: Tensor): Tensor => call.narrow(reshaped(result, shape));
+
+    if (dims.some((axis) => call.shape[axis] === 0)) {
+      const skips = standard.skipNaN === true;
+      if (skips || !spec.needsElements)
+        return variant("reduce", skips).applyToNothing(inputs[0].dtype, own, shape, call.narrow);
+      throw new OpfuseError(
+        "SHAPE",
+        `${name}: axes ${show(dims)} of shape ${show(call.shape)} hold no elements, so there is no answer. Reduce axes that are not empty.`,
+      );
+    }
+    const present = standard.skipNaN ? call.present() : undefined;
+    const all = present ? [...inputs, present] : inputs;
+    const fold = variant(spec.commutative ? "reduce" : "scan", present !== undefined);
+    if (!spec.commutative) return reduceInOrder(fold, all, dims, own, adjust);
+    return fold.apply(all, { dims, ...own }, collapsed(inputs[0].shape), adjust);
+  });
+}

@@ -1,0 +1,130 @@
+// Rolling ops: a reduction over a window, with pandas' rules for gaps.
+import { OpfuseError, type Scalar, type Tensor } from "@opfuse/core";
+import { anything, checkDim, isFloat, promote, show } from "@opfuse/core/internal";
+import { ge, where } from "./builtin/logic.js";
+import { memoized, type OpFunction, withOp } from "./definition.js";
+import { constant, type FoldParts, type FoldResult } from "./fold.js";
+import { callReader, checkStarts } from "./fold-arguments.js";
+import { masked, segmented } from "./fold-variants.js";
+import { aCount, checkedNumber, checkedSize, type NumberRule } from "./number-option.js";
+import { type Operand, operandDType } from "./operands.js";
+import { type ReductionSpec, reductionParts, reductionSpecs } from "./reduction.js";
+import type { SegmentOptions } from "./scan.js";
+import { converted, reshaped } from "./structural.js";
+import { windowOp } from "./window.js";
+
+export interface RollingOptions extends SegmentOptions {
+  /** A window with fewer values than this gives NaN. The default is the window's length. */
+  minCount?: number | Scalar;
+}
+
+type AnyRolling = OpFunction<(...args: unknown[]) => FoldResult>;
+
+const aWindow: NumberRule = {
+  expected: "a whole number from 1 up",
+  holds: (value) => Number.isInteger(value) && value >= 1,
+};
+
+/** float32 holds every whole number up to this. */
+const EXACT_IN_FLOAT32 = 2 ** 24;
+
+/** The count comes out as a last result, to be compared with `minCount` by an ordinary map. */
+const givingCount = (fold: FoldParts): FoldParts => ({
+  ...fold,
+  settlesAt: undefined,
+  finish(state, count, options) {
+    const { results, names } = fold.finish(state, count, options);
+    return { names, results: [...results, count] };
+  },
+});
+
+export function rollingOp(reduction: OpFunction, changes: Partial<ReductionSpec> = {}): AnyRolling {
+  const original = reductionSpecs.get(reduction?.op);
+  if (!original) {
+    throw new OpfuseError(
+      "CONFIG",
+      `rolling: ${reduction?.op?.name ?? show(reduction)} is not a reduction. Give one such as sum, or make one with defineReduction.`,
+    );
+  }
+  const spec = {
+    ...original,
+    ...original.inWindows,
+    name: `rolling${original.name[0].toUpperCase()}${original.name.slice(1)}`,
+    summary: `\`${original.name}\` of the last \`window\` elements.`,
+    ...changes,
+  };
+  const { name } = spec;
+  const { signature, read } = callReader(
+    spec,
+    ["dim", "window"],
+    { minCount: anything, starts: anything },
+    true,
+  );
+  const variant = memoized((counts: boolean, restarts: boolean) => {
+    const plain = givingCount(reductionParts(spec, counts));
+    const parts = counts ? masked(plain) : plain;
+    return windowOp(signature, restarts ? segmented(parts, "first") : parts);
+  });
+
+  return withOp(variant(false, false).op, (...args: unknown[]) => {
+    const { shape, inputs, rest, own, standard, ...call } = read(args);
+    const dim = checkDim(name, rest[0], shape);
+    const window = checkedSize(name, "window", rest[1], aWindow);
+    const minCount = checkedNumber(name, "minCount", standard.minCount ?? window, {
+      expected: `a whole number from 0 to the window, ${window}`,
+      holds: (value) => aCount.holds(value) && value <= window,
+    });
+    const starts = standard.starts === undefined ? undefined : checkStarts(name, standard.starts, shape);
+    const [{ shape: domain }] = inputs;
+    const float = promote(name, operandDType(name, "float", call.operands), "float32");
+    if (spec.locates && float === "float32" && domain[dim] > EXACT_IN_FLOAT32) {
+      throw new OpfuseError(
+        "LIMIT",
+        `${name}: float32 cannot hold every position along an axis of ${domain[dim]}. Cast x to float64.`,
+      );
+    }
+
+    const gapsSpoilIt = spec.spreadsNaN && standard.minCount === undefined && !starts;
+    const present = gapsSpoilIt ? undefined : (call.present() ?? (starts && constant(true, "bool", domain)));
+    const masks = [present, starts].filter((mask) => mask !== undefined);
+    const attrs = { dim, window: Math.min(window, domain[dim]), options: own };
+    const fold = variant(present !== undefined, starts !== undefined);
+    return fold.apply([...inputs, ...masks], attrs, domain, (result, all) => {
+      const enough = where(
+        ge(all[all.length - 1], minCount),
+        isFloat(result.dtype) ? call.narrow(result) : converted(result, float),
+        Number.NaN,
+      );
+      return reshaped(enough, shape);
+    });
+  });
+}
+
+type AsFloats<R> = R extends Tensor ? Tensor : { [Name in keyof R]: Tensor };
+
+/** What `rolling` gives. It takes the reduction's operands, `dim`, `window`, and the reduction's own options. */
+export type RollingOp<R = Tensor> = OpFunction<
+  (
+    ...args:
+      | [
+          ...operands: [Operand, ...Operand[]],
+          dim: number,
+          window: number,
+          options: RollingOptions & Record<string, unknown>,
+        ]
+      | [...operands: [Operand, ...Operand[]], dim: number, window: number]
+  ) => AsFloats<R>
+>;
+
+const made = new WeakMap<object, AnyRolling>();
+
+/**
+ * Makes an op like `rollingMean` from any reduction, a user's too. Its results are floats, NaNs are left out, and
+ * its cost does not depend on the window.
+ */
+export function rolling<R>(reduction: OpFunction<(...args: never[]) => R>): RollingOp<R> {
+  // The same op each time, so that its plans and kernels are found again.
+  const op = made.get(reduction) ?? rollingOp(reduction);
+  made.set(reduction, op);
+  return op as OpFunction as RollingOp<R>;
+}

@@ -1,0 +1,83 @@
+// A fold over a sliding window, as one node, and as two scans for backends that cannot run that.
+//
+// The decomposition is van Herk's, and Gil and Werman's. Cut the axis into blocks as long as the window. Each window
+// is then a suffix of one block and a prefix of the next, so its state is one combine of two scans' states. The cost
+// does not depend on the window, and no element outside a window touches its result.
+import type { Shape, Tensor } from "@opfuse/core";
+import { type Algebra, type Attrs, interpret } from "@opfuse/core/internal";
+import { add, maximum, minimum, sub } from "./builtin/arithmetic.js";
+import { arange } from "./builtin/creation.js";
+import { gather } from "./builtin/indexing.js";
+import { eq, ge, logicalAnd, logicalNot, logicalOr, where } from "./builtin/logic.js";
+import { constant, FoldOp, type FoldParts } from "./fold.js";
+import { either, segmented } from "./fold-variants.js";
+import { along } from "./positions.js";
+import { applyOne, broadcasted, numberOperand, reshaped, sliced } from "./structural.js";
+
+/** Its node's attributes are `{ dim, window, options }`. */
+export function windowOp(signature: string, parts: FoldParts): FoldOp {
+  // The states go through memory, so they have the dtypes that every backend has.
+  const states: FoldParts = { ...parts, rounds: false, finish: (state) => ({ results: state }) };
+  const blockScan = (name: string, fold: FoldParts): FoldOp =>
+    new FoldOp({ kind: "scan", signature }, { ...segmented(fold, "first"), name: `${parts.name}${name}` });
+  const [prefixes, suffixes] = [blockScan("Prefix", states), blockScan("Suffix", mirrored(states))];
+
+  function decompose(inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
+    const { dim, window, options } = attrs as { dim: number; window: number; options: Attrs };
+    const [{ dtype, shape }] = inputs;
+    const spread = (vector: Tensor): Tensor => along(vector, dim, shape);
+    const position = arange(shape[dim]);
+    const phase = positionsInBlocks(shape[dim], window);
+    const [opensBlock, closesBlock] = [eq(phase, 0), eq(phase, window - 1)];
+
+    const prefix = prefixes.resultsOf(
+      [...inputs, spread(opensBlock)],
+      { dim, ...options, reverse: false },
+      shape,
+    );
+    const suffix = suffixes.resultsOf(
+      [...inputs, spread(closesBlock)],
+      { dim, ...options, reverse: true },
+      shape,
+    );
+    const oldest = spread(maximum(sub(position, window - 1), 0));
+    const straddles = spread(logicalAnd(ge(position, window), logicalNot(closesBlock)));
+    const { identity, combine, finish } = op.formulas(dtype, attrs, false);
+    const earlier = suffix.map((part, index) =>
+      where(straddles, gather(part, dim, oldest), constant(identity[index], part.dtype)),
+    );
+    const state = interpret(combine, [...earlier, ...prefix], asTensors(shape));
+    return interpret(finish, [...state, spread(minimum(add(position, 1), window))], asTensors(shape));
+  }
+
+  const op = new FoldOp({ kind: "composite", pattern: "window", signature, decompose }, parts);
+  return op;
+}
+
+/** `position % block`, with no integer division. */
+function positionsInBlocks(size: number, block: number): Tensor {
+  const blocks = Math.floor(size / block) + 1;
+  return sliced(reshaped(broadcasted(arange(block), [blocks, block]), [blocks * block]), 0, 0, size, 1);
+}
+
+/** Keeps the elements in their order when it is scanned in reverse. */
+function mirrored(fold: FoldParts): FoldParts {
+  if (fold.twoSided) return { ...fold, combine: (a, b, options) => fold.combine(b, a, options) };
+  // The identity would become the later operand, so the state says whether it holds any element.
+  const width = fold.identity.length;
+  return {
+    ...fold,
+    identity: [...fold.identity, false],
+    lift: (inputs, context) => [...fold.lift(inputs, context), constant(true, "bool")],
+    combine(a, b, options) {
+      const [left, right] = [b.slice(0, width), a.slice(0, width)];
+      return [...either(a[width], fold.combine(left, right, options), left), logicalOr(a[width], b[width])];
+    },
+    finish: (state, count, options) => fold.finish(state.slice(0, width), count, options),
+  };
+}
+
+const asTensors = (shape: Shape): Algebra<Tensor> => ({
+  constant: (value, dtype) => numberOperand("window", value, dtype),
+  apply: ({ op, attrs, dtype }, args) => applyOne(op, args, attrs, dtype, shape),
+});

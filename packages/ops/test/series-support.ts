@@ -1,0 +1,41 @@
+import { expect } from "vitest";
+import { cpu } from "../../backend-cpu/src/index.ts";
+import { reference } from "../../backend-reference/src/index.ts";
+import { tensor } from "../../core/src/index.ts";
+import { createExecutor } from "../../executor/src/index.ts";
+
+/** The reference as a backend that knows no pattern, and so gets the decompositions. */
+const decomposing = {
+  name: "decomposing",
+  async open() {
+    const backend = await reference().open();
+    return { ...backend, limits: { ...backend.limits, patterns: [] } };
+  },
+};
+
+export const EXECUTORS = {
+  reference: await createExecutor({ backend: reference() }),
+  decompositions: await createExecutor({ backend: decomposing }),
+  "cpu:wasm": await createExecutor({ backend: cpu({ engine: "wasm" }) }),
+};
+
+export const float64 = (values) => tensor(values, { dtype: "float64" });
+
+/** NaN and the infinities must match exactly. */
+export function expectClose(actual, expected, { relative = 1e-12, absolute = 0, label = "" } = {}) {
+  const [found, wanted] = [actual, expected].map((values) => [values].flat(Infinity));
+  const snapped = found.map((value, at) =>
+    Number.isFinite(wanted[at]) && Math.abs(value - wanted[at]) <= absolute + relative * Math.abs(wanted[at])
+      ? wanted[at]
+      : value,
+  );
+  expect(snapped, label).toEqual(wanted);
+}
+
+export function seeded(seed) {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  };
+}
