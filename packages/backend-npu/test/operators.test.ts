@@ -117,6 +117,11 @@ test.each<[string, Tensor, unknown[]]>([
     [2 ** 100, Infinity, 2 ** 100, 0],
   ],
   [
+    "a product that has overflowed is zero after a zero, and NaN only after a true Inf",
+    cumprod(tensor([1e200, -1e200, 0, 1e200, Infinity], { dtype: "float64" }), 0),
+    [1e200, -Infinity, -0, -0, Number.NaN],
+  ],
+  [
     "a sum is not regrouped",
     cumsum(tensor([-1e308, 0, 1e308, 1e308], { dtype: "float64" }), 0),
     [-1e308, -1e308, 0, 1e308],

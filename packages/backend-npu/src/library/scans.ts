@@ -78,10 +78,25 @@ const preferringCummin =
 const runningSum: LibraryRule = (b, [x], out, { dim = 0, reverse }) =>
   reverse ? b.call("CumsumV2", x, dim, false, true, out) : b.call("Cumsum", x, dim, out.dtype, out);
 
-/** A product is carried in float64, as on the CPU. Cumprod runs on the AI CPU whatever its dtype. */
-const runningProduct = widenedTo("float64")((b, [x], out, { dim = 0 }) =>
-  b.call("Cumprod", x, constant(dim, "int32"), out.dtype, out),
-);
+const callCumprod: LibraryRule = (b, [x], out, { dim = 0 }) =>
+  b.call("Cumprod", x, constant(dim, "int32"), out.dtype, out);
+
+/**
+ * Floats are carried in float64, as on the CPU. Finite factors may still overflow, and make NaN of a zero. So the
+ * product of their signs and the other factors, which is exact in any order, decides unless it is -1 or 1.
+ */
+const runningProduct = widenedTo("float64")((b, [x], out, attrs) => {
+  const { dtype } = out;
+  if (!isFloat(dtype)) return callCumprod(b, [x], out, attrs);
+  // This is NaN just where x is zero or not finite.
+  const sign = b.map("Div", [x, b.map("Abs", [x], dtype)], dtype);
+  const signOrSpecial = b.map("SWhere", [b.map("EqTensor", [sign, sign], "bool"), sign, x], dtype);
+  const [product, special] = [x, signOrSpecial].map((factors) =>
+    callCumprod(b, [factors], b.temporary(dtype), attrs),
+  );
+  const isOrdinary = b.map("EqTensor", [b.map("Abs", [special], dtype), constant(1, dtype)], "bool");
+  return b.map("SWhere", [isOrdinary, product, special], out);
+});
 
 export const SCAN_RULES: ReadonlyMap<Op, ScanRule> = new Map<Op, ScanRule>([
   [cummax.op, eitherWay(preferringCummin(opposite(callCummin), callCummax))],
