@@ -1,5 +1,5 @@
 // Each elementwise op on one element. Floats compute in doubles and round once to their dtype.
-import type { DType, Numeric, Op, Primitive } from "@opfuse/core";
+import type { DType, Numeric, Primitive } from "@opfuse/core";
 import {
   type Application,
   caster,
@@ -10,7 +10,6 @@ import {
   roundToHalf,
   wrapperTo,
 } from "@opfuse/core/internal";
-import { expm1, log1p, tanh } from "@opfuse/ops";
 
 type ElementFunction = (a: Numeric, b: Numeric, c: Numeric) => Numeric;
 
@@ -42,24 +41,22 @@ const OPERATORS: Record<Exclude<Primitive, "cast">, Operator> = {
   full: (a) => a,
 };
 
-/** Their bodies are approximations, which a specification should not share. */
-const EXACT = new Map<Op, Operator>([
-  [expm1.op, Math.expm1],
-  [log1p.op, Math.log1p],
-  [tanh.op, Math.tanh],
-]);
-
 function narrowing(dtype: DType): (value: Numeric) => Numeric {
   if (dtype === "bool") return (value) => (value ? 1 : 0);
   return isFloat(dtype) ? rounderTo(dtype) : wrapperTo(dtype);
 }
 
 /** Undefined for an op that is to be computed through its body. */
-export function elementFunction({ op, operands, dtype }: Application): ElementFunction | undefined {
+export function elementFunction(application: Application): ElementFunction | undefined {
+  const { op, operands, dtype } = application;
   if (op.primitive === "cast") return caster(operands[0], dtype);
   // A double cannot hold the product of two 32-bit integers.
   const wrapsAt32 = op.primitive === "mul" && !isFloat(dtype) && !isBig(dtype);
-  const operator = wrapsAt32 ? Math.imul : op.primitive ? OPERATORS[op.primitive] : EXACT.get(op);
+  const operator = wrapsAt32
+    ? Math.imul
+    : op.primitive
+      ? OPERATORS[op.primitive]
+      : op.specification?.(application);
   if (!operator) return undefined;
   const compute = operator as ElementFunction;
   // Half types compute in float32, so a product with a float32 number rounds twice.

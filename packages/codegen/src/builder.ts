@@ -81,6 +81,7 @@ export class Builder {
   mul = (a: Expr, b: Term): Expr => this.arithmetic("mul", a, b);
   and = (a: Expr, b: Term): Expr => this.arithmetic("and", a, b);
   or = (a: Expr, b: Term): Expr => this.arithmetic("or", a, b);
+  xor = (a: Expr, b: Term): Expr => this.arithmetic("xor", a, b);
   eq = (a: Term, b: Term): Expr => this.compare("eq", a, b);
   lt = (a: Term, b: Term): Expr => this.compare("lt", a, b);
   le = (a: Term, b: Term): Expr => this.compare("le", a, b);

@@ -59,7 +59,7 @@ const F64: Format = {
   saturatedExp: 746,
 };
 
-const formatOf = ({ type }: Expr): Format => (type === "f64" ? F64 : F32);
+export const formatOf = ({ type }: Expr): Format => (type === "f64" ? F64 : F32);
 
 /** Horner's rule in x², over pairs of terms: half as long a chain of dependent steps, for one more multiply. */
 function polynomial(b: Builder, x: Expr, coefficients: readonly number[]): Expr {
@@ -72,7 +72,7 @@ function polynomial(b: Builder, x: Expr, coefficients: readonly number[]): Expr 
 }
 
 /** Adding this to a float rounds it to a whole number, which then sits in the low bits. */
-const shifter = ({ fractionBits }: Format): number => 1.5 * 2 ** fractionBits;
+export const shifter = ({ fractionBits }: Format): number => 1.5 * 2 ** fractionBits;
 
 /** exp(x) = near1 * 2^n, where `shifted` is n plus the shifter. */
 function reduceExp(b: Builder, x: Expr, tail: readonly number[]): { near1: Expr; shifted: Expr } {
@@ -123,6 +123,15 @@ export function expHigh(b: Builder, x: Expr): Expr {
   return b.select(b.isNaN(x), x, b.convert(scaleNormal(b, near1, shifted), "f32"));
 }
 
+/** The exponent of a positive normal x, less `prescale`, as a float. */
+export function exponentOf(b: Builder, x: Expr, prescale = 0): Expr {
+  const { bits, fractionBits, bias } = formatOf(x);
+  const field = b.shr(b.bitcast(x, bits), fractionBits);
+  if (x.type === "f32") return b.convert(b.sub(b.bitcast(field, "i32"), bias + prescale), "f32");
+  // Most vector units cannot convert a 64-bit integer, so the field is dropped into the mantissa of 2^52.
+  return b.sub(b.bitcast(b.or(field, BigInt(bias + 52) << 52n), "f64"), 2 ** 52 + bias + prescale);
+}
+
 /** log(x * 2^-prescale), for a positive normal x. */
 export function logNormal(b: Builder, x: Expr, prescale: number, evaluate = polynomial): Expr {
   const { bits, fractionBits, bias, ln2 } = formatOf(x);
@@ -132,14 +141,10 @@ export function logNormal(b: Builder, x: Expr, prescale: number, evaluate = poly
   const one = BigInt(bias) << BigInt(fractionBits);
   const moved = b.add(b.bitcast(x, bits), one - rootHalf);
   const f = b.sub(b.bitcast(b.add(b.and(moved, 2 ** fractionBits - 1), rootHalf), x.type), 1);
-  const field = b.shr(moved, fractionBits);
+  const exponent = exponentOf(b, b.bitcast(moved, x.type), prescale);
 
-  if (x.type === "f32") {
-    const exponent = b.convert(b.sub(b.bitcast(field, "i32"), bias + prescale), "f32");
+  if (x.type === "f32")
     return b.mulAdd(exponent, Math.LN2, b.mulAdd(b.mul(f, f), evaluate(b, f, LOG_F32), f));
-  }
-  // Most vector units cannot convert a 64-bit integer, so the field is dropped into the mantissa of 2^52.
-  const exponent = b.sub(b.bitcast(b.or(field, BigInt(bias + 52) << 52n), "f64"), 2 ** 52 + bias + prescale);
   // With s = f / (2 + f) and h = f² / 2, log(1 + f) = 2 atanh(s) = f - h + s (h + s² P(s²)).
   const s = b.arithmetic("div", f, b.add(f, 2));
   const [square, h] = [b.mul(s, s), b.mul(b.mul(f, 0.5), f)];

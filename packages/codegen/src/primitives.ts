@@ -1,15 +1,13 @@
 // Elementwise ops on dtypes, as expressions on machine types.
 import type { DType, Numeric, Primitive } from "@opfuse/core";
 import { type Algebra, type Application, interpretBody, isFloat, isHalf } from "@opfuse/core/internal";
-import { xlogy as xlogyOp } from "@opfuse/ops";
 import { Builder } from "./builder.js";
 import { castElement, wrapInteger } from "./cast.js";
 import { type Expr, machineTypeOf } from "./expr.js";
 import { decodeHalf, encodeHalf, roundToHalf } from "./half.js";
-import { exp, expHigh, log, xlogy } from "./math.js";
+import { INTRINSICS, type Rule } from "./intrinsics.js";
+import { exp, expHigh, log } from "./math.js";
 import type { Target } from "./sweep.js";
-
-type Rule = (b: Builder, args: readonly Expr[], application: Application, target: Target) => Expr;
 
 /** These give a value that is already in its dtype. */
 const EXACT: Partial<Record<Primitive, Rule>> = {
@@ -18,7 +16,7 @@ const EXACT: Partial<Record<Primitive, Rule>> = {
   where: (b, [condition, x, y]) => b.select(condition, x, y),
   maximum: (b, [x, y]) => b.arithmetic(x.type === "bool" ? "or" : "max", x, y),
   minimum: (b, [x, y]) => b.arithmetic(x.type === "bool" ? "and" : "min", x, y),
-  eq: (b, [x, y]) => (x.type === "bool" ? b.not(b.arithmetic("xor", x, y)) : b.eq(x, y)),
+  eq: (b, [x, y]) => (x.type === "bool" ? b.not(b.xor(x, y)) : b.eq(x, y)),
   lt: (b, [x, y]) => (x.type === "bool" ? b.and(b.not(x), y) : b.lt(x, y)),
   le: (b, [x, y]) => (x.type === "bool" ? b.or(b.not(x), y) : b.le(x, y)),
   logicalAnd: (b, [x, y]) => b.and(x, y),
@@ -56,14 +54,14 @@ export class ElementLowering implements Algebra<Expr> {
 
   apply(application: Application, args: Expr[]): Expr {
     const { b, target } = this;
+    const { primitive, intrinsic } = application.op;
+    const by = (rule?: Rule): Expr | undefined => rule?.(b, args, application, target);
     const own = target.lower?.(b, application, args);
-    if (own) return this.#narrow(own, application.dtype);
-    const { primitive } = application.op;
-    const [exact, inexact] = primitive ? [EXACT[primitive], INEXACT[primitive]] : [];
-    if (exact) return exact(b, args, application, target);
-    if (inexact) return this.#narrow(inexact(b, args, application, target), application.dtype);
-    if (application.op === xlogyOp.op) return this.#narrow(xlogy(b, args[0], args[1]), application.dtype);
-    return interpretBody(application, args, this);
+    const exact = !own && primitive && by(EXACT[primitive]);
+    if (exact) return exact;
+    const known = intrinsic && !target.lacks?.includes(intrinsic) ? INTRINSICS[intrinsic] : undefined;
+    const wide = own ?? by(primitive ? INEXACT[primitive] : known);
+    return wide ? this.#narrow(wide, application.dtype) : interpretBody(application, args, this);
   }
 
   #narrow(x: Expr, dtype: DType): Expr {

@@ -1,7 +1,7 @@
 // A sweep is a kernel as every code-generating backend sees it: what to do at each position of one shape.
 // It holds no sizes, strides or numbers, so one sweep serves every group of the same structure.
 import type { DType } from "@opfuse/core";
-import type { Application } from "@opfuse/core/internal";
+import type { Application, Intrinsic } from "@opfuse/core/internal";
 import type { Builder } from "./builder.js";
 import type { Expr } from "./expr.js";
 
@@ -77,6 +77,8 @@ export interface StagedSweep {
 export interface Target {
   readonly fma: boolean;
   readonly float64: boolean;
+  /** Intrinsics that are to be computed through their bodies. */
+  readonly lacks?: readonly Intrinsic[];
   /** Rounds an f32 to float16 in hardware. With it, float16 accesses also read and store f32. */
   roundToFloat16?(b: Builder, x: Expr): Expr;
   /** The target's own version of an op, if it has one. Its result is then rounded or wrapped to the dtype. */

@@ -6,9 +6,39 @@ import type { Attrs, OpDefinition } from "./op.js";
 import { sourceOf, Tensor } from "./tensor.js";
 import { postOrder } from "./traverse.js";
 
+/**
+ * The ops, other than primitives, that our own backends tell apart. They go by this tag and not by an import, so that
+ * an op which a program never calls can be left out of its bundle. All but the bit ops have a body to fall back on.
+ */
+export type Intrinsic =
+  | "xlogy"
+  | "mulAdd"
+  | "productError"
+  | "rare"
+  | "copysign"
+  | "nearestWhole"
+  | "powerOfTwo"
+  | "exponentOf"
+  | "mantissaOf"
+  | "quotient"
+  | "bitwiseAnd"
+  | "bitwiseOr"
+  | "bitwiseXor"
+  | "bitwiseLeftShift"
+  | "bitwiseRightShift";
+
+/** What a built-in elementwise op may say of itself besides its body. */
+export interface MapDefinition extends OpDefinition {
+  readonly intrinsic?: Intrinsic;
+  /** Its cost, where that is not its body's. */
+  readonly cost?: number;
+  /** One element in plain JavaScript, before rounding or wrapping. The reference runs this, and not the body. */
+  specification?(application: Application): ((a: never, b: never, c: never) => Numeric) | undefined;
+}
+
 /** An elementwise op at given dtypes. */
 export interface Application {
-  readonly op: OpDefinition;
+  readonly op: MapDefinition;
   readonly attrs: Attrs;
   readonly operands: readonly DType[];
   readonly dtype: DType;
@@ -31,8 +61,24 @@ export const TRANSCENDENTAL_COST = 8;
 
 /** A rough measure of both the time and the code that an elementwise op takes. */
 export function costOf({ op, operands, attrs }: Application): number {
+  if (op.cost !== undefined) return op.cost;
   if (op.body) return op.body(operands, attrs).cost;
   return op.primitive === "exp" || op.primitive === "log" ? TRANSCENDENTAL_COST : 1;
+}
+
+/** A step that only the seldom case of a `rare` needs takes code, but hardly any time. */
+const SELDOM_SHARE = 1 / 16;
+
+function costOfSteps(steps: readonly Step[], firstSlot: number, results: readonly number[]): number {
+  const usual = new Set(results);
+  const total = steps.reduceRight((sum, step, index) => {
+    if ("constant" in step) return sum;
+    if (!usual.has(firstSlot + index)) return sum + SELDOM_SHARE * costOf(step);
+    for (const [position, slot] of step.args.entries())
+      if (step.op.intrinsic !== "rare" || position !== 1) usual.add(slot);
+    return sum + costOf(step);
+  }, 0);
+  return Math.ceil(total);
 }
 
 export interface Algebra<T> {
@@ -77,7 +123,7 @@ export function traceFormula(
     (tensor) => slots.has(tensor),
     (tensor) => slots.set(tensor, dtypes.length + steps.push(stepFor(tensor)) - 1),
   );
-  const cost = steps.reduce((total, step) => total + ("op" in step ? costOf(step) : 0), 0);
+  const cost = costOfSteps(steps, dtypes.length, results.map(slotOf));
   return { steps, results: results.map(slotOf), resultDTypes: results.map((result) => result.dtype), cost };
 }
 
@@ -105,6 +151,6 @@ export function interpretBody<T>(
   if (op.body) return interpret(op.body(operands, attrs), args, algebra)[0];
   throw new OpfuseError(
     "UNSUPPORTED",
-    `${op.name} is a primitive that this backend does not know. Upgrade the backend.`,
+    `${op.name} has no body, and this backend does not know it. Upgrade the backend.`,
   );
 }

@@ -51,6 +51,7 @@ const GEOMETRIC: Readonly<Record<Pattern | "plain", readonly string[]>> = {
   plain: ["dim", "dims", "reverse"],
   window: ["dim", "window"],
   shift: ["dim", "by"],
+  positions: ["shape"],
 };
 
 /** Equal for groups that differ only in sizes, axes, strides and numbers, and so can share code. */

@@ -35,8 +35,9 @@ export type OpKind = "map" | "scan" | "reduce" | "gather" | "arange" | "view" | 
  * A composite that some of our own backends run whole. Every other backend gets its decomposition.
  * - `window`: its fold over the `attrs.window` positions along `attrs.dim` that end at each one, or fewer at the start
  * - `shift`: (x, fill), moved `attrs.by` positions up `attrs.dim`, where `0 < abs(by) < size`
+ * - `positions`: an `arange` of any rank, which counts through `attrs.shape` in row-major order
  */
-export type Pattern = "window" | "shift";
+export type Pattern = "window" | "shift" | "positions";
 
 /** An op's identity and documentation. Names need not be unique, so compare ops with `===`. */
 export interface Op {

@@ -14,7 +14,7 @@ import {
   broadcastShapes,
   createOp,
   isHalf,
-  type OpDefinition,
+  type MapDefinition,
   oneOf,
   traceFormula,
 } from "@opfuse/core/internal";
@@ -86,7 +86,7 @@ type AnySignature = Signature<readonly string[], Promotion, DType, Choices>;
 
 function elementwise(
   { name, summary = "", operands: names, promotion = "common", returns, options }: AnySignature,
-  implementation: Pick<OpDefinition, "primitive" | "body">,
+  implementation: Partial<MapDefinition>,
   { conditions = [], unrounded = [] }: Exceptions = {},
 ): OpFunction {
   const reader = optionReader(name, options);
@@ -108,6 +108,9 @@ function elementwise(
       promotion,
       operands.filter((_, position) => !conditions.includes(position)),
     );
+    if (!op.dtypes.includes(dtype)) {
+      throw new OpfuseError("DTYPE", `${name}: got ${dtype}. Cast to one of ${op.dtypes.join(", ")}.`);
+    }
     const shape = operands.filter(isTensor).reduce<Shape>((so, x) => broadcastShapes(name, so, x.shape), []);
 
     const inputs = operands.map((operand, position) => {
@@ -158,15 +161,39 @@ export function defineOp<
       Array.isArray(names) && names.length > 0 && names.every(anIdentifier.accepts),
   };
   checkDefinition("defineOp", definition, { operands, body: aFunction }, { returns: oneOf(DTYPES) });
-  const { name, returns } = definition;
-  const compute = definition.body as (...args: unknown[]) => unknown;
-
-  const body = memoized((dtypes: readonly DType[], attrs: Attrs) =>
-    traceFormula(name, dtypes, (parameters) => {
-      const widened = parameters.map((x) => (isHalf(x.dtype) ? converted(x, "float32") : x));
-      const dtype = returns ?? dtypes[0];
-      return [converted(asTensor(name, compute(...widened, attrs), dtype), dtype)];
-    }),
-  );
-  return elementwise(definition, { body }) as ElementwiseOp<Names, P, R, C>;
+  return defineBuiltin(definition);
 }
+
+/** An elementwise op whose definition needs no checking, and which may say more of itself than a user's can. */
+export function defineBuiltin<
+  const Names extends readonly string[],
+  P extends Promotion = "common",
+  R extends DType = never,
+  const C extends Choices = NoChoices,
+>(
+  definition: Signature<Names, P, R, C> & Partial<Pick<ElementwiseDefinition<Names, P, R, C>, "body">>,
+  { conditions, ...extras }: Partial<MapDefinition> & Pick<Exceptions, "conditions"> = {},
+): ElementwiseOp<Names, P, R, C> {
+  const { name, returns } = definition;
+  const compute = definition.body as ((...args: unknown[]) => unknown) | undefined;
+
+  const body =
+    compute &&
+    memoized((dtypes: readonly DType[], attrs: Attrs) =>
+      traceFormula(name, dtypes, (parameters) => {
+        const widened = parameters.map((x) => (isHalf(x.dtype) ? converted(x, "float32") : x));
+        const dtype = returns ?? dtypes[dtypes.length - 1];
+        return [converted(asTensor(name, compute(...widened, attrs), dtype), dtype)];
+      }),
+    );
+  return elementwise(definition, { body, ...extras }, { conditions }) as ElementwiseOp<Names, P, R, C>;
+}
+
+/** A function of one float, whose body approximates `exact`. */
+export const defineFloatFunction = (
+  name: string,
+  summary: string,
+  body: (x: Tensor) => Tensor,
+  exact: (x: number) => number,
+): ElementwiseOp<readonly ["x"], "float"> =>
+  defineBuiltin({ name, summary, operands: ["x"], promotion: "float", body }, { specification: () => exact });

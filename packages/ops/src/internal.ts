@@ -1,2 +1,4 @@
 // Shared between opfuse's own packages. Nothing here is stable.
+
+export { ERROR_BOUNDS } from "./numerics/error-bounds.js";
 export { copyOp } from "./structural.js";

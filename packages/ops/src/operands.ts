@@ -7,6 +7,7 @@ import {
   type LateNumber,
   lateNumberOf,
   numberKind,
+  type OptionRule,
   type Promote,
   promote,
   Scalar,
@@ -33,6 +34,11 @@ const isWeak = (value: unknown): value is WeakNumber =>
   typeof value === "bigint" ||
   typeof value === "boolean" ||
   value instanceof Scalar;
+
+export const aNumber: OptionRule = {
+  expected: "a number",
+  accepts: (value) => isWeak(value) && typeof value !== "boolean",
+};
 
 export const checkOperand = (who: string, value: unknown): Operand =>
   isWeak(value) ? value : checkTensor(who, value);

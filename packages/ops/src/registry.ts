@@ -8,9 +8,13 @@ export interface Registry {
   get(name: string): OpFunction | undefined;
   /** Every op, in order of name, with its signature and dtypes. */
   list(): Op[];
+  /** A registry with these ops too. A user's op replaces a built-in one of the same name. */
   with(...ops: OpFunction[]): Registry;
 }
 
+const BUILTIN_OPS: readonly OpFunction[] = Object.values(builtinOps);
+
+/** A registry of just these ops, whose names must differ. */
 export function createRegistry(ops: Iterable<OpFunction> = []): Registry {
   const byName = new Map<string, OpFunction>();
   for (const entry of ops) {
@@ -28,8 +32,13 @@ export function createRegistry(ops: Iterable<OpFunction> = []): Registry {
   return Object.freeze({
     get: (name: string) => byName.get(name),
     list: () => [...byName.values()].map(({ op }) => op).sort((a, b) => (a.name < b.name ? -1 : 1)),
-    with: (...more: OpFunction[]) => createRegistry([...byName.values(), ...more]),
+    with: (...more: OpFunction[]) => {
+      const isReplaced = (known: OpFunction): boolean =>
+        BUILTIN_OPS.includes(known) && more.some((added) => added?.op?.name === known.op.name);
+      return createRegistry([...[...byName.values()].filter((known) => !isReplaced(known)), ...more]);
+    },
   });
 }
 
-export const builtins: Registry = createRegistry(Object.values(builtinOps));
+/** Every built-in op, by name. */
+export const builtins: Registry = createRegistry(BUILTIN_OPS);

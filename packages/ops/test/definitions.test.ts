@@ -190,12 +190,20 @@ describe("a registry", () => {
     expect(createRegistry().list()).toEqual([]);
   });
 
-  test("refuses a duplicate name, and what is not an op", () => {
-    expectThrows(
-      () => builtins.with(defineOp({ name: "exp", operands: ["x"], body: (x) => x })),
-      "CONFIG",
-      '"exp"',
-    );
+  test("lets a user's op replace a built-in one, in the new registry alone", () => {
+    const mine = defineOp({ name: "silu", operands: ["x"], body: (x) => x });
+    const registry = builtins.with(mine);
+    expect(registry.get("silu")).toBe(mine);
+    expect(registry.with(hypot).get("silu")).toBe(mine);
+    expect(registry.list()).toHaveLength(builtins.list().length);
+    expect(builtins.get("silu")).not.toBe(mine);
+  });
+
+  test("refuses two users' ops of one name, and what is not an op", () => {
+    const [first, second] = [0, 1].map(() => defineOp({ name: "exp", operands: ["x"], body: (x) => x }));
+    expectThrows(() => builtins.with(first, second), "CONFIG", '"exp"');
+    expectThrows(() => builtins.with(first).with(second), "CONFIG", '"exp"');
+    expectThrows(() => builtins.with(undefined), "CONFIG", "defineOp");
     expectThrows(() => createRegistry([Math.exp]), "CONFIG", "defineOp");
   });
 });

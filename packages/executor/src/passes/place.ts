@@ -1,6 +1,6 @@
 // Decides where each node runs: as it is on the backend, else as its body there, else on the fallback.
 import { type Backend, type Node, OpfuseError, type Value } from "@opfuse/core";
-import { type Algebra, applicationOf, interpretBody, show } from "@opfuse/core/internal";
+import { type Algebra, applicationOf, definitionOf, interpretBody, show } from "@opfuse/core/internal";
 import { full } from "@opfuse/ops";
 import { copyOp } from "@opfuse/ops/internal";
 import type { LocatedGraph, ScalarValue } from "../graph.js";
@@ -35,7 +35,7 @@ export function place(graph: LocatedGraph, backends: readonly Backend[]): Placed
 /** Nodes that `backend` supports and that together compute `node`. It recurses over bodies, not over the graph. */
 function inTermsOf(backend: Backend, node: Node): Node[] | undefined {
   if (backend.supports(node)) return [node];
-  if (node.op.kind !== "map" || node.op.primitive) return undefined;
+  if (node.op.kind !== "map" || !definitionOf(node.op).body) return undefined;
   const steps = expand(node).map((step) => inTermsOf(backend, step));
   return steps.every((step) => step !== undefined) ? steps.flat() : undefined;
 }

@@ -4,12 +4,14 @@ import { defineOp, definePrimitive } from "../define-op.js";
 import { type OpFunction, withOp } from "../definition.js";
 import type { Common, Operand } from "../operands.js";
 
+/** `a + b`. Operands broadcast, and either may be a number. For bools it is logical or. */
 export const add = definePrimitive({
   name: "add",
   operands: ["a", "b"],
   summary: "`a + b`. For bools, logical or.",
 });
 
+/** `a - b`. Operands broadcast, and either may be a number. */
 export const sub = definePrimitive({
   name: "sub",
   operands: ["a", "b"],
@@ -17,6 +19,7 @@ export const sub = definePrimitive({
   summary: "`a - b`.",
 });
 
+/** `a * b`. Operands broadcast, and either may be a number. For bools it is logical and. */
 export const mul = definePrimitive({
   name: "mul",
   operands: ["a", "b"],
@@ -24,6 +27,7 @@ export const mul = definePrimitive({
   summary: "`a * b`. For bools, logical and.",
 });
 
+/** `a / b`, as a float even for integers. `floorDivide` keeps their dtype. */
 export const div = definePrimitive({
   name: "div",
   operands: ["a", "b"],
@@ -32,8 +36,10 @@ export const div = definePrimitive({
   summary: "`a / b`, as a float.",
 });
 
+/** `-x`. Integers wrap. */
 export const neg = definePrimitive({ name: "neg", operands: ["x"], promotion: "numeric", summary: "`-x`." });
 
+/** The absolute value. The least value of a signed integer dtype stays as it is. */
 export const abs = definePrimitive({
   name: "abs",
   operands: ["x"],
@@ -41,12 +47,14 @@ export const abs = definePrimitive({
   summary: "The absolute value.",
 });
 
+/** The larger of two operands, elementwise. NaN wins. `amax` is the reduction. */
 export const maximum = definePrimitive({
   name: "maximum",
   operands: ["a", "b"],
   summary: "The larger operand. NaN wins, and +0 beats -0.",
 });
 
+/** The smaller of two operands, elementwise. NaN wins. `amin` is the reduction. */
 export const minimum = definePrimitive({
   name: "minimum",
   operands: ["a", "b"],
@@ -62,6 +70,7 @@ const clampBetween = defineOp({
 
 type Bound = Operand | undefined | null;
 
+/** Limits `x` to the range from `min` to `max`. Either bound may be `undefined`. */
 export const clamp: OpFunction<
   <Args extends [x: Operand, min: Bound, max?: Bound]>(...args: Args) => Tensor<Common<Args>>
 > = withOp(clampBetween.op, ((x: Operand, min: Bound, max?: Bound): Tensor => {

@@ -9,11 +9,12 @@ import {
   converterTo,
   show,
 } from "@opfuse/core/internal";
-import { withOp } from "../definition.js";
+import { type OpFunction, withOp } from "../definition.js";
 import { type Common, checkOperand, operandDType, valueOfWeak, type WeakNumber } from "../operands.js";
 import { plainOp } from "../plain-op.js";
 import { applyOne, castOp, converted, filled, fullOp, NO_ATTRS, numberOperand } from "../structural.js";
 
+/** Converts to `dtype`. Floats round to nearest even; a float that becomes an integer truncates and saturates. */
 export const cast = withOp(
   castOp,
   <D extends DType>(x: Tensor, dtype: D): Tensor<D> =>
@@ -25,6 +26,7 @@ function requestedDType(who: string, options?: { dtype?: DType }): DType | undef
   return options?.dtype === undefined ? undefined : checkDType(who, options.dtype);
 }
 
+/** A tensor of `shape` that holds `value` everywhere. */
 export const full = withOp(
   fullOp,
   <V extends WeakNumber, D extends DType = Common<[V]>>(
@@ -49,15 +51,27 @@ const arangeOp = plainOp(
   "0, 1, …, n - 1. The default dtype is int32.",
 );
 
-export const arange = withOp(
-  arangeOp,
-  <D extends DType = "int32">(n: number, options?: { dtype?: D }): Tensor<NoInfer<D>> => {
-    const dtype = requestedDType("arange", options) ?? "int32";
-    if (!Number.isInteger(n) || n < 0) {
-      throw new OpfuseError("SHAPE", `arange: n is ${show(n)}. Give a whole number that is not negative.`);
-    }
-    const shape = checkShape("arange", [n]);
-    converterTo("arange", dtype)(Math.max(n - 1, 0));
-    return converted(applyOne(arangeOp, [], NO_ATTRS, "int32", shape), dtype) as Tensor<D>;
-  },
-);
+/** For a call in the manner of NumPy and PyTorch. */
+function rangeError(start: number, stop: number, third: unknown): OpfuseError {
+  const step = typeof third === "number" && third !== 0 ? third : 1;
+  const steps = `arange(${Math.max(Math.ceil((stop - start) / step), 0)})`;
+  const offsets = step === 1 ? steps : `mul(${steps}, ${step})`;
+  return new OpfuseError(
+    "CONFIG",
+    `arange: it takes only a count, and starts at 0. For ${show(start)} up to ${stop}, write ${start === 0 ? offsets : `add(${offsets}, ${show(start)})`}.`,
+  );
+}
+
+/** The vector 0, 1, …, n - 1, by default int32. For another start or step, add to it or multiply it. */
+export const arange: OpFunction<
+  <D extends DType = "int32">(n: number, options?: { dtype?: D }) => Tensor<NoInfer<D>>
+> = withOp(arangeOp, <D extends DType>(n: number, options?: { dtype?: D }, step?: unknown): Tensor<D> => {
+  if (typeof options === "number") throw rangeError(n, options, step);
+  const dtype = requestedDType("arange", options) ?? "int32";
+  if (!Number.isInteger(n) || n < 0) {
+    throw new OpfuseError("SHAPE", `arange: n is ${show(n)}. Give a whole number that is not negative.`);
+  }
+  const shape = checkShape("arange", [n]);
+  converterTo("arange", dtype)(Math.max(n - 1, 0));
+  return converted(applyOne(arangeOp, [], NO_ATTRS, "int32", shape), dtype) as Tensor<D>;
+});

@@ -5,6 +5,7 @@ import { type OpFunction, withOp } from "../definition.js";
 import { type Common, checkOperand, type Operand, operandDType, valueOfWeak } from "../operands.js";
 import { converted, filled, numberOperand } from "../structural.js";
 
+/** `a` where the bool `condition` holds, else `b`. All three broadcast. */
 export const where = definePrimitive({
   name: "where",
   operands: ["condition", "a", "b"],
@@ -14,6 +15,7 @@ export const where = definePrimitive({
   <A extends Operand, B extends Operand>(condition: Tensor | boolean, a: A, b: B) => Tensor<Common<[A, B]>>
 >;
 
+/** Whether both operands are nonzero, elementwise. */
 export const logicalAnd = definePrimitive({
   name: "logicalAnd",
   operands: ["a", "b"],
@@ -21,6 +23,7 @@ export const logicalAnd = definePrimitive({
   summary: "Whether both are nonzero.",
 });
 
+/** Whether either operand is nonzero, elementwise. */
 export const logicalOr = definePrimitive({
   name: "logicalOr",
   operands: ["a", "b"],
@@ -28,6 +31,7 @@ export const logicalOr = definePrimitive({
   summary: "Whether either is nonzero.",
 });
 
+/** Whether each element is zero. */
 export const logicalNot = definePrimitive({
   name: "logicalNot",
   operands: ["x"],
@@ -76,33 +80,40 @@ function comparison(holds: (a: Numeric, b: Numeric) => boolean, compare: Compari
 
 const PAIR = { operands: ["a", "b"], returns: "bool" } as const;
 
+/** `a == b`, elementwise. NaN equals nothing. `equal` compares whole tensors. */
 export const eq = comparison(
   () => false,
   definePrimitive({ ...PAIR, name: "eq", summary: "`a == b`, elementwise." }),
 );
 
+/** `a < b`, elementwise. */
 export const lt = comparison((a, b) => a < b, definePrimitive({ ...PAIR, name: "lt", summary: "`a < b`." }));
 
+/** `a <= b`, elementwise. */
 export const le = comparison(
   (a, b) => a <= b,
   definePrimitive({ ...PAIR, name: "le", summary: "`a <= b`." }),
 );
 
+/** `a != b`, elementwise. It is true for NaN. */
 export const ne = comparison(
   () => true,
   defineOp({ ...PAIR, name: "ne", summary: "`a != b`.", body: (a, b) => logicalNot(eq(a, b)) }),
 );
 
+/** `a > b`, elementwise. */
 export const gt = comparison(
   (a, b) => a > b,
   defineOp({ ...PAIR, name: "gt", summary: "`a > b`.", body: (a, b) => lt(b, a) }),
 );
 
+/** `a >= b`, elementwise. */
 export const ge = comparison(
   (a, b) => a >= b,
   defineOp({ ...PAIR, name: "ge", summary: "`a >= b`.", body: (a, b) => le(b, a) }),
 );
 
+/** Whether each element is NaN. */
 export const isnan = defineOp({
   name: "isnan",
   operands: ["x"],

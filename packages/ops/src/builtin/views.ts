@@ -22,6 +22,7 @@ import {
   sliceOp,
 } from "../structural.js";
 
+/** The same elements, in row-major order, in another shape. One size may be -1, for whatever is left. */
 export const reshape = withOp(reshapeOp, <D extends DType>(x: Tensor<D>, shape: Shape): Tensor<D> => {
   const size = sizeOf(checkTensor("reshape", x).shape);
   const hasOneOpen = Array.isArray(shape) && shape.filter((each) => each < 0).length === 1;
@@ -36,6 +37,7 @@ export const reshape = withOp(reshapeOp, <D extends DType>(x: Tensor<D>, shape: 
   );
 });
 
+/** Reorders the axes: axis `i` of the result is axis `dims[i]` of `x`. */
 export const permute = withOp(
   permuteOp,
   <D extends DType>(x: Tensor<D>, dims: readonly number[]): Tensor<D> => {
@@ -50,6 +52,7 @@ export const permute = withOp(
   },
 );
 
+/** Swaps axes `d0` and `d1`. */
 export const transpose = withOp(
   plainOp("view", "transpose", "(x, d0, d1)", "Swaps two axes."),
   <D extends DType>(x: Tensor<D>, d0: number, d1: number): Tensor<D> => {
@@ -68,6 +71,7 @@ export interface SliceOptions {
   step?: number;
 }
 
+/** The elements from `start` up to but not including `stop` along `dim`. Negative bounds count from the end. */
 export const slice = withOp(
   sliceOp,
   <D extends DType>(x: Tensor<D>, dim: number, options?: SliceOptions): Tensor<D> => {
@@ -93,6 +97,7 @@ export const slice = withOp(
   },
 );
 
+/** Reverses an axis, or each of a list of axes. */
 export const flip = withOp(
   plainOp("view", "flip", "(x, dim)", "Reverses an axis, or each of a list of axes."),
   <D extends DType>(x: Tensor<D>, dim: number | readonly number[]): Tensor<D> => {
@@ -103,6 +108,7 @@ export const flip = withOp(
   },
 );
 
+/** Repeats `x`, without a copy, along new leading axes and along axes of size 1. */
 export const broadcastTo = withOp(broadcastOp, <D extends DType>(x: Tensor<D>, shape: Shape): Tensor<D> => {
   const from = checkTensor("broadcastTo", x).shape;
   const to = checkShape("broadcastTo", shape);

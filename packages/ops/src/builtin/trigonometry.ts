@@ -1,0 +1,75 @@
+import type { Tensor } from "@opfuse/core";
+import { defineBuiltin, defineFloatFunction } from "../define-op.js";
+import { ofAngle } from "../numerics/angle.js";
+import { ATAN } from "../numerics/coefficients.js";
+import { constantLike } from "../numerics/format.js";
+import { copysign, isNegative } from "../numerics/intrinsics.js";
+import { oddPolynomial } from "../numerics/polynomial.js";
+import { abs, div, sub } from "./arithmetic.js";
+import { eq, gt, where } from "./logic.js";
+
+const keepingZero = (x: Tensor, result: Tensor): Tensor => where(eq(x, 0), x, result);
+
+/** The sine of an angle in radians, however large, as a float. */
+export const sin = defineFloatFunction(
+  "sin",
+  "The sine, of radians.",
+  (x) =>
+    keepingZero(
+      x,
+      ofAngle(x, (sine) => sine),
+    ),
+  Math.sin,
+);
+
+/** The cosine of an angle in radians, however large, as a float. */
+export const cos = defineFloatFunction(
+  "cos",
+  "The cosine, of radians.",
+  (x) => ofAngle(x, (_, cosine) => cosine),
+  Math.cos,
+);
+
+/** The tangent of an angle in radians, however large, as a float. */
+export const tan = defineFloatFunction(
+  "tan",
+  "The tangent, of radians.",
+  (x) =>
+    keepingZero(
+      x,
+      ofAngle(x, (sine, cosine) => div(sine, cosine)),
+    ),
+  Math.tan,
+);
+
+/** The angle of a point in the first quadrant, measured from whichever axis is nearer. */
+function angleOf(rise: Tensor, run: Tensor): Tensor {
+  const isSteep = gt(rise, run);
+  const angle = oddPolynomial(div(where(isSteep, run, rise), where(isSteep, rise, run)), ATAN);
+  return where(isSteep, sub(Math.PI / 2, angle), angle);
+}
+
+/** The arctangent in radians, from -π/2 to π/2, as a float. */
+export const atan = defineFloatFunction(
+  "atan",
+  "The arctangent.",
+  (x) => copysign(angleOf(abs(x), constantLike(x, 1)), x),
+  Math.atan,
+);
+
+/** The angle of the point (x, y) in radians, from -π to π, as a float. `y` comes first. */
+export const atan2 = defineBuiltin(
+  {
+    name: "atan2",
+    operands: ["y", "x"],
+    promotion: "float",
+    summary: "The angle of the point (x, y), from -π to π.",
+    body(y, x) {
+      const [rise, run] = [abs(y), abs(x)];
+      // Two zeros, or two infinities, have no quotient.
+      const angle = where(eq(rise, run), where(eq(run, 0), run, Math.PI / 4), angleOf(rise, run));
+      return copysign(where(isNegative(x), sub(Math.PI, angle), angle), y);
+    },
+  },
+  { specification: () => Math.atan2 },
+);

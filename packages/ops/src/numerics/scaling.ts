@@ -1,0 +1,23 @@
+// A float as a mantissa and an exponent, subnormal numbers included.
+import type { Tensor } from "@opfuse/core";
+import { mul, sub } from "../builtin/arithmetic.js";
+import { lt, where } from "../builtin/logic.js";
+import { constantLike, formatOf } from "./format.js";
+import { exponentOf, mantissaOf, nearestWhole, powerOfTwo } from "./intrinsics.js";
+
+/** A positive finite x as `mantissa * 2^exponent`, with the mantissa in [1, 2). */
+export function normalized(x: Tensor): { mantissa: Tensor; exponent: Tensor } {
+  const { precision, maxExponent } = formatOf(x);
+  const isSubnormal = lt(x, 2 ** (1 - maxExponent));
+  const normal = where(isSubnormal, mul(x, 2 ** precision), x);
+  return {
+    mantissa: mantissaOf(normal),
+    exponent: sub(exponentOf(normal), where(isSubnormal, precision, constantLike(x, 0))),
+  };
+}
+
+/** x * 2^n, for a whole n of up to twice the exponents' range. */
+export function scaled(x: Tensor, n: Tensor): Tensor {
+  const half = nearestWhole(mul(n, 0.5));
+  return mul(mul(x, powerOfTwo(half)), powerOfTwo(sub(n, half)));
+}
