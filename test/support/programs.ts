@@ -1,6 +1,7 @@
 // Programs that some tests need, and that a user's machine may lack.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 export const onPath = (...names) =>
   (process.env.PATH ?? "")
@@ -15,6 +16,19 @@ export function skipsWithout(found, tests, remedy) {
   // Vitest drops the console output of a file whose tests are all skipped.
   process.stderr.write(`Skipped ${tests}. ${remedy}\n`);
   return true;
+}
+
+/** The program of one of the tools that `.ci/tools` installs. It throws if that has not been run. */
+export function tool(name) {
+  const folder = fileURLToPath(new URL(`../../.cache/tools/${name}/bin`, import.meta.url));
+  if (!existsSync(folder))
+    throw new Error(`${name} is not installed. Run .ci/tools, which needs micromamba.`);
+  // GCC's name starts with its target.
+  const program = new RegExp(`(^|-gnu-)${name.split("-")[0]}$`);
+  return join(
+    folder,
+    readdirSync(folder).find((file) => program.test(file)),
+  );
 }
 
 export const hasCompilers = Boolean(onPath("cc") && onPath("c++"));

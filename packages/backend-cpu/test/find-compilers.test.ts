@@ -4,7 +4,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { findCompilers } from "../src/native/find-compilers.js";
-import { scratchFolder } from "./support.js";
+import { open, scratchFolder } from "./support.js";
 
 vi.mock("node:child_process", { spy: true });
 
@@ -29,6 +29,11 @@ test("on Windows a compiler is found with or without its .exe", () => {
   expect(findCompilers(undefined)).toEqual([gcc, clang]);
   for (const name of ["clang", "clang.exe", join(folder, "clang")])
     expect(findCompilers(name)).toEqual([clang]);
+});
+
+test("on Windows cpu opens wasm, and does not claim that there is no compiler", async () => {
+  pretend("win32", ["gcc.exe"]);
+  expect((await open()).backend.notes).toEqual([expect.stringMatching(/gcc.exe was found, but .* WSL/)]);
 });
 
 describe.runIf(existsSync("/usr/bin/cc"))("on macOS, /usr/bin/cc", () => {

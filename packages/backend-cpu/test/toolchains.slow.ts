@@ -1,42 +1,55 @@
-// The native engine under other compilers, vector widths and sanitizers. Needs an x86-64 Linux with GCC and Clang.
-import { execFileSync } from "node:child_process";
+// The native engine under other compilers, vector widths and sanitizers. Needs an x86-64 Linux and `.ci/tools`.
+import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { DTYPES, tensor } from "@opfuse/core";
 import { createExecutor } from "@opfuse/executor";
 import * as ops from "@opfuse/ops";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { tool } from "../../../test/support/programs.js";
 import { runConformance } from "../../conformance/src/index.ts";
 import { checkAgainstReference } from "../../conformance/src/internal.ts";
 import { backendOver } from "../src/backend.js";
 import { ISAS } from "../src/native/isa.js";
 import { printC } from "../src/native/print.js";
+import { probeFor } from "../src/native/probe.js";
 import { open, sanitizeRandomGraphs, scratchFolder } from "./support.js";
 
-async function expectConformance(executor) {
-  expect(String(await runConformance(executor))).toMatch(/^cpu:native: \d{4} passed, 0 failed, 0 skipped$/);
+async function openFor(isa, compiler, ...compilerFlags) {
+  const executor = await open({ engine: "native", compiler, compilerFlags });
+  expect(executor.backend).toMatchObject({ description: expect.stringContaining(`C for ${isa}`), notes: [] });
+  return executor;
+}
+
+async function expectConformance(executor, filter) {
+  const report = await runConformance(executor, { filter });
+  expect(String(report)).toMatch(/^cpu:native: \d{3,} passed, 0 failed, 0 skipped$/);
   await checkAgainstReference(executor, { runs: 8, seed: 3, largeShare: 0.5 });
 }
 
-test.each([
-  ["gcc", "-march=x86-64", "sse2"],
-  ["gcc", "-march=haswell", "avx2"],
-  ["clang", "-march=haswell", "avx2"],
-])("%s %s passes conformance", async (compiler, flag, isa) => {
-  const executor = await open({ engine: "native", compiler, compilerFlags: [flag] });
-  expect(executor.backend.description).toContain(`C for ${isa}`);
-  await expectConformance(executor);
+test.each(["gcc-8", "clang-23"])("%s passes all of conformance", async (name) => {
+  await expectConformance(await openFor("avx2", tool(name), "-march=haswell"));
 });
 
-test("the schedule for 64-byte vectors passes conformance, as portable C", async () => {
+// Each dtype costs many runs of the compiler, so the other vector widths share them out. Both take the cases with none.
+const forDtypes = (parity) => (name) => {
+  const index = DTYPES.indexOf(/ on (\w+)/.exec(name)?.[1]);
+  return index < 0 || index % 2 === parity;
+};
+
+test("sse2 passes conformance for half of the dtypes", async () => {
+  await expectConformance(await openFor("sse2", tool("gcc-16"), "-march=x86-64"), forDtypes(0));
+});
+
+test("64-byte vectors pass conformance for the other half, as portable C", async () => {
   const { sse2 } = ISAS;
   onTestFinished(() => Object.assign(ISAS, { sse2 }));
   Object.assign(ISAS, { sse2: { name: "portable", machine: { ...ISAS.portable.machine, vectorBytes: 64 } } });
-  const executor = await open({ engine: "native", compiler: "clang", compilerFlags: ["-mavx2", "-O1"] });
-  expect(executor.backend.description).toContain("C for portable");
-  await expectConformance(executor);
+  await expectConformance(await openFor("portable", "clang", "-mavx2"), forDtypes(1));
 });
 
-/** Kernels that between them use every instruction, printed for a machine that need not be this one. */
+/** Kernels large enough to use every register, printed for a machine that need not be this one. */
 async function sourcesFor(isa) {
   const engine = {
     name: isa.name,
@@ -47,7 +60,7 @@ async function sourcesFor(isa) {
   const executor = await createExecutor({
     backend: { name: "print", open: async () => backendOver(engine, []) },
   });
-  return DTYPES.flatMap((dtype) => {
+  return ["int8", "float16", "float64"].flatMap((dtype) => {
     const x = tensor([[1, 0]], { dtype });
     const { values, indices } = ops.cummax(x, 1, { indexDtype: "int64" });
     const folds = [
@@ -59,20 +72,37 @@ async function sourcesFor(isa) {
   });
 }
 
-test.each([
-  ["neon", "clang", "--target=aarch64-linux-gnu"],
-  ["avx512", "gcc", "-march=skylake-avx512"],
-  ["avx512", "clang", "-march=skylake-avx512"],
-])("kernels for %s assemble with %s %s", async (isa, compiler, flag) => {
-  const output = join(scratchFolder(), "kernel.o");
-  const sources = await sourcesFor(ISAS[isa]);
-  expect(sources.length).toBeGreaterThanOrEqual(DTYPES.length);
-  for (const input of sources)
-    execFileSync(
-      compiler,
-      [flag, "-O1", "-Werror", "-Wno-tautological-compare", "-c", "-x", "c", "-", "-o", output],
-      { input },
+const X86 = [
+  ["portable", "-march=x86-64"],
+  ["sse2", "-march=x86-64"],
+  ["avx2", "-march=haswell"],
+  ["avx512", "-march=skylake-avx512"],
+  // What opening drops to if avx512 fails.
+  ["avx2", "-march=skylake-avx512"],
+];
+const CLANG = [...X86, ["neon", "--target=aarch64-linux-gnu"]];
+
+describe.each([
+  ["gcc-7", X86],
+  ["gcc-16", X86],
+  ["gcc-arm-15", [["neon", "-march=armv8-a"]]],
+  ["clang-8", CLANG],
+  ["clang-23", CLANG],
+])("%s", (name, targets) => {
+  test.each(targets)("builds the probe and kernels for %s with %s", async (isa, flag) => {
+    const kernels = await sourcesFor(ISAS[isa]);
+    expect(kernels.length).toBeGreaterThanOrEqual(3);
+    const cwd = scratchFolder();
+    const files = [printC(probeFor(ISAS[isa].machine), ISAS[isa]), ...kernels].map((source, index) => {
+      writeFileSync(join(cwd, `${index}.c`), source);
+      return `${index}.c`;
+    });
+    await promisify(execFile)(
+      tool(name),
+      [flag, "-O1", "-Werror", "-Wno-tautological-compare", "-c", ...files],
+      { cwd },
     );
+  });
 });
 
 test("many random graphs are clean under AddressSanitizer and UBSan", async () => {

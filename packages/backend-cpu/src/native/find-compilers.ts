@@ -7,6 +7,11 @@ import { isDenied } from "./denied.js";
 /** A program, and the arguments that come before all others, as in `CC="ccache gcc"`. */
 export type Command = readonly [path: string, ...args: string[]];
 
+const REMEDIES: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "Run xcode-select --install, or set CC",
+  win32: "Use WSL, with GCC or Clang installed there",
+};
+
 function isProgram(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);
@@ -45,10 +50,10 @@ export function findCompilers(compiler: string | undefined): Command[] {
   const names = named ? [named] : ["cc", "gcc", "clang"];
   const paths = names.flatMap((name) => findProgram(name) ?? []);
   if (paths.length === 0) {
-    const remedy = process.platform === "darwin" ? "Run xcode-select --install" : "Install GCC or Clang";
+    const remedy = REMEDIES[process.platform] ?? "Install GCC or Clang, or set CC";
     throw new OpfuseError(
       "BACKEND_UNAVAILABLE",
-      `no C compiler was found (tried ${names.join(", ")}). ${remedy}, or set CC.`,
+      `no C compiler was found (tried ${names.join(", ")}). ${remedy}.`,
     );
   }
   return paths.map((path) => [path, ...args]);

@@ -77,6 +77,10 @@ export class Toolchain {
     const { compilerFlags } = options;
     const defaults = process.arch === "x64" ? [["-march=native"], []] : [[]];
     const commands = findCompilers(options.compiler);
+    if (process.platform === "win32")
+      throw new Error(
+        `${commands[0][0]} was found, but the runtime needs POSIX threads and dlopen. Use WSL.`,
+      );
     const loadRuntime = await runtimeLoader(options);
     const cache = await LibraryCache.open(options.cacheDir);
     /** The first attempt that failed, by what it failed with. */
