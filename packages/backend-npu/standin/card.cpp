@@ -161,7 +161,8 @@ const char *standinReport() {
   std::map<std::string, int> live;
   for (const auto &each : objects) live[each.second->kind]++;
   report = "{\"live\":" + json(live) + ",\"calls\":" + json(calls) + ",\"launches\":" + json(launches) +
-           ",\"violations\":" + json(violations) + ",\"allocatedBytes\":" + std::to_string(allocatedBytes) + "}";
+           ",\"violations\":" + json(violations) +
+           ",\"allocatedBytes\":" + std::to_string(allocatedBytes) + "}";
   return report.c_str();
 }
 }

@@ -72,7 +72,11 @@ void OpExecutor::setOperator(const std::string &name) {
 }
 
 Cursor::Cursor(const Tensor &tensor, const Dims &shape)
-    : dtype(tensor.dtype), shape(shape), byteStrides(shape.size()), index(shape.size()), at(tensor.first.data) {
+    : dtype(tensor.dtype),
+      shape(shape),
+      byteStrides(shape.size()),
+      index(shape.size()),
+      at(tensor.first.data) {
   size_t added = shape.size() - tensor.shape.size();
   for (size_t dim = 0; dim < tensor.shape.size(); dim++)
     if (tensor.shape[dim] > 1) byteStrides[added + dim] = tensor.strides[dim] * sizeOf(dtype);

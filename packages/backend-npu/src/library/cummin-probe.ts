@@ -8,7 +8,7 @@ import { groupOf } from "../nodes.js";
 import type { Catalog } from "./builder.js";
 import { lowerToLibrary } from "./lower.js";
 
-/** For these, Cummin runs on the AI cores, as Cummax never does. For the rest it is worth having only in Cummax's absence. */
+/** For these, Cummin runs on the AI cores, as Cummax never does. The rest need it only without Cummax. */
 const ON_AI_CORES: readonly DType[] = ["float32", "float16", "bfloat16", "int8", "uint8", "bool"];
 const ON_AI_CPU: readonly DType[] = ["float64", "int16", "int64"];
 

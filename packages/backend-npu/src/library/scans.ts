@@ -82,8 +82,8 @@ const callCumprod: LibraryRule = (b, [x], out, { dim = 0 }) =>
   b.call("Cumprod", x, constant(dim, "int32"), out.dtype, out);
 
 /**
- * Floats are carried in float64, as on the CPU. Finite factors may still overflow, and make NaN of a zero. So the
- * product of their signs and the other factors, which is exact in any order, decides unless it is -1 or 1.
+ * Floats are carried in float64, as on the CPU. Finite factors may still overflow, and make NaN of a zero. So a
+ * second product has only their signs, which makes it exact in any order. It decides unless it is -1 or 1.
  */
 const runningProduct = widenedTo("float64")((b, [x], out, attrs) => {
   const { dtype } = out;
