@@ -1,5 +1,6 @@
 // For the opfuse package, which carries the command. Nothing here is stable.
 import { type ErrorCode, OpfuseError } from "@opfuse/core";
+import { jsonItem } from "@opfuse/core/internal";
 import { CommanderError } from "commander";
 import { createProgram, type Job } from "./commands.js";
 import type { Host } from "./host.js";
@@ -8,11 +9,8 @@ import { Progress } from "./progress.js";
 const EXIT = { success: 0, failure: 1, usage: 2 } as const;
 const CALLERS_MISTAKES: readonly ErrorCode[] = ["CONFIG", "FORMAT", "SHAPE", "DTYPE", "LIMIT"];
 
-/** What a JSON number cannot hold becomes a string: NaN, the infinities, and integers past 2^53. */
-function losslessly(_key: string, value: unknown): unknown {
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
-}
+const losslessly = (_key: string, value: unknown): unknown =>
+  typeof value === "bigint" || typeof value === "number" ? jsonItem(value) : value;
 
 /** Runs the command on its arguments, and gives the exit status. */
 export async function main(args: readonly string[], host: Host): Promise<number> {

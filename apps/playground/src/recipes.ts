@@ -3,10 +3,12 @@ import { type HostTensor, tensor } from "opfuse";
 export const RECIPES: Readonly<Record<string, string>> = {
   "Peak and drawdown":
     "{ price: x, peak: cummax(x, 0).values, drawdown: 100 * (1 - x / cummax(x, 0).values) }",
-  "Standard score": "(x - mean(x)) / sqrt(mean((x - mean(x)) * (x - mean(x))))",
+  "Standard score": "(x - mean(x)) / std(x)",
   "Worst drawdown": "amax(1 - x / cummax(x, 0).values)",
   "Running mean": "{ price: x, mean: cumsum(x, 0) / cumsum(x == x, 0) }",
-  Softmax: "exp(x / 10 - logsumexp(x / 10))",
+  "Bollinger bands":
+    "{ price: x, low: rollingMean(x, 0, 500) - 2 * rollingStd(x, 0, 500), high: rollingMean(x, 0, 500) + 2 * rollingStd(x, 0, 500) }",
+  Softmax: "softmax(x / 10, -1)",
   "KL divergence": "{ terms: xlogy(p, p / q), total: sum(xlogy(p, p / q)) }",
   "The five core ops": "equal(cummax(exp(p) * xlogy(2, q), -1).values, x)",
 };

@@ -82,7 +82,7 @@ export const FUNCTIONS = bySpelling({
   "flatten ravel view": "reshape(x, [-1])",
   expanddims: "unsqueeze(x, 0)",
   swapaxes: "transpose(x, 0, -1)",
-  takealongaxis: "gather(x, 0, arange(2))",
+  takealongaxis: "gather(x, 0, argmax(x, 0, { keepDims: true }))",
 });
 
 const VALUES = bySpelling({

@@ -24,6 +24,12 @@ test.each([
   ["-x - -1 + +k", [3, 0, 2]],
   ["x * (1 / 3)", [1 / 3, 4 / 3, 2 / 3]],
   ["1 + 2", 3],
+  ["2 * x ** 2 % 5", [2, 2, 3]],
+  ["-(x ** -1) + (-x) ** 3", [-2, -64.25, -8.5]],
+  ["x ** 2 ** -1", [1, 2, Math.SQRT2]],
+  ["x * 2 ** 0.5", [Math.SQRT2, 4 * Math.SQRT2, 2 * Math.SQRT2]],
+  ["-x % 3", [2, 2, 1]],
+  ["n ** 2 % -7", [-3n]],
   ["n + -9007199254740993n", [-9007199254740988n]],
   ["x > 1 && x <= 2", [false, false, true]],
   ["x < 2 || !(x != 4)", [true, true, false]],
@@ -36,6 +42,27 @@ test.each([
   ["clamp(x, undefined, 3) * tensor([1, 10, 100])", [1, 30, 200]],
 ])("%s", async (text, expected) => {
   expect(await valuesOf(formula(text, inputs))).toEqual(expected);
+});
+
+test.each(["**", "%"])("%s between plain numbers is what it is between float64 tensors", async (operator) => {
+  const numbers = [0, -0, 1, -1, 0.25, -2, 4, -7, Infinity, -Infinity, Number.NaN];
+  const float64 = (value) => tensor(value, { dtype: "float64" });
+  const one = float64(1);
+  for (const a of numbers) {
+    for (const b of numbers) {
+      const plain = await valuesOf(formula(`one * (a ${operator} b)`, { one, a, b }));
+      const want = await valuesOf(formula(`a ${operator} b`, { a: float64(a), b: float64(b) }));
+      if (!Object.is(plain, want)) expect(Math.abs(plain / want - 1), `${a}, ${b}`).toBeLessThan(3e-16);
+    }
+  }
+});
+
+test("an input may have the name of an op", async () => {
+  const named = { std: x, sign: -1, diff: 2, shift: 1 };
+  expect(await valuesOf(formula("std * sign + diff", named))).toEqual([1, -2, 0]);
+  expect(await valuesOf(formula("sign(diff(shift(std, 0, shift, { fill: diff }), 0))", named))).toEqual([
+    -1, 1,
+  ]);
 });
 
 test("a formula may give several results", async () => {
