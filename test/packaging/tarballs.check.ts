@@ -10,6 +10,9 @@ import { run, tool } from "./shell.js";
 
 const tarballs = inject("tarballs");
 
+/** What the Vite app below fetched, gzipped, when built against version 0.1.0. */
+const FIRST_RELEASE_BYTES = 50_852;
+
 test.concurrent.each(Object.entries(tarballs))(
   "%s is whole, and clean under publint and attw",
   async (_, tarball) => {
@@ -33,7 +36,7 @@ describe("every tarball, installed with no scripts", () => {
   testAsAUser(project);
 
   test.skipIf(skipsBrowser("the Vite app"))(
-    "a Vite app builds with no polyfills, is small, and runs",
+    "a Vite app of the five core ops builds with no polyfills, is small, and runs",
     async () => {
       project.write(
         "index.html",
@@ -41,11 +44,11 @@ describe("every tarball, installed with no scripts", () => {
       );
       project.write(
         "app.js",
-        `import { createExecutor, cummax, exp, mul, tensor } from "opfuse";
+        `import { createExecutor, cummax, equal, exp, mul, tensor, xlogy } from "opfuse";
       createExecutor({ cpu: { threads: 2 } }).then(async (executor) => {
         const x = tensor(new Float32Array(2 ** 21), { shape: [1024, 2048] });
-        const peaks = await executor.evaluate(cummax(mul(exp(x), 3), -1).values);
-        document.title = executor.backend.name + " gave " + [...new Set(peaks.data)];
+        const same = await executor.evaluate(equal(cummax(mul(exp(x), xlogy(x, 2)), -1).values, x));
+        document.title = executor.backend.name + " gave " + same.item();
       });`,
       );
       const warnings = [];
@@ -64,17 +67,28 @@ describe("every tarball, installed with no scripts", () => {
         const fetched = [];
         page.on("request", (request) => fetched.push(request.url()));
         await page.goto(server.url);
-        await expect.poll(() => page.title(), { timeout: 60_000 }).toBe("cpu:wasm gave 3");
+        await expect.poll(() => page.title(), { timeout: 60_000 }).toBe("cpu:wasm gave true");
         expect(page.workers().length).toBeGreaterThan(0);
 
         const scripts = fetched.filter((url) => url.startsWith(server.url) && url.endsWith(".js"));
-        const bytes = scripts.reduce(
-          (total, url) => total + gzipSync(readFileSync(join(dist, new URL(url).pathname))).length,
-          0,
-        );
-        console.log(`The page fetched ${(bytes / 1000).toFixed(1)} kB of gzipped JavaScript.`);
-        expect(bytes).toBeGreaterThan(0);
-        expect(bytes).toBeLessThan(80_000);
+        const texts = scripts.map((url) => readFileSync(join(dist, new URL(url).pathname), "utf8"));
+        const bytes = texts.reduce((total, text) => total + gzipSync(text).length, 0);
+        console.log(`The page fetched ${bytes} bytes of gzipped JavaScript.`);
+        expect(bytes).toBeLessThan(FIRST_RELEASE_BYTES + 5000);
+
+        const isFetched = (name) => texts.some((text) => new RegExp(`["'\`]${name}["'\`]`).test(text));
+        const others = [
+          "tanh",
+          "erf",
+          "pow",
+          "randn",
+          "logsumexp",
+          "cummin",
+          "rollingMean",
+          "ewmMean",
+          "softmax",
+        ];
+        expect(["cummax", ...others].filter(isFetched)).toEqual(["cummax"]);
       } finally {
         await browser.close();
         await server.close();
