@@ -51,13 +51,14 @@ test("a cold start runs the compiler, and one with a warm cache does not", () =>
   expect(cells["cpu:native/warm-cache"].compilerRuns).toBe(0);
 });
 
+const contender = (name, job) => {
+  const driver = `export default () => ({ describe: () => "", prepare: (_, [a, p]) => (${job}) })`;
+  const args = [built("serve"), `data:text/javascript,${encodeURIComponent(driver)}`, "{}"];
+  return { name, role: "JS library", command: () => ({ program: process.execPath, args }) };
+};
+const reading = (formula) => `read: ([positions]) => [positions.map((at) => ${formula})]`;
+
 test("a wrong answer is never timed, and a crash spoils no other result", async () => {
-  const contender = (name, job) => {
-    const driver = `export default () => ({ describe: () => "", prepare: (_, [a, p]) => (${job}) })`;
-    const args = [built("serve"), `data:text/javascript,${encodeURIComponent(driver)}`, "{}"];
-    return { name, role: "JS library", command: () => ({ program: process.execPath, args }) };
-  };
-  const reading = (formula) => `read: ([positions]) => [positions.map((at) => ${formula})]`;
   using bench = new Bench({ folder }, { turns: 1 });
   const cells = await bench.time({ ...VARIANTS.tiny, workload: "exp-mul" }, [
     contender("wrong", `{ run() {}, ${reading("Math.exp(a[at]) * p[at]")} }`),
@@ -74,7 +75,30 @@ test("a wrong answer is never timed, and a crash spoils no other result", async 
   });
 });
 
+test("a formula is timed only where it agrees with the referee, who need not be timed", async () => {
+  const task = { name: "product", formula: "a * p", inputs: { a: [50, 3], p: [3] }, dtype: "float64" };
+  const [referee, right, wrong] = ["a[at] * p[at % 3]", "p[at % 3] * a[at]", "a[at] * p[0]"].map(
+    (formula, index) => contender(["referee", "right", "wrong"][index], `{ run() {}, ${reading(formula)} }`),
+  );
+  using bench = new Bench({ folder }, { turns: 1 });
+  expect(await bench.time(task, [wrong, right], referee)).toEqual({
+    wrong: { failure: expect.stringContaining("at position 1") },
+    right: { samples: [expect.any(Number)] },
+  });
+});
+
+test("a draw prints a seed, and without its referee says that it is unchecked", () => {
+  const run = node(
+    "main",
+    "drawn-wasm --count 2 --elements 999 --contenders cpu:wasm --reps 1 --python ./none",
+  );
+  expect(run.status, run.stderr).toBe(0);
+  expect(run.stdout).toMatch(/seed \d+,.*\| 2 +\|[^\n]* [\d.]+ \|\n.*2 of 2 jobs are \*\*unchecked\*\*/s);
+});
+
 test.each([
+  ["quick", /"quick" is no suite. Use core, drawn/],
+  ["named --layouts axis-2", /"axis-2" is unknown. Use last-axis/],
   ["--workloads softmax", /"softmax" is unknown. Use exp-mul/],
   ["--reps 0", /whole number above 0/],
   ["--fast", /Unknown option/],

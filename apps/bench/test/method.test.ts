@@ -4,6 +4,7 @@ import { renderChart } from "../src/chart.js";
 import { expectedResults, findMismatch } from "../src/check.js";
 import { trafficOf } from "../src/drivers/floor.js";
 import { inputElements } from "../src/inputs.js";
+import { SIX } from "../src/modes.js";
 import { renderTables } from "../src/tables.js";
 import { judge } from "../src/targets.js";
 import { median, takeTurns } from "../src/timing.js";
@@ -74,6 +75,10 @@ describe("timing", () => {
     expect(order).toBe(`${"fs".repeat(4)}${"f".repeat(12)}`);
   });
 
+  test("a very slow one gets two", async () => {
+    expect(await takeTurns([async () => 600])).toEqual([[600, 600]]);
+  });
+
   test("a quick call is repeated, and reported per call", async () => {
     expect(await takeTurns([async (calls) => calls / 1024], { turns: 2 })).toEqual([[1 / 1024, 1 / 1024]]);
   });
@@ -125,6 +130,12 @@ describe("a report", () => {
       ["cpu:native", 80],
       ["torch", 240],
     ]);
+  });
+
+  test("the six workloads have a geometric mean, and fewer have none", () => {
+    const rows = SIX.map((name, index) => row(name, { "cpu:native": ms(1), torch: ms(index % 2 ? 2 : 8) }));
+    expect(renderTables({ ...report, rows }, [])).toContain("headline, cpu:native vs Python peer 4.00×.");
+    expect(renderTables({ ...report, rows: rows.slice(1) }, [])).not.toContain("Geometric mean");
   });
 
   test("the tables show losses and failures", () => {

@@ -10,6 +10,8 @@ from numba import njit, prange
 
 # All of fastmath but the flags that would let a NaN or an infinity go wrong.
 FAST = {"fastmath": {"contract", "reassoc", "arcp", "nsz", "afn"}, "error_model": "numpy", "cache": True}
+# Steps whose running sums are kept at once, in the first-level cache.
+RUN = 512
 loop, inline = njit(parallel=True, **FAST), njit(inline="always", **FAST)
 
 
@@ -20,10 +22,10 @@ def deviation(total, squares, window):
 
 @inline
 def position_at(price, total, squares, window):
-    """Compares squares, which spares a root and a division."""
+    """Compares squares, which spares a root and a division, and takes no branch."""
     gap = price - total / window
     beyond = gap * gap > 4 * (squares - total * total / window) / (window - 1)
-    return (-1.0 if gap > 0 else 1.0) if beyond else 0.0
+    return np.copysign(np.float64(beyond), -gap)
 
 
 @loop
@@ -59,22 +61,30 @@ def mean_down(table, bands, window):
     return result
 
 
+@inline
+def running_sums(old, new, totals, squares, total, square):
+    """The window's sum and sum of squares at each step. This is the only serial part, so the rest can be in vectors."""
+    for t in range(len(new)):
+        totals[t], squares[t] = total + new[t], square + new[t] * new[t]
+        change = new[t] - old[t]
+        total += change
+        square += change * (new[t] + old[t])
+    return total, square
+
+
 @loop
 def std_along(series, pieces, window):
     result = np.empty_like(series)
     for piece in prange(len(pieces)):
         lead, start, end = pieces[piece]
         result[start : lead + window - 1] = np.nan
-        head = series[lead : lead + window - 1]
-        total, squares = head.sum(), (head * head).sum()
-        old, new, out = series[lead:end], series[lead + window - 1 : end], result[lead + window - 1 : end]
-        leaving = 0.0
-        for t in range(len(new)):
-            change = new[t] - leaving
-            total += change
-            squares += change * (new[t] + leaving)
-            out[t] = deviation(total, squares, window)
-            leaving = old[t]
+        head, totals, squares = series[lead : lead + window - 1], np.empty(RUN), np.empty(RUN)
+        total, square = head.sum(), (head * head).sum()
+        for first in range(lead + window - 1, end, RUN):
+            new, out = series[first : min(first + RUN, end)], result[first:end]
+            total, square = running_sums(series[first - window + 1 :], new, totals, squares, total, square)
+            for t in range(len(new)):
+                out[t] = deviation(totals[t], squares[t], window)
     return result
 
 
@@ -174,18 +184,16 @@ def bollinger_along(series, pieces, window):
     sums = np.empty((2, len(pieces)))
     for piece in prange(len(pieces)):
         lead, _, end = pieces[piece]
-        head = series[lead : lead + window - 1]
-        total, squares = head.sum(), (head * head).sum()
-        old, new, following = series[lead:end], series[lead + window - 1 : end], series[lead + window : end]
-        leaving = profits = profit_squares = 0.0
-        for t in range(len(following)):
-            change = new[t] - leaving
-            total += change
-            squares += change * (new[t] + leaving)
-            profit = position_at(new[t], total, squares, window) * (following[t] / new[t] - 1)
-            profits += profit
-            profit_squares += profit * profit
-            leaving = old[t]
+        head, totals, squares = series[lead : lead + window - 1], np.empty(RUN), np.empty(RUN)
+        total, square = head.sum(), (head * head).sum()
+        profits = profit_squares = 0.0
+        for first in range(lead + window - 1, end - 1, RUN):
+            new, following = series[first : min(first + RUN, end - 1)], series[first + 1 :]
+            total, square = running_sums(series[first - window + 1 :], new, totals, squares, total, square)
+            for t in range(len(new)):
+                profit = position_at(new[t], totals[t], squares[t], window) * (following[t] / new[t] - 1)
+                profits += profit
+                profit_squares += profit * profit
         sums[0, piece], sums[1, piece] = profits, profit_squares
     return sums
 

@@ -56,7 +56,7 @@ export const rowLengths: JobSuite<RowJob> = {
     "--lengths LIST": `default: ${LENGTHS}`,
     "--elements N": `about how many each job has (default: ${ELEMENTS})`,
   },
-  budgetMs: 80,
+  budgetMs: 50,
   heats(flags) {
     const names = namesIn("jobs", flags.jobs, Object.keys(FORMULAS)) ?? Object.keys(FORMULAS);
     const lengths = numbersIn("lengths", flags.lengths ?? LENGTHS) as number[];
