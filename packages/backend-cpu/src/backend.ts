@@ -1,16 +1,34 @@
 // The CPU backend over either engine: lower, tile, schedule, and keep what can be shared.
-import { geometryOf, lowerGroup, type Sweep, type Target } from "@opfuse/codegen/internal";
+import { geometryOf, lowerStages, type Target } from "@opfuse/codegen/internal";
 import type { Backend, Group, Kernel, Launch, OpKind } from "@opfuse/core";
-import { BACKEND_CONTRACT, CPU_ACCURACY, nextTurn, sizeOf, structureKey } from "@opfuse/core/internal";
+import {
+  BACKEND_CONTRACT,
+  CPU_ACCURACY,
+  type ExtendedLimits,
+  nextTurn,
+  patternOf,
+  sizeOf,
+  structureKey,
+} from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
 import type { Engine, Executable } from "./engine.js";
 import { Launcher } from "./launch.js";
 import { Slots } from "./schedule/block.js";
 import type { Machine } from "./schedule/code.js";
 import { type Scheduled, schedule } from "./schedule/tasks.js";
-import { tile } from "./schedule/tiling.js";
+import type { KernelShape } from "./tiling/parameters.js";
+import { tile } from "./tiling/tiling.js";
+import { workloadOf } from "./tiling/workload.js";
 
 const KINDS: readonly OpKind[] = ["map", "scan", "reduce", "gather", "arange"];
+const LIMITS: Omit<ExtendedLimits, `${string}Bytes`> = {
+  operands: 24,
+  cost: 512,
+  patterns: ["window", "shift", "positions"],
+  spanElements: 1 << 16,
+  rowElements: 1 << 20,
+  totals: true,
+};
 const MAX_KERNELS = 512;
 /** A plan of many small kernels must let the event loop turn too. */
 const ELEMENTS_PER_TURN = 1 << 23;
@@ -62,21 +80,29 @@ class Executables {
 export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly string[]): Backend<Buffer> {
   const { name, description, machine, memoryBytes } = engine;
   const target = targetOf(machine);
-  const sweeps = new LRUCache<string, Sweep>({ max: MAX_KERNELS });
+  const shapes = new LRUCache<string, KernelShape>({ max: MAX_KERNELS });
   const schedules = new LRUCache<string, Scheduled>({ max: MAX_KERNELS / 8 });
   const executables = new Executables(engine);
   let elementsSinceTurn = 0;
 
+  function lower(group: Group): KernelShape {
+    const sweep = lowerStages(group, target);
+    return {
+      sweep,
+      work: workloadOf(sweep, machine),
+      slots: new Slots(sweep.accesses.length, group.scalars.length),
+    };
+  }
+
   function compile(group: Group): Kernel<Buffer> {
     const structure = structureKey(group);
-    const sweep = sweeps.get(structure) ?? lowerGroup(group, target);
-    sweeps.set(structure, sweep);
-    const geometry = geometryOf(group, sweep);
-    const tiling = tile(sweep, geometry, machine);
-    const slots = new Slots(sweep, group.scalars.length);
-    const key = `${structure} ${tiling.variant.scan} ${tiling.variant.reduction}`;
+    const kernel = shapes.get(structure) ?? lower(group);
+    shapes.set(structure, kernel);
+    const geometry = geometryOf(group, kernel.sweep);
+    const tiling = tile(kernel.work, geometry);
+    const key = `${structure} ${Object.values(tiling.variant)}`;
     const scheduled = (): Scheduled => {
-      const known = schedules.get(key) ?? schedule(sweep, tiling.variant, slots, machine);
+      const known = schedules.get(key) ?? schedule(kernel.sweep, tiling.variant, kernel.slots, machine);
       schedules.set(key, known);
       return known;
     };
@@ -92,7 +118,7 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
       const executable = executables.ready(key);
       if (!executable) return prepare().then(() => run(launch));
       elementsSinceTurn += elements;
-      launcher ??= new Launcher(engine, group, sweep, geometry, tiling, slots, scheduled());
+      launcher ??= new Launcher(engine, group, kernel, geometry, tiling, scheduled());
       return launcher.run(executable, launch);
     }
     return {
@@ -107,8 +133,8 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
   return {
     contract: BACKEND_CONTRACT,
     info: { name, description, notes: [...notes, ...engine.notes], accuracy: CPU_ACCURACY },
-    limits: { bufferBytes: memoryBytes, totalBytes: memoryBytes, operands: 24, cost: 192 },
-    supports: ({ op }) => KINDS.includes(op.kind),
+    limits: { bufferBytes: memoryBytes, totalBytes: memoryBytes, ...LIMITS },
+    supports: (node) => KINDS.includes(node.op.kind) || patternOf(node) !== undefined,
     compile,
     allocate: (bytes) => engine.allocate(bytes),
     free: (buffer) => engine.free(buffer),

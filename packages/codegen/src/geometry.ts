@@ -18,6 +18,8 @@ export interface Geometry {
   readonly axes: readonly Axis[];
   /** Where each access starts. */
   readonly offsets: readonly number[];
+  /** How much of each offset is a shift's, and so may lie outside the operand. */
+  readonly displacements: readonly number[];
   /** For each gathered access, the axis that its gather picks along. */
   readonly gathers: ReadonlyMap<Access, { readonly size: number; readonly stride: number }>;
 }
@@ -46,7 +48,8 @@ export function geometryOf(group: Group, sweep: Sweep | StagedSweep): Geometry {
   }
   if (axes.length === 0)
     axes.push({ size: 1, role: reducedDims.length > 0 ? "reduced" : "kept", strides: offsets.map(() => 0) });
-  return { axes, offsets, gathers: layouts.gathers };
+  const displacements = placed.map(({ displacement = 0 }) => displacement);
+  return { axes, offsets, displacements, gathers: layouts.gathers };
 }
 
 /** Each access's layout over the group's own axes. */
@@ -67,7 +70,7 @@ class Layouts {
     this.reducedDims = reduction?.attrs.dims ?? [];
   }
 
-  of(access: Access): Layout {
+  of(access: Access): Layout & { readonly displacement?: number } {
     const { nodes, inputs, outputs } = this.group;
     if (access.kind === "index") return this.#index(access);
     const operand = (access.kind === "output" ? outputs : inputs)[access.operand];
@@ -79,7 +82,8 @@ class Layouts {
     const strides = this.#strides(operand);
     if (access.shift === undefined) return { offset: operand.offset, strides };
     const { dim = 0, by } = nodes[access.shift].attrs;
-    return { offset: operand.offset - Number(by) * strides[dim], strides };
+    const displacement = -Number(by) * strides[dim];
+    return { offset: operand.offset + displacement, strides, displacement };
   }
 
   /** An operand of another shape has one element for each row, or only one. */

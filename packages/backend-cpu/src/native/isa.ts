@@ -29,13 +29,17 @@ export interface Isa {
   fma?(to: string, type: VectorType, a: string, b: string, c: string): string;
   sqrt?(to: string, type: VectorType, x: string): string;
   pmin?(to: string, type: VectorType, a: string, b: string): string;
+  extreme?(to: string, op: "min" | "max", type: VectorType, a: string, b: string): string;
+  select?(to: string, mask: string, ifTrue: string, ifFalse: string): string;
   any?(to: string, mask: string): string;
   convert?(to: string, type: VectorType, x: string, from: VectorType): string | undefined;
   roundToFloat16?(to: string, x: string): string;
   /** `place` is an lvalue of the right size. */
   loadNarrow?(to: string, narrow: Narrow, place: string): string;
   storeNarrow?(place: string, narrow: Narrow, x: string): string | undefined;
-  /** Stores one 16-byte piece of `x`, which is all the alignment that a typed array promises. */
+  /** These move one piece of a vector. Pieces are loaded in order. */
+  loadPiece?(to: string, place: string, piece: number): string;
+  storePiece?(place: string, x: string, piece: number): string;
   stream?(place: string, x: string, piece: number): string;
   /** Ends a kernel, so that other threads see its streamed stores and its caller's SSE code runs at full speed. */
   readonly epilogue?: string;
@@ -83,9 +87,10 @@ const modified = (letter: string, operand: number): string => `%" MODIFIER(${let
 
 /**
  * `registers` is the constraint for those that its instructions can encode, which may be fewer than the flags offer.
- * `half` is the operand modifier that names the low half of a register, and `extract` takes 16 bytes from one.
+ * `half` is the operand modifier that names the low half of a register, and `pieces` ends the names of the instructions
+ * that insert and extract a piece.
  */
-function avx(name: IsaName, vectorBytes: number, registers: string, half: string, extract: string): Isa {
+function avx(name: IsaName, vectorBytes: number, registers: string, half: string, pieces: string): Isa {
   const out = (x: string): string => `"=${registers}"(${x})`;
   const read = (x: string): string => `"${registers}"(${x})`;
   const low = (x: string): string => `LOW(f32_half, ${x})`;
@@ -112,6 +117,8 @@ function avx(name: IsaName, vectorBytes: number, registers: string, half: string
       `${to} = ${c}; ${asm(`vfmadd231${packed(type)} %2, %1, %0`, `"+${registers}"(${to})`, read(a), read(b))}`,
     sqrt: (to, type, x) => asm(`vsqrt${packed(type)} %1, %0`, out(to), read(x)),
     pmin: (to, type, a, b) => asm(`vmin${packed(type)} %2, %1, %0`, out(to), read(a), read(b)),
+    extreme: (to, op, type, a, b) =>
+      asm(`vp${op}${type === "u32" ? "u" : "s"}d %2, %1, %0`, out(to), read(a), read(b)),
     convert(to, type, x, from) {
       if (from === "f64" && type === "f32")
         return asm(`vcvtpd2ps %1, ${modified(half, 0)}`, out(low(to)), read(x));
@@ -123,22 +130,32 @@ function avx(name: IsaName, vectorBytes: number, registers: string, half: string
     loadNarrow: (to, narrow, place) => asm(`${loads[narrow]} %1, %0`, out(to), `"m"(${place})`),
     storeNarrow: (place, narrow, x) =>
       narrow === "float16" ? asm("vcvtps2ph $0, %1, %0", `"=m"(${place})`, read(x)) : undefined,
+    loadPiece: (to, place, piece) =>
+      piece === 0
+        ? asm(`vbroadcast${pieces} %1, %0`, out(to), `"m"(${place})`)
+        : asm(`vinsert${pieces} $${piece}, %1, %0, %0`, `"+${registers}"(${to})`, `"m"(${place})`),
+    storePiece: (place, x, piece) =>
+      piece === 0
+        ? asm(`vmovups ${modified("x", 1)}, %0`, `"=m"(${place})`, read(`LOW(piece, ${x})`))
+        : asm(`vextract${pieces} $${piece}, %1, %0`, `"=m"(${place})`, read(x)),
     stream(place, x, piece) {
       if (piece === 0)
         return asm(`vmovntps ${modified("x", 1)}, %0`, `"=m"(${place})`, read(`LOW(piece, ${x})`));
-      return `{ piece p; ${asm(`${extract} $${piece}, %2, %1; vmovntps %1, %0`, `"=m"(${place}), "=&${registers}"(p)`, read(x))} }`;
+      return `{ piece p; ${asm(`vextract${pieces} $${piece}, %2, %1; vmovntps %1, %0`, `"=m"(${place}), "=&${registers}"(p)`, read(x))} }`;
     },
     epilogue: '__asm__ volatile("sfence" ::: "memory"); __builtin_ia32_vzeroupper();',
   };
 }
 
 const avx2: Isa = {
-  ...avx("avx2", 32, "x", "x", "vextractf128"),
+  ...avx("avx2", 32, "x", "x", "f128"),
+  select: (to, mask, ifTrue, ifFalse) =>
+    asm("vblendvps %3, %2, %1, %0", `"=x"(${to})`, ...[ifFalse, ifTrue, mask].map((x) => `"x"(${x})`)),
   any: (to, mask) => `${to} = __builtin_ia32_movmskps256((f32)${mask});`,
 };
 
 const avx512: Isa = {
-  ...avx("avx512", 64, "v", "t", "vextractf32x4"),
+  ...avx("avx512", 64, "v", "t", "f32x4"),
   any: (to, mask) =>
     `{ unsigned short k; ${asm("vptestmd %1, %1, %0", '"=k"(k)', `"v"(${mask})`)} ${to} = k; }`,
 };

@@ -1,12 +1,14 @@
 // Prints a program as C with vector extensions. Every register is a variable, and the compiler allocates them.
 import type { Numeric } from "@opfuse/core";
 import {
-  type Block,
+  type Body,
   elementBytes,
   type Instruction,
   type Narrow,
+  PIECE_BYTES,
   type Program,
   type Register,
+  type Routine,
   type VectorType,
   type Word,
 } from "../schedule/code.js";
@@ -57,7 +59,8 @@ function prelude(bytes: number): string[] {
       vector(element, `${name}_mem`, name.endsWith("16") ? bytes / 2 : bytes / 4, inMemory),
     ),
     vector("unsigned char", "bytes", bytes),
-    vector("int", "piece", 16, ", may_alias"),
+    vector("int", "piece", PIECE_BYTES, ", may_alias"),
+    vector("int", "piece_mem", PIECE_BYTES, inMemory),
     "#ifdef __clang__",
     "#define SHUFFLE(M, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)",
     "#else",
@@ -84,28 +87,30 @@ function literal(type: VectorType, value: Numeric): string {
   return Object.is(value, -0) ? "-0.0" : Number(value).toExponential();
 }
 
-export function printC({ registers, constants, body }: Program, isa: Isa): string {
+export function printC(program: Program, isa: Isa): string {
+  const functions = program.flatMap((routine) => printRoutine(routine, isa, routine === program.at(-1)));
+  return [...prelude(isa.machine.vectorBytes), ...(isa.prelude ?? []), ...functions, ""].join("\n");
+}
+
+function printRoutine(routine: Routine, isa: Isa, isKernel: boolean): string[] {
+  const { arity, registers, constants, body } = routine;
   const declarations = ["word", ...Object.keys(ELEMENTS)].flatMap((type) => {
     const names = registers
-      .slice(2)
+      .slice(arity)
       .filter((register) => register.type === type)
       .map(name);
     return names.length > 0 ? [`  ${type} ${names.join(", ")};`] : [];
   });
-  const statements = [
-    ...new Printer(isa).block([...constants, ...body], "  "),
-    ...(isa.epilogue ? [`  ${isa.epilogue}`] : []),
-  ];
+  // Inlined, a routine's loops would compete with the kernel's own for registers.
+  const linkage = isKernel ? "" : "static __attribute__((noinline)) ";
   return [
-    ...prelude(isa.machine.vectorBytes),
-    ...(isa.prelude ?? []),
     "",
-    "void kernel(word r0, word r1) {",
+    `${linkage}void ${routine.name}(${list(arity, (index) => `word r${index}`)}) {`,
     ...declarations,
-    ...statements,
+    ...new Printer(isa).block([...constants, ...body], "  "),
+    ...(isKernel && isa.epilogue ? [`  ${isa.epilogue}`] : []),
     "}",
-    "",
-  ].join("\n");
+  ];
 }
 
 class Printer {
@@ -115,7 +120,7 @@ class Printer {
     return this.isa.machine.vectorBytes / elementBytes(type);
   }
 
-  block(block: Block, indent: string): string[] {
+  block(block: Body, indent: string): string[] {
     const inner = `${indent}  `;
     return block.flatMap((instruction) => {
       const [condition] = instruction.args.map(name);
@@ -161,6 +166,15 @@ class Printer {
         return (
           isa.pmin?.(to, type, a, b) ?? `${to} = ${blend(type, `(${maskOf(type)})(${a} < ${b})`, a, b)};`
         );
+      case "min":
+      case "max":
+        return (
+          isa.extreme?.(to, instruction.op, type, a, b) ??
+          `${to} = ${blend(type, `(${a} ${instruction.op === "min" ? "<" : ">"} ${b})`, a, b)};`
+        );
+      case "select":
+        if (instruction.result?.type === "word") return `${to} = ${a} ? ${b} : ${c};`;
+        return isa.select?.(to, a, b, c) ?? `${to} = ${blend(type, a, b, c)};`;
       case "any":
         return (
           isa.any?.(to, a) ??
@@ -181,7 +195,27 @@ class Printer {
           instruction.narrow,
         );
       case "stream":
-        return this.#stream(`${a} + ${instruction.offset}`, b);
+        return this.#pieces(
+          `${a} + ${instruction.offset}`,
+          PIECE_BYTES,
+          (place, piece) => isa.stream?.(place, b, piece) as string,
+        );
+      case "loadPieces":
+        return this.#pieces(
+          a,
+          b,
+          (place, piece) => isa.loadPiece?.(to, place, piece) ?? `((piece *)&${to})[${piece}] = ${place};`,
+        );
+      case "storePieces":
+        return this.#pieces(
+          a,
+          b,
+          (place, piece) => isa.storePiece?.(place, c, piece) ?? `${place} = ((piece *)&${c})[${piece}];`,
+        );
+      case "storeWord":
+        return `*(word *)(${a} + ${instruction.offset}) = ${b};`;
+      case "call":
+        return `${instruction.callee.name}(${instruction.args.map(name).join(", ")});`;
       case "prefetch":
         return `__builtin_prefetch((void *)(${a} + ${instruction.offset}));`;
       case "copy":
@@ -191,7 +225,7 @@ class Printer {
       case "pause":
         return "sched_yield();";
       default:
-        return `${to} = ${expression(instruction, a, b, c)};`;
+        return `${to} = ${expression(instruction, a, b)};`;
     }
   }
 
@@ -217,11 +251,14 @@ class Printer {
     return this.isa.storeNarrow?.(place, narrow, x) ?? `${place} = CONVERT(${x}, ${narrow}_mem);`;
   }
 
-  #stream(address: string, x: string): string {
-    const pieces = Array.from({ length: this.isa.machine.vectorBytes / 16 }, (_, piece) => piece);
-    return pieces
-      .map((piece) => this.isa.stream?.(`*(piece *)(${address} + ${16 * piece})`, x, piece))
-      .join(" ");
+  #pieces(
+    address: string,
+    stride: string | number,
+    statement: (place: string, piece: number) => string,
+  ): string {
+    return Array.from({ length: this.isa.machine.vectorBytes / PIECE_BYTES }, (_, piece) =>
+      statement(`*(piece_mem *)(${address} + ${piece} * ${stride})`, piece),
+    ).join(" ");
   }
 }
 
@@ -230,7 +267,7 @@ function blend(type: string, mask: string, ifTrue: string, ifFalse: string): str
   return `(${type})(((${bits})${ifTrue} & ${mask}) | ((${bits})${ifFalse} & ~${mask}))`;
 }
 
-function expression(instruction: Instruction, a: string, b: string, c: string): string {
+function expression(instruction: Instruction, a: string, b: string): string {
   const type = instruction.result?.type as Register["type"];
   switch (instruction.op) {
     case "move":
@@ -242,14 +279,14 @@ function expression(instruction: Instruction, a: string, b: string, c: string): 
     case "shl":
     case "shr":
       return `${a} ${instruction.op === "shl" ? "<<" : ">>"} ${instruction.by}`;
-    case "select":
-      return type === "word" ? `${a} ? ${b} : ${c}` : blend(type, a, b, c);
     case "shuffle":
       return `SHUFFLE(${maskOf(type)}, ${a}, ${b}, ${instruction.lanes.join(", ")})`;
     case "splat":
       return `(i32){0} + (int)${a}`;
     case "loadParameter":
       return `(long long)*(double *)(${a} + ${instruction.offset})`;
+    case "loadWord":
+      return `*(word *)(${a} + ${instruction.offset})`;
     case "load32":
       return `*(unsigned *)${a}`;
     case "atomicLoad":

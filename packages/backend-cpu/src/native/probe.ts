@@ -105,6 +105,8 @@ const USES: { readonly [Name in Op]: Use<Name> } = {
   not: uniform(1, INTEGERS),
   sqrt: uniform(1, FLOATS),
   pmin: uniform(2, FLOATS),
+  min: uniform(2, ["i32", "u32"]),
+  max: uniform(2, ["i32", "u32"]),
   fma: uniform(3, FLOATS, "fma"),
   roundToFloat16: uniform(1, ["f32"], "float16"),
   move: uniform(1, [...WORD, ...VECTORS]),
@@ -152,9 +154,18 @@ const USES: { readonly [Name in Op]: Use<Name> } = {
   stream(probe, op) {
     if (probe.machine.streams) for (const type of VECTORS) probe.effect({ op, offset: 0 }, "word", type);
   },
+  loadPieces(probe, op) {
+    for (const type of FLOATS) probe.value(type, { op }, "word", "word");
+  },
+  storePieces(probe, op) {
+    for (const type of FLOATS) probe.effect({ op }, "word", "word", type);
+  },
+  loadWord: (probe, op) => probe.value("word", { op, offset: 0 }, "word"),
+  storeWord: (probe, op) => probe.effect({ op, offset: 0 }, "word", "word"),
+  call: (probe) => probe.code.call(new Code("callee", 1).finish(), probe.input("word")),
   prefetch: (probe, op) => probe.effect({ op, offset: 0 }, "word"),
   copy(probe, op) {
-    for (const bytes of [1, 2, 4, 8]) probe.effect({ op, bytes }, "word", "word");
+    for (const bytes of [1, 2, 4, 8, 16]) probe.effect({ op, bytes }, "word", "word");
   },
   load32: uniform(1, WORD),
   atomicLoad: uniform(1, WORD),

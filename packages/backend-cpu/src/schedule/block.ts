@@ -1,6 +1,6 @@
 // The block of memory through which a launch talks to a kernel. It starts with four 32-bit control words. Then come
 // the parameters, as doubles because JavaScript writes those fastest, and then whatever the tasks share.
-import type { Access, Sweep } from "@opfuse/codegen/internal";
+import type { Access } from "@opfuse/codegen/internal";
 import { bytesPerElement } from "@opfuse/core/internal";
 
 /** Byte offsets of the control words. */
@@ -11,88 +11,132 @@ export const CONTROL = {
   limit: 4,
   /** The answer is known, or the launch has failed, so nobody should work or wait. */
   stop: 8,
-  /** One more than the number of a gather's stream, if it met a bad index. */
+  /** One more than the number of a gather's access, if it met a bad index. */
   fault: 12,
 } as const;
 
+/** What threads keep apart. Some processors have lines this long, and others fetch lines in pairs. */
 export const CACHE_LINE = 128;
+/** What is fetched, or streamed out, as one. */
+export const LINE_BYTES = 64;
 
-/** See tiling.ts for what runs, lines and pieces are. */
-export interface Counts {
-  laneSize: number;
-  strip: number;
-  loops: number;
-  lines: number;
-  pieces: number;
-  lineRuns: number;
-  taskRuns: number;
-  /** Runs from the start of one scan or reduction to the next. */
-  scanRuns: number;
-  reductionRuns: number;
-  /** Tasks that share one reduction. */
-  partials: number;
-  /** Flags, 0 or 1. */
-  scanIsCut: number;
-  mayStop: number;
-  streams: number;
-  /** Where the shared areas are, from the start of the block. */
-  turnsAt: number;
-  arrivalsAt: number;
-  carriesAt: number;
-  partialsAt: number;
-}
+export const alignUp = (bytes: number, to = CACHE_LINE): number => Math.ceil(bytes / to) * to;
 
-export const COUNTS = [
-  "laneSize",
-  "strip",
+/** The unit of an access's strides in the block: bytes, or 1 for an index. */
+export const unitOf = (access: Access): number =>
+  access.kind === "index" ? 1 : bytesPerElement(access.dtype);
+
+/** A tile's axes: lanes run along the first. */
+export const TILE_AXES = ["width", "height", "depth"] as const;
+export type TileAxis = (typeof TILE_AXES)[number];
+
+/** The parameters of the whole launch. A name that ends in `At` is an offset in the block or in a thread's scratch. */
+export const SETTINGS = [
+  // A whole tile's extents, the sizes of their axes, and whether each axis is kept.
+  ...TILE_AXES.flatMap((axis) => [axis, `${axis}Size`, `${axis}IsKept`] as const),
   "loops",
-  "lines",
-  "pieces",
-  "lineRuns",
-  "taskRuns",
-  "scanRuns",
-  "reductionRuns",
-  "partials",
-  "scanIsCut",
+  "bands",
+  "bandTiles",
+  "scanTiles",
+  // A task has several whole bands, or one part of a band.
+  "taskBands",
+  "parts",
+  "partTiles",
+  "bandGroups",
+  // How many vectors of state a tile has, and how they advance with its middle and outer loops.
+  "carrySlots",
+  "carryMiddle",
+  "carryOuter",
+  "accumulatorSlots",
+  "accumulatorMiddle",
+  "accumulatorOuter",
+  // Segments: the positions that each repeats, the length of the whole axis, and how far apart neighbouring lanes are.
+  "halo",
+  "axisSize",
+  "segmentStride",
+  // Flags, 0 or 1.
   "mayStop",
   "streams",
+  // In the block.
   "turnsAt",
   "arrivalsAt",
-  "carriesAt",
+  "handoversAt",
   "partialsAt",
-] as const satisfies (keyof Counts)[];
+  "totalsAt",
+  // In scratch.
+  "carriesAt",
+  "accumulatorsAt",
+  "spillsAt",
+  "bounceAt",
+] as const;
+export type Setting = (typeof SETTINGS)[number];
 
-/** The unit of a stream's strides in the block: bytes, or 1 for an index. */
-export const unitOf = (stream: Access): number =>
-  stream.kind === "index" ? 1 : bytesPerElement(stream.dtype);
+/** The parameters of one access, in bytes. */
+export const FIELDS = [
+  /** The buffer's address, and the first position's offset in it. */
+  "base",
+  "start",
+  "widthStride",
+  "heightStride",
+  "depthStride",
+  /** In scratch: the staging area, or a span's rings. */
+  "areaAt",
+  "stagedHeight",
+  "stagedDepth",
+  /** Whether depth has the shorter stride of the two outer axes. */
+  "depthIsMinor",
+  /** A tile whose offset, less `safeStart`, is under `safeLength` can be read whole, with its padding. */
+  "safeStart",
+  "safeLength",
+  /** For an input that may be asked for more than it has: the offsets that exist. Otherwise the length is 0. */
+  "guardStart",
+  "guardLength",
+  /** An output is streamed in place only if its address and strides have none of these bits. */
+  "streamMask",
+  /** Where to prefetch: from the tile, for each vector, after each `width` of them, and in later stages. */
+  "ahead",
+  "aheadStep",
+  "aheadWrap",
+  "aheadBand",
+  "gatherSize",
+  "gatherStride",
+] as const;
+export type Field = (typeof FIELDS)[number];
 
-/** The numbers of the 8-byte slots. */
+/** After the accesses' cursors come these: where a tile starts on its own axes, and on the scanned axis as a whole. */
+export const OWN_CURSORS = [...TILE_AXES, "position"] as const;
+
+const numbered = <Name extends string>(names: readonly Name[], first: number): Record<Name, number> =>
+  Object.fromEntries(names.map((name, index) => [name, first + index])) as Record<Name, number>;
+
+/** The numbers of the 8-byte slots: a setting's in the block, and a field's in its access's record. */
+export const SETTING_SLOTS = numbered(SETTINGS, CACHE_LINE / 8);
+export const FIELD_SLOTS = numbered(FIELDS, 0);
+
+/** The slots whose place depends on the kernel. */
 export class Slots {
-  /** The sweep's streams, and one more that tells where a run starts along the lane axis. */
   readonly cursors: number;
-  readonly #scalars = CACHE_LINE / 8 + COUNTS.length;
-  readonly #streams: number;
+  readonly #records: number;
 
-  constructor(sweep: Sweep, scalars: number) {
-    this.cursors = sweep.accesses.length + 1;
-    this.#streams = this.#scalars + scalars;
-  }
-
-  count(name: keyof Counts): number {
-    return CACHE_LINE / 8 + COUNTS.indexOf(name);
+  constructor(
+    private readonly accesses: number,
+    scalars: number,
+  ) {
+    this.cursors = accesses + OWN_CURSORS.length;
+    this.#records = this.scalar(scalars);
   }
 
   /** Holds the scalar's own bits, not a double. */
   scalar(index: number): number {
-    return this.#scalars + index;
+    return CACHE_LINE / 8 + SETTINGS.length + index;
   }
 
-  stream(index: number, field: "start" | "laneStride" | "lineSize" | "lineStride"): number {
-    return this.#streams + 4 * index + ["start", "laneStride", "lineSize", "lineStride"].indexOf(field);
+  record(access: number): number {
+    return this.#records + FIELDS.length * access;
   }
 
   /** A loop's size, followed by each cursor's stride. Loop 0 is the innermost. */
   loop(level: number): number {
-    return this.#streams + 4 * this.cursors + level * (1 + this.cursors);
+    return this.record(this.accesses) + level * (1 + this.cursors);
   }
 }

@@ -23,7 +23,7 @@ export type Word = Register | number;
 
 export type WordOp = "add" | "sub" | "mul" | "div" | "rem" | "and" | "or" | "eq" | "ne" | "lt";
 
-/** `pmin` gives its second operand on a tie or a NaN. */
+/** `pmin` is for floats, and gives its second operand on a tie or a NaN. `min` and `max` are for 32-bit integers. */
 export type VectorOp =
   | "add"
   | "sub"
@@ -32,6 +32,8 @@ export type VectorOp =
   | "sqrt"
   | "fma"
   | "pmin"
+  | "min"
+  | "max"
   | "and"
   | "or"
   | "xor"
@@ -58,6 +60,10 @@ export type Operation =
   | { readonly op: "load" | "loadSplat" | "loadParameter"; readonly offset: number; readonly narrow?: Narrow }
   /** (address, vector). A `stream` address is a multiple of 16. */
   | { readonly op: "store" | "stream"; readonly offset: number; readonly narrow?: Narrow }
+  /** (address, stride) and (address, stride, vector): each piece of a vector lies `stride` after the one before. */
+  | { readonly op: "loadPieces" | "storePieces" }
+  /** (address) and (address, word), in a slot of 8 bytes. */
+  | { readonly op: "loadWord" | "storeWord"; readonly offset: number }
   /** (address). Only a hint, so the address need not be valid. */
   | { readonly op: "prefetch"; readonly offset: number }
   /** (to, from) */
@@ -66,30 +72,52 @@ export type Operation =
   | { readonly op: "load32" | "atomicLoad" | "atomicStore" | "atomicIncrement" }
   /** Lets another thread run for a moment. (the address of a word that is usually zero) */
   | { readonly op: "pause" }
-  | { readonly op: "if"; readonly body: Block; readonly otherwise: Block; readonly unlikely: boolean }
+  /** (block, scratch, ...arguments) */
+  | { readonly op: "call"; readonly callee: Routine }
+  | { readonly op: "if"; readonly body: Body; readonly otherwise: Body; readonly unlikely: boolean }
   /** Runs `head`, and goes on with `body` and round again for as long as its argument is then nonzero. */
-  | { readonly op: "while"; readonly head: Block; readonly body: Block };
+  | { readonly op: "while"; readonly head: Body; readonly body: Body };
 
 export type Instruction = Operation & { readonly result?: Register; readonly args: readonly Word[] };
-export type Block = readonly Instruction[];
+export type Body = readonly Instruction[];
 
-/** A function of two words, the addresses of the launch's block and of this thread's scratch. */
-export interface Program {
-  /** The first two are the parameters. */
+/** A function of words. The first two are the addresses of the launch's block and of this thread's scratch. */
+export interface Routine {
+  readonly name: string;
+  readonly arity: number;
+  /** The parameters come first. */
   readonly registers: readonly Register[];
   /** Sets the registers that hold constants, before anything else. */
-  readonly constants: Block;
-  readonly body: Block;
+  readonly constants: Body;
+  readonly body: Body;
 }
 
+/** The last is the kernel. Each calls only those before it. */
+export type Program = readonly Routine[];
+
+/** The part of a vector within which every machine shuffles quickly, and all the alignment that an array promises. */
+export const PIECE_BYTES = 16;
+
 export const elementBytes = (type: Register["type"]): number => (type.endsWith("64") ? 8 : 4);
+
+/** A condition and what to do if it holds, or `false` for a case that is left out. */
+export type Case = readonly [Word, () => void] | false;
 
 export class Code {
   readonly #registers: Register[] = [];
   readonly #constants = new Map<string, Instruction>();
-  #block: Instruction[] = [];
+  readonly #callees = new Set<Routine>();
+  #body: Instruction[] = [];
   readonly block = this.#register("word");
   readonly scratch = this.#register("word");
+  readonly args: readonly Register[];
+
+  constructor(
+    private readonly name = "kernel",
+    args = 0,
+  ) {
+    this.args = Array.from({ length: args }, () => this.#register("word"));
+  }
 
   #register(type: Register["type"]): Register {
     const register = { id: this.#registers.length, type };
@@ -97,23 +125,23 @@ export class Code {
     return register;
   }
 
-  #nested(build: () => void): Block {
-    const outer = this.#block;
+  #nested(build: () => void): Body {
+    const outer = this.#body;
     const inner: Instruction[] = [];
-    this.#block = inner;
+    this.#body = inner;
     build();
-    this.#block = outer;
+    this.#body = outer;
     return inner;
   }
 
   value(type: Register["type"], operation: Operation, ...args: Word[]): Register {
     const result = this.#register(type);
-    this.#block.push({ result, args, ...operation });
+    this.#body.push({ result, args, ...operation });
     return result;
   }
 
   effect(operation: Operation, ...args: Word[]): void {
-    this.#block.push({ result: undefined, args, ...operation });
+    this.#body.push({ result: undefined, args, ...operation });
   }
 
   constant(type: VectorType, lanes: readonly Numeric[]): Register {
@@ -134,7 +162,7 @@ export class Code {
   }
 
   assign(result: Register, value: Word): void {
-    this.#block.push({ op: "move", result, args: [value] });
+    this.#body.push({ op: "move", result, args: [value] });
   }
 
   word(op: WordOp, a: Word, b: Word): Register {
@@ -146,18 +174,35 @@ export class Code {
   mul = (a: Word, b: Word): Register => this.word("mul", a, b);
   eq = (a: Word, b: Word): Register => this.word("eq", a, b);
   lt = (a: Word, b: Word): Register => this.word("lt", a, b);
+  and = (a: Word, b: Word): Register => this.word("and", a, b);
+  or = (a: Word, b: Word): Register => this.word("or", a, b);
+  not = (a: Word): Register => this.eq(a, 0);
   choose = (condition: Word, a: Word, b: Word): Register =>
     this.value("word", { op: "select" }, condition, a, b);
   min = (a: Word, b: Word): Register => this.choose(this.lt(a, b), a, b);
+  max = (a: Word, b: Word): Register => this.choose(this.lt(a, b), b, a);
+  /** `a - b`, or zero if that would be negative. */
+  excess = (a: Word, b: Word): Register => this.sub(a, this.min(a, b));
   /** `base + index * step` */
   at = (base: Word, index: Word, step: Word): Register => this.add(base, this.mul(index, step));
   advance = (variable: Register, by: Word): void => this.assign(variable, this.add(variable, by));
+
+  call(program: Program, ...args: Word[]): void {
+    for (const routine of program) this.#callees.add(routine);
+    this.effect({ op: "call", callee: program[program.length - 1] }, this.block, this.scratch, ...args);
+  }
 
   when(condition: Word, body: () => void, otherwise = (): void => {}): void {
     this.effect(
       { op: "if", body: this.#nested(body), otherwise: this.#nested(otherwise), unlikely: false },
       condition,
     );
+  }
+
+  /** Runs the first case whose condition holds. */
+  firstOf([first, ...rest]: readonly Case[]): void {
+    if (first) this.when(first[0], first[1], () => this.firstOf(rest));
+    else if (rest.length > 0) this.firstOf(rest);
   }
 
   seldom(condition: Word, body: () => void): void {
@@ -172,9 +217,9 @@ export class Code {
     this.effect({ op: "while", head, body: this.#nested(body) }, test);
   }
 
-  /** Counts from zero while below `end`. */
-  count(end: Word, step: number, body: (index: Register) => void): void {
-    const index = this.variable(0);
+  /** Counts from `start` while below `end`. */
+  count(end: Word, step: number, body: (index: Register) => void, start: Word = 0): void {
+    const index = this.variable(start);
     this.while(
       () => this.lt(index, end),
       () => {
@@ -185,6 +230,7 @@ export class Code {
   }
 
   finish(): Program {
-    return { registers: this.#registers, constants: [...this.#constants.values()], body: this.#block };
+    const [name, arity, constants] = [this.name, 2 + this.args.length, [...this.#constants.values()]];
+    return [...this.#callees, { name, arity, registers: this.#registers, constants, body: this.#body }];
   }
 }

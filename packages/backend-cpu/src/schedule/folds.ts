@@ -1,16 +1,16 @@
-// Scans and reductions on packs. A fold's state is a list of packs, one for each part of its tuple.
+// Scans and reductions on vectors. A fold's state is a list of vectors, one for each part of its tuple.
 import type { Expr, SweepFold } from "@opfuse/codegen/internal";
 import { elementBytes, type Word } from "./code.js";
-import { type Pack, type Packs, vectorType } from "./packs.js";
 import type { Scope } from "./scope.js";
+import { type Vector, type Vectors, vectorType } from "./vectors.js";
 
-export type State = readonly Pack[];
+export type State = readonly Vector[];
 
 /** Masks are brought to one width, so that states can be stored and mixed. */
 export function stateOf(scope: Scope, exprs: readonly Expr[]): State {
   return scope
     .values(exprs)
-    .map((pack, part) => (exprs[part].type === "bool" ? scope.packs.convert(pack, "i32") : pack));
+    .map((vector, part) => (exprs[part].type === "bool" ? scope.vectors.convert(vector, "i32") : vector));
 }
 
 const between = (scope: Scope, fold: SweepFold, earlier: State, later: State): Scope =>
@@ -19,15 +19,20 @@ const between = (scope: Scope, fold: SweepFold, earlier: State, later: State): S
 export const combine = (scope: Scope, fold: SweepFold, earlier: State, later: State): State =>
   stateOf(between(scope, fold, earlier, later), fold.combined);
 
-export const variables = (packs: Packs, state: State): State => state.map((pack) => packs.variable(pack));
+export const variables = (vectors: Vectors, state: State): State =>
+  state.map((vector) => vectors.variable(vector));
 
 /** No part is overwritten before all have been read, since a combiner may pass one through to another's place. */
-export function assign(packs: Packs, target: State, state: State): void {
-  for (const [part, pack] of variables(packs, state).entries()) packs.assign(target[part], pack);
+export function assign(vectors: Vectors, target: State, state: State): void {
+  for (const [part, vector] of variables(vectors, state).entries()) vectors.assign(target[part], vector);
 }
 
+/** `ifTrue` in the lanes of `mask`, and `ifFalse` in the rest. */
+export const selectState = (vectors: Vectors, mask: Vector, ifTrue: State, ifFalse: State): State =>
+  ifTrue.map((vector, part) => vectors.select(mask, vector, ifFalse[part]));
+
 /** The condition on which the combiner gives its later side, if otherwise it gives its earlier one. */
-function replacesWhen({ combined, earlier, later }: SweepFold): Expr | undefined {
+export function replacesWhen({ combined, earlier, later }: SweepFold): Expr | undefined {
   const [condition] = combined[0].args;
   const picksASide = combined.every(
     ({ op, args }, part) =>
@@ -38,13 +43,15 @@ function replacesWhen({ combined, earlier, later }: SweepFold): Expr | undefined
 
 /** Sklansky's scan: at each level, the upper half of every block takes in the last lane of its lower half. */
 function scanWithin(scope: Scope, fold: SweepFold, element: State): State {
-  const { packs } = scope;
+  const { vectors } = scope;
   let state = element;
-  for (let half = 1; half < packs.lanes; half *= 2) {
-    const lastOfLower = state.map((pack) => packs.permute(pack, (lane) => (lane & -(2 * half)) + half - 1));
+  for (let half = 1; half < vectors.lanes; half *= 2) {
+    const lastOfLower = state.map((vector) =>
+      vectors.permute(vector, (lane) => (lane & -(2 * half)) + half - 1),
+    );
     const joined = combine(scope, fold, lastOfLower, state);
-    state = state.map((pack, part) =>
-      packs.permute(pack, (lane) => (lane & half ? packs.lanes + lane : lane), joined[part]),
+    state = state.map((vector, part) =>
+      vectors.permute(vector, (lane) => (lane & half ? vectors.lanes + lane : lane), joined[part]),
     );
   }
   return state;
@@ -52,64 +59,64 @@ function scanWithin(scope: Scope, fold: SweepFold, element: State): State {
 
 /** Scans along the lanes, after `carry`, and moves `carry` on past them. All of its lanes are alike. */
 export function scanLanes(scope: Scope, fold: SweepFold, carry: State, element: State): State {
-  const { packs } = scope;
-  const scanned = variables(packs, carry);
+  const { vectors } = scope;
+  const scanned = variables(vectors, carry);
   const scan = (): void => {
-    assign(packs, scanned, combine(scope, fold, carry, scanWithin(scope, fold, element)));
+    assign(vectors, scanned, combine(scope, fold, carry, scanWithin(scope, fold, element)));
     assign(
-      packs,
+      vectors,
       carry,
-      scanned.map((pack) => packs.permute(pack, () => packs.lanes - 1)),
+      scanned.map((vector) => vectors.permute(vector, () => vectors.lanes - 1)),
     );
   };
-  // If no element alone replaces the carry then, by associativity, no run of them does.
+  // If no element alone replaces the carry then, by associativity, no stretch of them does.
   const replaces = replacesWhen(fold);
-  if (replaces) packs.code.when(packs.any(between(scope, fold, carry, element).value(replaces)), scan);
+  if (replaces) vectors.code.when(vectors.any(between(scope, fold, carry, element).value(replaces)), scan);
   else scan();
   return scanned;
 }
 
-/** Combines all the lanes, leaving the total in the first. */
+/** Combines all the lanes, and gives the total in each. */
 export function reduceLanes(scope: Scope, fold: SweepFold, start: State): State {
   let state = start;
-  for (let half = scope.packs.lanes / 2; half >= 1; half /= 2) {
+  for (let half = scope.vectors.lanes / 2; half >= 1; half /= 2) {
     state = combine(
       scope,
       fold,
       state,
-      state.map((pack) => scope.packs.permute(pack, (lane) => lane ^ half)),
+      state.map((vector) => scope.vectors.permute(vector, (lane) => lane ^ half)),
     );
   }
-  return state;
+  return state.map((vector) => scope.vectors.permute(vector, () => 0));
 }
 
-/** How several states lie in memory, one after another. */
+/** The bytes that one vector of each of `exprs` takes. */
+export const stateBytes = (exprs: readonly Expr[], lanes: number): number =>
+  exprs.reduce((total, { type }) => total + lanes * elementBytes(vectorType(type)), 0);
+
+/** How a vector of each of some expressions lies in memory, one after another. */
 export class StateLayout {
   readonly bytes: number;
-  readonly #offsets: number[][];
+  readonly #offsets = new Map<Expr, number>();
 
   constructor(
-    private readonly packs: Packs,
-    private readonly parts: readonly (readonly Expr[])[],
+    private readonly vectors: Vectors,
+    exprs: readonly Expr[],
   ) {
     let end = 0;
-    this.#offsets = parts.map((exprs) =>
-      exprs.map(({ type }) => {
-        end += packs.lanes * elementBytes(vectorType(type));
-        return end - packs.lanes * elementBytes(vectorType(type));
-      }),
-    );
+    for (const expr of new Set(exprs)) {
+      this.#offsets.set(expr, end);
+      end += stateBytes([expr], vectors.lanes);
+    }
     this.bytes = end;
   }
 
-  load(address: Word, index: number): State {
-    return this.parts[index].map(({ type }, part) =>
-      this.packs.load(vectorType(type), address, this.#offsets[index][part]),
-    );
+  load(address: Word, exprs: readonly Expr[]): State {
+    return exprs.map((expr) => this.vectors.load(vectorType(expr.type), address, this.#offsets.get(expr)));
   }
 
-  store(address: Word, index: number, state: State): void {
-    for (const [part, pack] of state.entries())
-      this.packs.store("store", pack, address, this.#offsets[index][part]);
+  store(address: Word, exprs: readonly Expr[], state: State): void {
+    for (const [part, vector] of state.entries())
+      this.vectors.store("store", vector, address, this.#offsets.get(exprs[part]));
   }
 }

@@ -1,89 +1,108 @@
 // What the parts of the schedule share while one kernel is laid out.
-import { type Access, type Expr, reachable, type Sweep } from "@opfuse/codegen/internal";
-import { CACHE_LINE, CONTROL, type Counts, type Slots } from "./block.js";
+import { type Access, type Expr, reachable, type StagedSweep } from "@opfuse/codegen/internal";
+import { CONTROL, type Field, OWN_CURSORS, type Setting, type Slots } from "./block.js";
 import { Code, type Machine, type Register, type Word } from "./code.js";
 import { StateLayout } from "./folds.js";
-import { Packs, vectorType } from "./packs.js";
+import { Header, viewAt } from "./header.js";
+import { elementsOf, isCount, planStages, reusedElements, type StagePlan } from "./recall.js";
 import { Scope } from "./scope.js";
-
-/** The choices that shape a kernel's code. Everything else about a launch is a parameter. */
-export interface Variant {
-  readonly lanes: number;
-  /**
-   * - `along`: the lanes are consecutive elements of one scan
-   * - `across`: each lane is a scan of its own
-   * - `pipelined`: along, but each run is scanned alone and corrected later, so threads can share one long scan
-   */
-  readonly scan: "along" | "across" | "pipelined";
-  readonly reduction: "along" | "across";
-}
-
-/** The most elements in a run. Pipelined runs are longer, as each ends in a hand-over between threads. */
-export const maxStrip = ({ scan }: Variant): number => (scan === "pipelined" ? 8192 : 2048);
+import { Staging } from "./staging.js";
+import type { Variant } from "./variant.js";
+import { Vectors, vectorType } from "./vectors.js";
 
 /** After this many spins the awaited thread has probably lost its core, and should be offered this one. */
 const PATIENCE = 10_000;
 
-export const alignUp = (bytes: number, to = CACHE_LINE): number => Math.ceil(bytes / to) * to;
-
-export function rootsOf({ scans, stores, reductions, reducedStores }: Sweep): Expr[] {
-  const folds = [...scans, ...reductions].flatMap(({ element, identity, combined }) => [
-    ...element,
-    ...identity,
-    ...combined,
+function everyExprOf({ stages, total }: StagedSweep): Set<Expr> {
+  const folds = [
+    ...stages.flatMap(({ scans, reductions }) => [...scans, ...reductions]),
+    ...total.reductions,
+  ];
+  const stores = [
+    ...stages.flatMap(({ stores, reducedStores }) => [...stores, ...reducedStores]),
+    ...total.stores,
+  ];
+  return reachable([
+    ...elementsOf(folds),
+    ...folds.flatMap(({ identity, combined }) => [...identity, ...combined]),
+    ...stores.map(({ value }) => value),
   ]);
-  return [...folds, ...[...stores, ...reducedStores].map(({ value }) => value)];
 }
 
-export class Frame {
-  readonly code = new Code();
-  readonly packs: Packs;
+export class Frame extends Header {
+  readonly vectors: Vectors;
   /** Holds everything that is the same for all elements. */
   readonly scope: Scope;
+  readonly stages: readonly StagePlan[];
+  readonly staging: Staging;
+  /** It has windows or delays, so its scanned axis may be cut into segments. */
+  readonly hasSpans: boolean;
+  /** What lies in each slot of a tile's states, and what is saved for each vector of elements. */
   readonly carries: StateLayout;
   readonly accumulators: StateLayout;
-  /** Each stream's address, or index, at the start of the current run. */
-  readonly cursors: readonly Register[];
-  scratchBytes = 0;
+  readonly spills: StateLayout;
+  readonly totals: StateLayout;
+  /** The scratch whose size is known here. The launch lays out the rest after it. */
+  scratchBytes: number;
 
   constructor(
-    readonly sweep: Sweep,
+    readonly sweep: StagedSweep,
     readonly variant: Variant,
     readonly slots: Slots,
     machine: Machine,
   ) {
-    const { code } = this;
-    this.packs = new Packs(code, machine, variant.lanes);
-    this.carries = new StateLayout(
-      this.packs,
-      sweep.scans.map(({ outcome }) => outcome),
+    super(new Code());
+    const stages = planStages(sweep.stages);
+    const vectors = new Vectors(this.code, machine, variant.lanes);
+    const layout = (parts: (stage: StagePlan) => readonly (readonly Expr[])[]): StateLayout =>
+      new StateLayout(vectors, stages.flatMap(parts).flat());
+    this.stages = stages;
+    this.vectors = vectors;
+    this.carries = layout(({ scans }) => scans.map(({ outcome }) => outcome));
+    this.accumulators = layout(({ reductions, rowValues }) => [
+      ...reductions.map(({ outcome }) => outcome),
+      rowValues,
+    ]);
+    this.spills = layout((stage) =>
+      variant.pipelined
+        ? stage.scans.flatMap(({ outcome }, index) => [outcome, reusedElements(stage, index)])
+        : [stage.saves],
     );
-    this.accumulators = new StateLayout(
-      this.packs,
-      sweep.reductions.map(({ outcome }) => outcome),
+    this.totals = new StateLayout(
+      vectors,
+      sweep.total.reductions.flatMap(({ outcome }) => outcome),
     );
-    this.cursors = Array.from({ length: slots.cursors }, () => code.variable(0));
-    this.scope = new Scope(this.packs, (expr) => {
-      const { index } = expr as Extract<Expr, { op: "scalar" }>;
-      return this.packs.loadSplat(vectorType(expr.type), code.block, 8 * slots.scalar(index));
-    });
-    this.scope.values([...reachable(rootsOf(sweep))].filter(({ uniform }) => uniform));
+    this.hasSpans = stages.some(({ scans }) => scans.some(({ span }) => span));
+    const isShifted = sweep.accesses.some((access) => access.kind === "input" && access.shift !== undefined);
+    this.staging = new Staging(machine, variant, this.hasSpans || isShifted);
+    this.scratchBytes = viewAt(slots.cursors);
+
+    this.scope = new Scope(vectors, (expr) =>
+      expr.op === "scalar"
+        ? vectors.loadSplat(vectorType(expr.type), this.code.block, 8 * slots.scalar(expr.index))
+        : vectors.splat(this.of((expr as Extract<Expr, { op: "read" }>).access, "start")),
+    );
+    this.scope.values([...everyExprOf(sweep)].filter((expr) => expr.uniform || isCount(expr)));
   }
 
-  slot(slot: number, base: Word = this.code.block): Register {
-    return this.code.value("word", { op: "loadParameter", offset: 8 * slot }, base);
+  numberOf({ key }: Access): number {
+    return this.sweep.accesses.findIndex((access) => access.key === key);
   }
 
-  count(name: keyof Counts): Register {
-    return this.slot(this.slots.count(name));
+  record(access: Access): Register {
+    return this.code.add(this.code.block, 8 * this.slots.record(this.numberOf(access)));
   }
 
-  ofStream(stream: Access, field: Parameters<Slots["stream"]>[1]): Register {
-    return this.slot(this.slots.stream(this.sweep.accesses.indexOf(stream), field));
+  of(access: Access, name: Field): Register {
+    return this.field(this.record(access), name);
   }
 
-  cursor(stream: Access): Register {
-    return this.cursors[this.sweep.accesses.indexOf(stream)];
+  view(access: Access): Register {
+    return this.inScratch(viewAt(this.numberOf(access)));
+  }
+
+  cursor(name: (typeof OWN_CURSORS)[number]): Register {
+    return this.get(this.inScratch(viewAt(this.sweep.accesses.length + OWN_CURSORS.indexOf(name))), "cursor");
   }
 
   control(name: keyof typeof CONTROL): Register {
@@ -91,15 +110,19 @@ export class Frame {
   }
 
   /** The `index`th item of one of the areas that tasks share. */
-  shared(area: Extract<keyof Counts, `${string}At`>, index: Word, itemBytes: Word): Register {
-    return this.code.at(this.code.add(this.code.block, this.count(area)), index, itemBytes);
+  shared(area: Extract<Setting, `${string}At`>, index: Word, itemBytes: Word): Register {
+    return this.code.at(this.code.add(this.code.block, this.setting(area)), index, itemBytes);
   }
 
-  /** Room of this thread's own. The extra line keeps areas of equal size from falling on the same cache sets. */
+  /** The `index`th item of one of this thread's own areas. */
+  own(area: Extract<Setting, `${string}At`>, index: Word, itemBytes: Word): Register {
+    return this.code.at(this.inScratch(this.setting(area)), index, itemBytes);
+  }
+
+  /** A little room of this thread's own. */
   reserve(bytes: number): Register {
-    const address = this.code.add(this.code.scratch, this.scratchBytes);
-    this.scratchBytes += alignUp(bytes) + CACHE_LINE;
-    return address;
+    this.scratchBytes += bytes;
+    return this.inScratch(this.scratchBytes - bytes);
   }
 
   atomicLoad(address: Word): Register {
@@ -112,10 +135,9 @@ export class Frame {
     const spins = code.variable(0);
     code.while(
       () =>
-        code.word(
-          "and",
+        code.and(
           code.word("ne", this.atomicLoad(counter), turn),
-          code.eq(this.atomicLoad(this.control("stop")), 0),
+          code.not(this.atomicLoad(this.control("stop"))),
         ),
       () => {
         code.advance(spins, 1);

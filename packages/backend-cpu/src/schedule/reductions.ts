@@ -1,118 +1,111 @@
-// The end of a task's share of a reduction.
-
+// Reductions' states: in a loop, between loops, and between the tasks that share them.
 import type { SweepFold } from "@opfuse/codegen/internal";
-import { reachable } from "@opfuse/codegen/internal";
-import { forEachChunk } from "./access.js";
-import type { Word } from "./code.js";
-import type { StateLayout } from "./folds.js";
-import { reduceLanes, stateOf } from "./folds.js";
-import { type Frame, maxStrip } from "./frame.js";
-import { absorb, type RunState, stateAt } from "./run.js";
+import type { Register, Word } from "./code.js";
+import { assign, combine, type StateLayout, selectState, stateOf, variables } from "./folds.js";
+import type { Frame } from "./frame.js";
+import type { Scope } from "./scope.js";
+import type { Place } from "./tile.js";
 
-/** The states of a kernel's scans, or of its reductions, for one run. */
-export class StateArea {
-  /** The most that it can take. */
-  readonly bytes: number;
+/** One reduction during one innermost loop. */
+export interface Reducer {
+  step(scope: Scope, place: Place): void;
+  end(): void;
+}
 
+/** If the lanes are to be combined, those that do not count must keep their state. */
+export function startReduction(
+  { code, vectors }: Frame,
+  fold: SweepFold,
+  layout: StateLayout,
+  address: Word,
+  reducesLanes: boolean,
+): Reducer {
+  const state = variables(vectors, layout.load(address, fold.outcome));
+  return {
+    step(scope, place) {
+      const next = variables(vectors, combine(scope, fold, state, stateOf(scope, fold.element)));
+      if (reducesLanes)
+        code.seldom(place.isPartial, () =>
+          assign(vectors, next, selectState(vectors, place.counted(), next, state)),
+        );
+      assign(vectors, state, next);
+    },
+    end: () => layout.store(address, fold.outcome, state),
+  };
+}
+
+/** Some reductions' states in a thread's scratch. */
+export class Accumulators {
   constructor(
     private readonly frame: Frame,
     private readonly folds: readonly SweepFold[],
     private readonly layout: StateLayout,
-    private readonly isAcross: boolean,
-  ) {
-    this.bytes = layout.bytes * (isAcross ? maxStrip(frame.variant) / frame.packs.lanes : 1);
-  }
+    readonly address: Word,
+    private readonly slots: Word,
+  ) {}
 
-  /** What it takes with the launch's strip. */
-  size(): Word {
-    const { code, packs } = this.frame;
-    return this.isAcross ? code.mul(this.frame.count("strip"), this.layout.bytes / packs.lanes) : this.bytes;
-  }
-
-  forEachState(body: (offset: Word, fold: SweepFold, index: number) => void): void {
-    this.frame.code.count(this.size(), this.layout.bytes, (offset) => {
-      for (const [index, fold] of this.folds.entries()) body(offset, fold, index);
+  #forEach(body: (offset: Word, fold: SweepFold) => void): void {
+    const { code } = this.frame;
+    if (this.folds.length === 0) return;
+    code.count(code.mul(this.slots, this.layout.bytes), this.layout.bytes, (offset) => {
+      for (const fold of this.folds) body(offset, fold);
     });
   }
 
-  reset(address: Word): void {
+  reset(): void {
     const { code, scope } = this.frame;
-    this.forEachState((offset, fold, index) =>
-      this.layout.store(code.add(address, offset), index, stateOf(scope, fold.identity)),
+    this.#forEach((offset, { outcome, identity }) =>
+      this.layout.store(code.add(this.address, offset), outcome, stateOf(scope, identity)),
     );
   }
-}
 
-/**
- * Where tasks share a reduction, each leaves its partial state, and the last to arrive combines them all in task
- * order. So nobody waits, and the result does not depend on the threads or their timing.
- */
-export function emitReductionEnd(frame: Frame, area: StateArea, run: RunState, task: Word): void {
-  const { code, scope, accumulators: layout } = frame;
-  const partials = frame.count("partials");
-  const isLast = code.variable(1);
-  code.when(code.lt(1, partials), () => {
-    stopIfSettled(frame, run.accumulators);
-    const own = frame.shared("partialsAt", task, area.size());
-    area.forEachState((offset, _, index) =>
-      layout.store(code.add(own, offset), index, layout.load(code.add(run.accumulators, offset), index)),
-    );
-
-    const reduction = code.word("div", task, partials);
-    const arrived = code.value("word", { op: "atomicIncrement" }, frame.shared("arrivalsAt", reduction, 4));
-    code.assign(isLast, code.eq(code.add(arrived, 1), partials));
-    code.when(isLast, () => {
-      area.reset(run.accumulators);
-      code.count(partials, 1, (sibling) => {
-        const partial = frame.shared("partialsAt", code.at(sibling, reduction, partials), area.size());
-        area.forEachState((offset, fold, index) =>
-          absorb(
-            scope,
-            fold,
-            layout,
-            code.add(run.accumulators, offset),
-            index,
-            layout.load(code.add(partial, offset), index),
-          ),
+  /**
+   * Where `count` tasks share these reductions, each leaves its partial states, and the last to arrive combines them all
+   * in order. So nobody waits, and the result does not depend on the threads or their timing. Gives whether this is that
+   * task. `meeting` numbers the counter of arrivals, and `first` the first of the partials in `area`.
+   */
+  meet(area: "partialsAt" | "totalsAt", meeting: Word, first: Word, member: Word, count: Word): Register {
+    const { frame, layout } = this;
+    const { code, scope } = frame;
+    const partialOf = (index: Word, offset: Word): Word =>
+      code.add(frame.shared(area, code.add(first, index), code.mul(this.slots, layout.bytes)), offset);
+    const isLast = code.variable(1);
+    code.when(code.lt(1, count), () => {
+      this.#forEach((offset, { outcome }) =>
+        layout.store(
+          partialOf(member, offset),
+          outcome,
+          layout.load(code.add(this.address, offset), outcome),
+        ),
+      );
+      const arrived = code.value("word", { op: "atomicIncrement" }, frame.shared("arrivalsAt", meeting, 4));
+      code.assign(isLast, code.eq(code.add(arrived, 1), count));
+      code.when(isLast, () => {
+        this.reset();
+        code.count(count, 1, (index) =>
+          this.#forEach((offset, fold) => {
+            const own = code.add(this.address, offset);
+            const [earlier, later] = [own, partialOf(index, offset)].map((at) =>
+              layout.load(at, fold.outcome),
+            );
+            layout.store(own, fold.outcome, combine(scope, fold, earlier, later));
+          }),
         );
       });
     });
-  });
-  code.when(isLast, () => storeResults(frame, run));
-}
+    return isLast;
+  }
 
-function stopIfSettled(frame: Frame, accumulators: Word): void {
-  const { code, packs, sweep } = frame;
-  const { settlesAt, outcome } = sweep.reductions[0];
-  if (settlesAt === undefined || outcome[0].type !== "bool") return;
-  const [state] = frame.accumulators.load(accumulators, 0);
-  code.when(frame.count("mayStop"), () =>
-    code.when(packs.any(settlesAt ? state : packs.not(state)), () =>
-      code.effect({ op: "atomicStore" }, frame.control("stop"), 1),
-    ),
-  );
-}
-
-function storeResults(frame: Frame, run: RunState): void {
-  const { reductions, reducedStores } = frame.sweep;
-  const isAlong = frame.variant.reduction === "along";
-  const counts = [...reachable(reducedStores.map(({ value }) => value))].flatMap((expr) =>
-    expr.op === "read" ? [expr.access] : [],
-  );
-
-  forEachChunk(
-    frame,
-    [...counts, ...reducedStores.map(({ access }) => access)],
-    isAlong ? 1 : run.length,
-    (chunk) =>
-      chunk.loop((position) => {
-        const scope = frame.scope.child(position.read);
-        const address = stateAt(frame, frame.accumulators, run.accumulators, chunk, position);
-        for (const [index, fold] of reductions.entries()) {
-          const state = frame.accumulators.load(address, index);
-          scope.bind(fold.outcome, isAlong ? reduceLanes(scope, fold, state) : state);
-        }
-        for (const { access: stream, value } of reducedStores) position.write(stream, scope.value(value));
-      }),
-  );
+  /** Tells every task to stop if the only reduction has an answer that nothing can change. */
+  stopIfSettled(): void {
+    const { frame, folds } = this;
+    const { code, vectors } = frame;
+    if (folds[0]?.settlesAt === undefined || folds[0].outcome[0].type !== "bool") return;
+    const [state] = this.layout.load(this.address, folds[0].outcome);
+    code.when(frame.setting("mayStop"), () =>
+      code.when(vectors.any(folds[0].settlesAt ? state : vectors.not(state)), () =>
+        code.effect({ op: "atomicStore" }, frame.control("stop"), 1),
+      ),
+    );
+  }
 }

@@ -1,21 +1,27 @@
-// The outside of every kernel: take a task, find its runs, and start and end folds at their borders.
-import type { Sweep } from "@opfuse/codegen/internal";
-import { CACHE_LINE, type Slots } from "./block.js";
-import type { Machine, Program, Register, Word } from "./code.js";
-import { Frame, type Variant } from "./frame.js";
-import { emitReductionEnd, StateArea } from "./reductions.js";
-import { emitRun } from "./run.js";
+// The outside of every kernel: take a task, and run each stage over the tiles of each of its bands.
+import type { StagedSweep } from "@opfuse/codegen/internal";
+import { FIELD_SLOTS, type Slots, TILE_AXES } from "./block.js";
+import { Code, type Machine, type Program, type Register, type Word } from "./code.js";
+import { Frame } from "./frame.js";
+import { Header, viewAt } from "./header.js";
+import type { StagePlan } from "./recall.js";
+import { Accumulators } from "./reductions.js";
+import { emitRowResults, emitTotals } from "./results.js";
+import { emitStage } from "./stage.js";
+import type { Variant } from "./variant.js";
 
 export interface Scheduled {
   readonly program: Program;
-  /** For each thread. */
+  /** What the kernel itself has laid out at the start of each thread's scratch. */
   readonly scratchBytes: number;
-  /** One pack of the states of all the scans, and of all the reductions. */
+  /** For one slot of a tile's states, one vector of elements, and the totals. */
   readonly carryBytes: number;
   readonly accumulatorBytes: number;
+  readonly spillBytes: number;
+  readonly totalBytes: number;
 }
 
-export function schedule(sweep: Sweep, variant: Variant, slots: Slots, machine: Machine): Scheduled {
+export function schedule(sweep: StagedSweep, variant: Variant, slots: Slots, machine: Machine): Scheduled {
   const frame = new Frame(sweep, variant, slots, machine);
   const { code } = frame;
   const task = code.variable(0);
@@ -24,126 +30,118 @@ export function schedule(sweep: Sweep, variant: Variant, slots: Slots, machine: 
       code.assign(task, code.value("word", { op: "atomicIncrement" }, frame.control("next")));
       return code.lt(task, frame.atomicLoad(frame.control("limit")));
     },
-    () => emitTask(frame, task),
+    () => new Task(frame, task).emit(),
   );
-  const { scratchBytes, carries, accumulators } = frame;
   return {
     program: code.finish(),
-    scratchBytes,
-    carryBytes: carries.bytes,
-    accumulatorBytes: accumulators.bytes,
+    scratchBytes: frame.scratchBytes,
+    carryBytes: frame.carries.bytes,
+    accumulatorBytes: frame.accumulators.bytes,
+    spillBytes: frame.spills.bytes,
+    totalBytes: frame.totals.bytes,
   };
 }
 
-function emitTask(frame: Frame, task: Word): void {
-  const { code, sweep, variant } = frame;
-  const [scans, reduces] = [sweep.scans.length > 0, sweep.reductions.length > 0];
-  const lines = frame.count("lines");
-  const [line, piece] = [code.word("rem", task, lines), code.word("div", task, lines)];
-  const [lineRuns, taskRuns] = [frame.count("lineRuns"), frame.count("taskRuns")];
-  const run = code.variable(code.at(code.mul(line, lineRuns), piece, taskRuns));
-  const end = code.min(code.add(run, taskRuns), code.mul(code.add(line, 1), lineRuns));
-  // Once the answer is known, a task only reports in, from one empty run.
-  const stopped = frame.atomicLoad(frame.control("stop"));
-  code.when(stopped, () => code.assign(run, code.sub(end, 1)));
-  const strip = code.choose(stopped, 0, frame.count("strip"));
-
-  const carryArea = new StateArea(frame, sweep.scans, frame.carries, variant.scan === "across");
-  const accumulatorArea = new StateArea(
-    frame,
-    sweep.reductions,
-    frame.accumulators,
-    variant.reduction === "across",
+/** (tile): sets the cursors and the extents in the header. */
+function seekRoutine(slots: Slots, accesses: number): Program {
+  const code = new Code("seek", 1);
+  const header = new Header(code);
+  const [rest] = code.args;
+  const cursors = Array.from({ length: slots.cursors }, (_, index) =>
+    code.variable(index < accesses ? header.parameter(slots.record(index) + FIELD_SLOTS.start) : 0),
   );
-  const scanIsCut = frame.count("scanIsCut");
-  const carries = code.choose(
-    scanIsCut,
-    frame.shared("carriesAt", line, carryArea.size()),
-    frame.reserve(carryArea.bytes),
-  );
-  const accumulators = frame.reserve(accumulatorArea.bytes);
-  // A pipelined scan hands its carry over within each run. Any other that is cut hands it from task to task.
-  const carriesOverRuns = scans && variant.scan !== "pipelined";
-  const turn = frame.shared("turnsAt", line, CACHE_LINE);
-  if (carriesOverRuns) code.when(scanIsCut, () => frame.awaitTurn(turn, piece));
-  if (reduces) accumulatorArea.reset(accumulators);
-
-  const scanPhase = new Phase(frame, run, frame.count("scanRuns"));
-  const reductionPhase = new Phase(frame, run, frame.count("reductionRuns"));
-  forEachRun(frame, run, end, () => {
-    const length = code.min(strip, code.sub(frame.count("laneSize"), frame.cursors[sweep.accesses.length]));
-    const state = { length, line, carries, accumulators };
-    if (carriesOverRuns) {
-      code.when(scanPhase.isAtStart(), () => carryArea.reset(carries));
-      scanPhase.advance();
-    }
-    emitRun(frame, state);
-    if (!reduces) return;
-    reductionPhase.advance();
-    code.when(code.word("or", reductionPhase.isAtStart(), code.eq(code.add(run, 1), end)), () => {
-      emitReductionEnd(frame, accumulatorArea, state, code.at(piece, line, frame.count("pieces")));
-      accumulatorArea.reset(accumulators);
-    });
+  code.count(header.setting("loops"), 1, (level) => {
+    const loop = code.at(code.block, level, 8 * (slots.loop(1) - slots.loop(0)));
+    const size = header.parameter(slots.loop(0), loop);
+    const coordinate = code.word("rem", rest, size);
+    code.assign(rest, code.word("div", rest, size));
+    for (const [index, cursor] of cursors.entries())
+      code.advance(cursor, code.mul(coordinate, header.parameter(slots.loop(0) + 1 + index, loop)));
   });
-  if (carriesOverRuns)
-    code.when(scanIsCut, () => code.effect({ op: "atomicStore" }, turn, code.add(piece, 1)));
+  for (const [index, cursor] of cursors.entries()) header.set(header.inScratch(viewAt(index)), { cursor });
+  for (const [index, axis] of TILE_AXES.entries()) {
+    const left = code.sub(header.setting(`${axis}Size`), cursors[accesses + index]);
+    header.setExtent(axis, code.min(header.setting(axis), left));
+  }
+  return code.finish();
 }
 
-/** A run's number modulo a period, kept up without dividing. */
-class Phase {
-  readonly #value: Register;
+/** One part of each band in a group of bands. Either the band has only one part, or the group only one band. */
+class Task {
+  readonly #group: Register;
+  readonly #part: Register;
+  readonly #seek: Program;
+  readonly #totals: Accumulators;
+  /** Whether this task is the one that completes its bands' reductions. */
+  readonly #completes: Register;
 
   constructor(
     private readonly frame: Frame,
-    run: Word,
-    private readonly period: Word,
+    task: Word,
   ) {
-    this.#value = frame.code.variable(frame.code.word("rem", run, period));
+    const { code, sweep, totals } = frame;
+    this.#group = code.word("div", task, frame.setting("parts"));
+    this.#part = code.word("rem", task, frame.setting("parts"));
+    this.#seek = seekRoutine(frame.slots, sweep.accesses.length);
+    this.#totals = new Accumulators(frame, sweep.total.reductions, totals, frame.reserve(totals.bytes), 1);
+    this.#completes = code.variable(1);
   }
 
-  isAtStart(): Register {
-    return this.frame.code.eq(this.#value, 0);
+  emit(): void {
+    const { frame } = this;
+    const { code } = frame;
+    const first = code.mul(this.#group, frame.setting("taskBands"));
+    const end = code.min(code.add(first, frame.setting("taskBands")), frame.setting("bands"));
+    this.#totals.reset();
+    const emitBand = (band: Word): void => {
+      for (const stage of frame.stages) this.#emitStage(stage, band);
+    };
+    code.count(end, 1, emitBand, first);
+
+    if (frame.sweep.total.stores.length === 0) return;
+    code.when(this.#completes, () => {
+      const isLast = this.#totals.meet("totalsAt", 0, 0, this.#group, frame.setting("bandGroups"));
+      code.when(isLast, () => emitTotals(frame, this.#totals.address));
+    });
   }
 
-  advance(): void {
-    const { code } = this.frame;
-    const next = code.add(this.#value, 1);
-    code.assign(this.#value, code.choose(code.eq(next, this.period), 0, next));
-  }
-}
+  #emitStage(stage: StagePlan, band: Word): void {
+    const { frame } = this;
+    const { code, accumulators: layout, stages } = frame;
+    const [area, slots] = [frame.own("accumulatorsAt", 0, 0), frame.setting("accumulatorSlots")];
+    const accumulators = new Accumulators(frame, stage.reductions, layout, area, slots);
+    accumulators.reset();
 
-/** Moves the cursors from run to run: by a stride within the innermost loop, and afresh whenever that wraps. */
-function forEachRun(frame: Frame, run: Register, end: Word, body: () => void): void {
-  const { code, cursors, slots } = frame;
-  const innermostSize = frame.slot(slots.loop(0));
-  code.while(
-    () => code.lt(run, end),
-    () => {
-      for (const [index, cursor] of cursors.entries())
-        code.assign(cursor, frame.slot(slots.stream(index, "start")));
-      const rest = code.variable(run);
-      code.count(frame.count("loops"), 1, (level) => {
-        const base = code.at(code.block, level, 8 * (slots.loop(1) - slots.loop(0)));
-        const size = frame.slot(slots.loop(0), base);
-        const coordinate = code.word("rem", rest, size);
-        code.assign(rest, code.word("div", rest, size));
-        for (const [index, cursor] of cursors.entries())
-          code.advance(cursor, code.mul(coordinate, frame.slot(slots.loop(0) + 1 + index, base)));
-      });
+    const bandStart = code.mul(band, frame.setting("bandTiles"));
+    const first = code.at(bandStart, this.#part, frame.setting("partTiles"));
+    const end = code.min(
+      code.add(first, frame.setting("partTiles")),
+      code.add(bandStart, frame.setting("bandTiles")),
+    );
+    const spill = code.variable(frame.own("spillsAt", 0, 0));
+    const emitTile = (tile: Word): void => {
+      code.call(this.#seek, tile);
+      emitStage(frame, stage, tile, spill);
+    };
+    // Once the answer is known, a task only reports in.
+    code.count(code.choose(frame.atomicLoad(frame.control("stop")), first, end), 1, emitTile, first);
 
-      const wrap = code.min(
-        end,
-        code.add(run, code.sub(innermostSize, code.word("rem", run, innermostSize))),
+    const isLast = stage === stages.at(-1);
+    const feedsTotals = isLast && frame.sweep.total.stores.length > 0;
+    if (isLast && stage.reductions.length + stage.reducedStores.length === 0 && !feedsTotals) return;
+    // A band of several stages always has one part.
+    if (stages.length === 1) {
+      const parts = frame.setting("parts");
+      accumulators.stopIfSettled();
+      const meeting = code.add(band, 1);
+      code.assign(
+        this.#completes,
+        accumulators.meet("partialsAt", meeting, code.mul(band, parts), this.#part, parts),
       );
-      code.while(
-        () => code.lt(run, wrap),
-        () => {
-          body();
-          for (const [index, cursor] of cursors.entries())
-            code.advance(cursor, frame.slot(slots.loop(0) + 1 + index));
-          code.advance(run, 1);
-        },
-      );
-    },
-  );
+    }
+    code.when(this.#completes, () => {
+      code.call(this.#seek, bandStart);
+      emitRowResults(frame, stage, this.#totals.address);
+    });
+  }
 }

@@ -2,12 +2,11 @@ import type { TypedArray } from "@opfuse/core";
 import { copyBytes } from "@opfuse/core/internal";
 import { type Arena, arenaOver, type Engine, type Executable } from "../engine.js";
 import type { Host } from "../host.js";
-import { CONTROL } from "../schedule/block.js";
+import { alignUp, CONTROL } from "../schedule/block.js";
 import type { Machine, Program } from "../schedule/code.js";
-import { alignUp } from "../schedule/frame.js";
 import { transferInSlices } from "../transfer.js";
 import { Heap, MAX_PAGES, type Region } from "./heap.js";
-import { encodeModule, hasRelaxedSimd, moduleText } from "./module.js";
+import { encodeModule, hasFusedMultiplyAdd, moduleText } from "./module.js";
 import { Workers } from "./workers.js";
 
 const ARENA_GRAIN = 1 << 18;
@@ -20,7 +19,7 @@ export class WasmEngine implements Engine<Region> {
   readonly name = "cpu:wasm";
   readonly description: string;
   readonly notes: readonly string[];
-  readonly machine: Machine = { vectorBytes: 16, fma: hasRelaxedSimd(), float16: false, streams: false };
+  readonly machine: Machine = { vectorBytes: 16, fma: hasFusedMultiplyAdd(), float16: false, streams: false };
   readonly threads: number;
   readonly tasksPerThread = 4;
   readonly memoryBytes: number;

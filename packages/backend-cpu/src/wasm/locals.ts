@@ -1,11 +1,11 @@
 // Registers that are never live together share a local. V8 copies every local at every branch as it compiles, so
 // a local for each register would make compiling quadratic.
-import type { Block, Instruction, Program, Register } from "../schedule/code.js";
+import type { Body, Instruction, Register, Routine } from "../schedule/code.js";
 
 export type LocalType = "i32" | "v128";
 
 export interface Locals {
-  /** The first two are the parameters. */
+  /** The parameters come first. */
   readonly types: readonly LocalType[];
   /** By register id. */
   readonly indices: readonly number[];
@@ -13,16 +13,16 @@ export interface Locals {
 
 const typeOf = ({ type }: Register): LocalType => (type === "word" ? "i32" : "v128");
 
-function blocksOf(instruction: Instruction): Block[] {
+function blocksOf(instruction: Instruction): Body[] {
   if (instruction.op === "if") return [instruction.body, instruction.otherwise];
   return instruction.op === "while" ? [instruction.head, instruction.body] : [];
 }
 
 /** For each register set in `body`, the last instruction at that same depth that mentions it or holds a mention. */
-function lastMentions(body: Block, permanent: ReadonlySet<Register>): Map<Instruction, Register[]> {
+function lastMentions(body: Body, permanent: ReadonlySet<Register>): Map<Instruction, Register[]> {
   const lives = new Map<Register, { depth: number; last: Instruction }>();
   const path: Instruction[] = [];
-  function visit(block: Block, depth: number): void {
+  function visit(block: Body, depth: number): void {
     for (const instruction of block) {
       path[depth] = instruction;
       // A loop's condition, set in its head, is thus kept to the end of its body.
@@ -41,16 +41,19 @@ function lastMentions(body: Block, permanent: ReadonlySet<Register>): Map<Instru
   return endings;
 }
 
-export function allocateLocals({ registers, constants, body }: Program): Locals {
+export function allocateLocals({ arity, registers, constants, body }: Routine): Locals {
   const types: LocalType[] = [];
   const indices = new Array<number>(registers.length);
   const free: Record<LocalType, number[]> = { i32: [], v128: [] };
   const claim = (register: Register): void => {
     indices[register.id] ??= free[typeOf(register)].pop() ?? types.push(typeOf(register)) - 1;
   };
-  const permanent = new Set([...registers.slice(0, 2), ...constants.map(({ result }) => result as Register)]);
+  const permanent = new Set([
+    ...registers.slice(0, arity),
+    ...constants.map(({ result }) => result as Register),
+  ]);
   const endings = lastMentions(body, permanent);
-  function visit(block: Block): void {
+  function visit(block: Body): void {
     for (const instruction of block) {
       blocksOf(instruction).forEach(visit);
       if (instruction.result) claim(instruction.result);

@@ -10,7 +10,7 @@ export function signedLeb(value: number): number[] {
 }
 
 const BY_PREFIX: Readonly<Record<string, string>> = {
-  "": `block 02, loop 03, if 04, else 05, end 0b, br 0c, br_if 0d, drop 1a, select 1b, local.get 20, local.set 21,
+  "": `block 02, loop 03, if 04, else 05, end 0b, br 0c, br_if 0d, call 10, drop 1a, select 1b, local.get 20, local.set 21,
     i32.load 28, i64.load 29, f64.load 2b, i32.load8_u 2d, i32.load16_u 2f,
     i32.store 36, i64.store 37, i32.store8 3a, i32.store16 3b, i32.const 41,
     i32.eqz 45, i32.eq 46, i32.ne 47, i32.lt_u 49,
@@ -27,6 +27,7 @@ const BY_PREFIX: Readonly<Record<string, string>> = {
     f32x4.eq 41, f32x4.lt 43, f32x4.le 45, f64x2.eq 47, f64x2.lt 49, f64x2.le 4b,
     v128.not 4d, v128.and 4e, v128.or 50, v128.xor 51, v128.bitselect 52, i32x4.bitmask a4,
     i32x4.shl ab, i32x4.shr_s ac, i32x4.shr_u ad, i32x4.add ae, i32x4.sub b1, i32x4.mul b5,
+    i32x4.min_s b6, i32x4.min_u b7, i32x4.max_s b8, i32x4.max_u b9,
     i64x2.shl cb, i64x2.shr_s cc, i64x2.shr_u cd, i64x2.add ce, i64x2.sub d1, i64x2.mul d5,
     f32x4.sqrt e3, f32x4.add e4, f32x4.sub e5, f32x4.mul e6, f32x4.div e7, f32x4.pmin ea, f32x4.relaxed_madd 105,
     f64x2.sqrt ef, f64x2.add f0, f64x2.sub f1, f64x2.mul f2, f64x2.div f3, f64x2.pmin f6, f64x2.relaxed_madd 107,

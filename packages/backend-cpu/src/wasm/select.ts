@@ -1,12 +1,13 @@
 // Prints a program as WebAssembly instructions.
 import { isFloatType } from "@opfuse/codegen/internal";
 import {
-  type Block,
+  type Body,
   elementBytes,
   type Instruction,
   type Narrow,
   type Program,
   type Register,
+  type Routine,
   type VectorType,
   type Word,
 } from "../schedule/code.js";
@@ -94,6 +95,7 @@ function convert(x: Register, to: VectorType): Selected[] {
 }
 
 function copy(bytes: number): Wasm[] {
+  if (bytes === 16) return [access("v128.load", 16), access("v128.store", 16)];
   const [type, width] = bytes === 8 ? ["i64", ""] : ["i32", bytes < 4 ? String(8 * bytes) : ""];
   return [access(`${type}.load${width && `${width}_u`}`, bytes), access(`${type}.store${width}`, bytes)];
 }
@@ -139,6 +141,10 @@ function operator(instruction: Instruction): Selected[] {
     case "store":
     case "stream":
       return store(args[1], instruction.offset, instruction.narrow);
+    case "loadWord":
+      return [access("i32.load", 4, instruction.offset)];
+    case "storeWord":
+      return [access("i32.store", 4, instruction.offset)];
     case "copy":
       return copy(instruction.bytes);
     case "load32":
@@ -158,11 +164,11 @@ function arithmetic({ op, args: [first], result }: Instruction): string {
   if (result?.type === "word") return `i32.${op}${["div", "rem", "lt"].includes(op) ? "_u" : ""}`;
   if (["and", "or", "xor", "not"].includes(op)) return `v128.${op}`;
   const type = (first as Register).type as VectorType;
-  const ordersIntegers = (op === "lt" || op === "le") && !isFloatType(type);
+  const ordersIntegers = ["lt", "le", "min", "max"].includes(op) && !isFloatType(type);
   return `${SHAPES[type]}.${op === "fma" ? "relaxed_madd" : op}${ordersIntegers ? `_${sign(type)}` : ""}`;
 }
 
-function expression(instruction: Instruction): Selected[] {
+function expression(instruction: Instruction, program: Program): Selected[] {
   const { args, result } = instruction;
   switch (instruction.op) {
     case "select":
@@ -172,6 +178,13 @@ function expression(instruction: Instruction): Selected[] {
       ];
     case "convert":
       return convert(args[0] as Register, result?.type as VectorType);
+    case "call":
+      return [...args.map(push), indexed("call", program.indexOf(instruction.callee))];
+    // A vector is one piece.
+    case "loadPieces":
+      return [push(args[0]), ...load(0)];
+    case "storePieces":
+      return [push(args[0]), push(args[2]), ...store(args[2], 0)];
     case "prefetch":
       return [];
     // WebAssembly's pmin gives its first operand on a tie.
@@ -182,8 +195,11 @@ function expression(instruction: Instruction): Selected[] {
   }
 }
 
-export function selectProgram(program: Program): { locals: readonly LocalType[]; code: Wasm[] } {
-  const { types, indices } = allocateLocals(program);
+export function selectRoutine(
+  routine: Routine,
+  program: Program,
+): { locals: readonly LocalType[]; code: Wasm[] } {
+  const { types, indices } = allocateLocals(routine);
   const [gets, sets] = ["local.get", "local.set"].map((name) =>
     types.map((_, index) => indexed(name, index)),
   );
@@ -191,7 +207,7 @@ export function selectProgram(program: Program): { locals: readonly LocalType[];
   function emit(...items: Selected[]): void {
     for (const item of items) code.push("id" in item ? gets[indices[item.id]] : item);
   }
-  function emitBlock(block: Block): void {
+  function emitBlock(block: Body): void {
     for (const instruction of block) {
       const { args, result } = instruction;
       if (instruction.op === "if") {
@@ -206,14 +222,14 @@ export function selectProgram(program: Program): { locals: readonly LocalType[];
         emit(push(args[0]), plain("i32.eqz"), indexed("br_if", 1));
         emitBlock(instruction.body);
         emit(indexed("br", 0), plain("end"), plain("end"));
-      } else emit(...expression(instruction));
+      } else emit(...expression(instruction, program));
       if (result) emit(sets[indices[result.id]]);
     }
   }
   // V8 builds a vector constant afresh in every turn of a loop, at three instructions each. Setting them behind a
   // test of the scratch address, which is never zero, turns them into values that it has to keep.
-  const [, scratch] = program.registers;
-  emitBlock([{ op: "if", args: [scratch], body: program.constants, otherwise: [], unlikely: false }]);
-  emitBlock(program.body);
-  return { locals: types.slice(2), code };
+  const [, scratch] = routine.registers;
+  emitBlock([{ op: "if", args: [scratch], body: routine.constants, otherwise: [], unlikely: false }]);
+  emitBlock(routine.body);
+  return { locals: types.slice(routine.arity), code };
 }

@@ -1,4 +1,4 @@
-// A pack is one value for each of a kernel's lanes, in as many registers as that takes. Working on several
+// A vector is one value for each of a kernel's lanes, in as many registers as that takes. Working on several
 // registers at once hides latency, and lets 32- and 64-bit values share a loop.
 import { type Comparison, isFloatType, type MachineType } from "@opfuse/codegen/internal";
 import type { Numeric } from "@opfuse/core";
@@ -14,14 +14,15 @@ import {
 } from "./code.js";
 
 /** A bool is a mask as wide as whatever was compared, and changes width only when it must. */
-export type Pack = readonly Register[];
+export type Vector = readonly Register[];
 
-export const typeOf = (pack: Pack): VectorType => pack[0].type as VectorType;
+export const typeOf = (vector: Vector): VectorType => vector[0].type as VectorType;
 export const vectorType = (type: MachineType): VectorType => (type === "bool" ? "i32" : type);
 const maskType = (type: VectorType): VectorType => (elementBytes(type) === 8 ? "i64" : "i32");
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+const isInteger32 = (vector: Vector): boolean => ["i32", "u32"].includes(typeOf(vector));
+export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
-export class Packs {
+export class Vectors {
   constructor(
     readonly code: Code,
     readonly machine: Machine,
@@ -32,29 +33,34 @@ export class Packs {
     return this.machine.vectorBytes / elementBytes(type);
   }
 
-  #build(type: VectorType, make: (register: number) => Register): Pack {
+  #build(type: VectorType, make: (register: number) => Register): Vector {
     return range(this.lanes / this.#perRegister(type)).map(make);
   }
 
-  #repeat(register: Register): Pack {
+  #repeat(register: Register): Vector {
     return this.#build(register.type as VectorType, () => register);
   }
 
-  /** One instruction for each register. The packs have lanes of one width. */
-  map(type: VectorType, operation: Operation, ...packs: Pack[]): Pack {
-    return packs[0].map((_, index) => this.code.value(type, operation, ...packs.map((pack) => pack[index])));
+  /** One instruction for each register. The vectors have lanes of one width. */
+  map(type: VectorType, operation: Operation, ...vectors: Vector[]): Vector {
+    return vectors[0].map((_, index) =>
+      this.code.value(type, operation, ...vectors.map((vector) => vector[index])),
+    );
   }
 
-  apply(op: "add" | "sub" | "mul" | "div" | "sqrt" | "fma" | "pmin", ...packs: Pack[]): Pack {
-    return this.map(typeOf(packs[0]), { op }, ...packs);
+  apply(
+    op: "add" | "sub" | "mul" | "div" | "sqrt" | "fma" | "pmin" | "min" | "max",
+    ...vectors: Vector[]
+  ): Vector {
+    return this.map(typeOf(vectors[0]), { op }, ...vectors);
   }
 
-  constant(type: VectorType, value: Numeric): Pack {
+  constant(type: VectorType, value: Numeric): Vector {
     return this.#repeat(this.code.constant(type, new Array<Numeric>(this.#perRegister(type)).fill(value)));
   }
 
   /** 0, 1, 2, … */
-  laneNumbers(): Pack {
+  laneNumbers(): Vector {
     const count = this.#perRegister("i32");
     return this.#build("i32", (register) =>
       this.code.constant(
@@ -64,20 +70,20 @@ export class Packs {
     );
   }
 
-  splat(word: Word): Pack {
+  splat(word: Word): Vector {
     return this.#repeat(this.code.value("i32", { op: "splat" }, word));
   }
 
   /** The mask of the first `count` lanes. */
-  firstLanes(count: Word): Pack {
+  firstLanes(count: Word): Vector {
     return this.compare("lt", this.laneNumbers(), this.splat(count));
   }
 
-  variable(initial: Pack): Pack {
+  variable(initial: Vector): Vector {
     return initial.map((register) => this.code.variable(register));
   }
 
-  assign(variable: Pack, value: Pack): void {
+  assign(variable: Vector, value: Vector): void {
     const fitted = this.#fitted(value, variable);
     for (const [index, register] of variable.entries()) this.code.assign(register, fitted[index]);
   }
@@ -86,31 +92,31 @@ export class Packs {
     return narrow ? this.#perRegister("i32") * (narrow.endsWith("16") ? 2 : 1) : this.machine.vectorBytes;
   }
 
-  load(type: VectorType, address: Word, offset = 0, narrow?: Narrow): Pack {
+  load(type: VectorType, address: Word, offset = 0, narrow?: Narrow): Vector {
     const step = this.#registerBytes(narrow);
     return this.#build(type, (index) =>
       this.code.value(type, { op: "load", offset: offset + index * step, narrow }, address),
     );
   }
 
-  loadSplat(type: VectorType, address: Word, offset: number): Pack {
+  loadSplat(type: VectorType, address: Word, offset: number): Vector {
     return this.#repeat(this.code.value(type, { op: "loadSplat", offset }, address));
   }
 
-  store(op: "store" | "stream", pack: Pack, address: Word, offset = 0, narrow?: Narrow): void {
+  store(op: "store" | "stream", vector: Vector, address: Word, offset = 0, narrow?: Narrow): void {
     const step = this.#registerBytes(narrow);
-    for (const [index, register] of pack.entries())
+    for (const [index, register] of vector.entries())
       this.code.effect({ op, offset: offset + index * step, narrow }, address, register);
   }
 
-  bitcast(pack: Pack, type: VectorType): Pack {
-    return typeOf(pack) === type ? pack : this.map(type, { op: "bitcast" }, pack);
+  bitcast(vector: Vector, type: VectorType): Vector {
+    return typeOf(vector) === type ? vector : this.map(type, { op: "bitcast" }, vector);
   }
 
-  /** Lane `i` of the result is lane `source(i)` of `pack`, or of `other` for numbers past the last lane. */
-  permute(pack: Pack, source: (lane: number) => number, other: Pack = []): Pack {
-    const [registers, count] = [[...pack, ...other], this.#perRegister(typeOf(pack))];
-    return pack.map((_, index) => {
+  /** Lane `i` of the result is lane `source(i)` of `vector`, or of `other` for numbers past the last lane. */
+  permute(vector: Vector, source: (lane: number) => number, other: Vector = []): Vector {
+    const [registers, count] = [[...vector, ...other], this.#perRegister(typeOf(vector))];
+    return vector.map((_, index) => {
       const wanted = range(count).map((lane) => source(index * count + lane));
       const [first, second = first] = new Set(wanted.map((lane) => Math.floor(lane / count)));
       const lanes = wanted.map((lane) => (lane % count) + (Math.floor(lane / count) === first ? 0 : count));
@@ -125,33 +131,37 @@ export class Packs {
       : this.code.value(a.type, { op: "shuffle", lanes }, a, b);
   }
 
-  #pairs(pack: Pack, source: (lane: number) => number): Pack {
-    return range(pack.length / 2).map((index) => this.#shuffle(pack[2 * index], pack[2 * index + 1], source));
+  #pairs(vector: Vector, source: (lane: number) => number): Vector {
+    return range(vector.length / 2).map((index) =>
+      this.#shuffle(vector[2 * index], vector[2 * index + 1], source),
+    );
   }
 
-  convert(pack: Pack, type: VectorType): Pack {
-    const from = typeOf(pack);
+  convert(vector: Vector, type: VectorType): Vector {
+    const from = typeOf(vector);
     const half = this.#perRegister("i64");
     const amongIntegers = !isFloatType(from) && !isFloatType(type);
     if (elementBytes(from) === elementBytes(type))
-      return amongIntegers ? this.bitcast(pack, type) : this.map(type, { op: "convert" }, pack);
+      return amongIntegers ? this.bitcast(vector, type) : this.map(type, { op: "convert" }, vector);
     if (elementBytes(type) === 8) {
-      const halves = pack.flatMap((register) => [
+      const halves = vector.flatMap((register) => [
         register,
         this.#shuffle(register, register, (lane) => half + (lane % half)),
       ]);
       return this.map(type, { op: "convert" }, halves);
     }
-    if (amongIntegers) return this.#pairs(this.bitcast(pack, type), (lane) => 2 * lane);
-    return this.#pairs(this.map(type, { op: "convert" }, pack), (lane) => (lane < half ? lane : lane + half));
+    if (amongIntegers) return this.#pairs(this.bitcast(vector, type), (lane) => 2 * lane);
+    return this.#pairs(this.map(type, { op: "convert" }, vector), (lane) =>
+      lane < half ? lane : lane + half,
+    );
   }
 
-  /** A mask at the width of `like`. Any other pack already has it. */
-  #fitted(pack: Pack, like: Pack): Pack {
-    return pack.length === like.length ? pack : this.convert(pack, maskType(typeOf(like)));
+  /** A mask at the width of `like`. Any other vector already has it. */
+  #fitted(vector: Vector, like: Vector): Vector {
+    return vector.length === like.length ? vector : this.convert(vector, maskType(typeOf(like)));
   }
 
-  bitwise(op: "and" | "or" | "xor", a: Pack, b: Pack): Pack {
+  bitwise(op: "and" | "or" | "xor", a: Vector, b: Vector): Vector {
     const type = typeOf(a);
     const bits = isFloatType(type) ? maskType(type) : type;
     return this.bitcast(
@@ -160,20 +170,20 @@ export class Packs {
     );
   }
 
-  not(pack: Pack): Pack {
-    return this.map(typeOf(pack), { op: "not" }, pack);
+  not(vector: Vector): Vector {
+    return this.map(typeOf(vector), { op: "not" }, vector);
   }
 
-  compare(op: Comparison, a: Pack, b: Pack): Pack {
+  compare(op: Comparison, a: Vector, b: Vector): Vector {
     if (typeOf(a) !== "u64") return this.map(maskType(typeOf(a)), { op }, a, b);
     // Few vector units compare unsigned 64-bit lanes. Flipping the top bit maps their order onto the signed one.
-    const [x, y] = [a, b].map((pack) =>
-      this.bitwise("xor", this.bitcast(pack, "i64"), this.constant("i64", -(2n ** 63n))),
+    const [x, y] = [a, b].map((vector) =>
+      this.bitwise("xor", this.bitcast(vector, "i64"), this.constant("i64", -(2n ** 63n))),
     );
     return this.compare(op, x, y);
   }
 
-  select(mask: Pack, ifTrue: Pack, ifFalse: Pack): Pack {
+  select(mask: Vector, ifTrue: Vector, ifFalse: Vector): Vector {
     return this.map(
       typeOf(ifFalse),
       { op: "select" },
@@ -183,7 +193,7 @@ export class Packs {
     );
   }
 
-  any(mask: Pack): Register {
+  any(mask: Vector): Register {
     return this.code.value(
       "word",
       { op: "any" },
@@ -191,14 +201,14 @@ export class Packs {
     );
   }
 
-  neg(x: Pack): Pack {
+  neg(x: Vector): Vector {
     const type = typeOf(x);
     return isFloatType(type)
       ? this.bitwise("xor", x, this.constant(type, -0))
       : this.apply("sub", this.constant(type, 0), x);
   }
 
-  abs(x: Pack): Pack {
+  abs(x: Vector): Vector {
     const type = typeOf(x);
     if (!isFloatType(type)) return this.select(this.compare("lt", x, this.constant(type, 0)), this.neg(x), x);
     return this.bitwise(
@@ -208,13 +218,15 @@ export class Packs {
     );
   }
 
-  min(a: Pack, b: Pack): Pack {
+  min(a: Vector, b: Vector): Vector {
+    if (isInteger32(a)) return this.apply("min", a, b);
     if (!isFloatType(typeOf(a))) return this.select(this.compare("lt", a, b), a, b);
     // The two orders differ only for zeros and NaNs, where merging their bits keeps the minus sign or the NaN.
     return this.bitwise("or", this.apply("pmin", a, b), this.apply("pmin", b, a));
   }
 
-  max(a: Pack, b: Pack): Pack {
+  max(a: Vector, b: Vector): Vector {
+    if (isInteger32(a)) return this.apply("max", a, b);
     if (!isFloatType(typeOf(a))) return this.select(this.compare("lt", b, a), a, b);
     return this.neg(this.min(this.neg(a), this.neg(b)));
   }

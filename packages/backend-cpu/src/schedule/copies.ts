@@ -1,0 +1,148 @@
+// The ways to move a rectangle of elements between memory and a staging area.
+import { LINE_BYTES } from "./block.js";
+import { Code, type Machine, PIECE_BYTES, type Program, type Register, type Word } from "./code.js";
+import { range } from "./vectors.js";
+
+/** One side of a copy: its first element, and the strides along the rectangle's lanes and across them. */
+export interface Side {
+  readonly address: Word;
+  readonly lane: Word;
+  readonly across: Word;
+}
+
+/** Covers `count` with whole blocks of `size`, of which the last may overlap the one before. */
+function forEachBlock(code: Code, count: Word, size: number, body: (start: Register) => void): void {
+  const last = code.sub(count, size);
+  code.count(count, size, (start) => body(code.min(start, last)));
+}
+
+/** (to, from, bytes) */
+function copyBytes(): Program {
+  const code = new Code("copy_bytes", 3);
+  const [to, from, bytes] = code.args;
+  const copy = (size: number, at: Word): void =>
+    code.effect({ op: "copy", bytes: size }, code.add(to, at), code.add(from, at));
+  const copyUnder = (limit: number): void => {
+    if (limit === 1) return;
+    const size = limit / 2;
+    const twice = (): void => [0, code.sub(bytes, size)].forEach((at) => void copy(size, at));
+    code.when(code.lt(bytes, size), () => copyUnder(size), twice);
+  };
+  code.when(
+    code.lt(bytes, PIECE_BYTES),
+    () => copyUnder(PIECE_BYTES),
+    () => forEachBlock(code, bytes, PIECE_BYTES, (at) => copy(PIECE_BYTES, at)),
+  );
+  return code.finish();
+}
+
+/** (to, toStride, from, fromStride, count, bytes, streams): `count` stretches of `bytes` each. */
+export function copyStretches(machine: Machine): Program {
+  const code = new Code("copy_stretches", 7);
+  const [to, toStride, from, fromStride, count, bytes, streams] = code.args;
+  const plain = copyBytes();
+  code.when(code.and(code.eq(toStride, bytes), code.eq(fromStride, bytes)), () => {
+    code.assign(bytes, code.mul(bytes, count));
+    code.assign(count, 1);
+  });
+
+  // A line that is only partly streamed is very slow, so the ends go through the cache.
+  const streamed = (): void => {
+    const head = code.and(code.sub(0, to), LINE_BYTES - 1);
+    const end = code.sub(bytes, code.and(code.add(to, bytes), LINE_BYTES - 1));
+    code.call(plain, to, from, head);
+    const line = (at: Word): void => {
+      for (let offset = 0; offset < LINE_BYTES; offset += machine.vectorBytes) {
+        const vector = code.value("f32", { op: "load", offset }, code.add(from, at));
+        code.effect({ op: "stream", offset }, code.add(to, at), vector);
+      }
+    };
+    code.count(end, LINE_BYTES, line, head);
+    code.call(plain, code.add(to, end), code.add(from, end), code.sub(bytes, end));
+  };
+  code.count(count, 1, () => {
+    const cached = (): void => code.call(plain, to, from, bytes);
+    if (machine.streams) code.when(code.and(streams, code.lt(2 * LINE_BYTES, bytes)), streamed, cached);
+    else cached();
+    code.advance(to, toStride);
+    code.advance(from, fromStride);
+  });
+  return code.finish();
+}
+
+/** With `guard`, only the elements whose source address it accepts. */
+export function copyElements(
+  code: Code,
+  unit: number,
+  [to, from]: readonly [Side, Side],
+  [width, count]: readonly [Word, Word],
+  guard?: (source: Word) => Word,
+): void {
+  code.count(count, 1, (index) => {
+    const [target, source] = [to, from].map((side) =>
+      code.variable(code.at(side.address, index, side.across)),
+    );
+    const one = (): void => {
+      const copy = (): void => code.effect({ op: "copy", bytes: unit }, target, source);
+      if (guard) code.when(guard(source), copy);
+      else copy();
+      code.advance(target, to.lane);
+      code.advance(source, from.lane);
+    };
+    if (!guard) code.count(code.word("div", width, 4), 1, () => range(4).forEach(one));
+    code.count(guard ? width : code.word("rem", width, 4), 1, one);
+  });
+}
+
+/** Transposes the square that each piece of these registers makes with the same piece of the others. */
+function transposePieces(code: Code, machine: Machine, registers: readonly Register[]): readonly Register[] {
+  const size = registers.length;
+  const lanes = (size * machine.vectorBytes) / PIECE_BYTES;
+  const interleave = (a: Register, b: Register, half: number): Register => {
+    const source = (lane: number): number =>
+      lane - (lane % size) + (half * size) / 2 + ((lane % size) >> 1) + (lane % 2) * lanes;
+    return code.value(a.type, { op: "shuffle", lanes: range(lanes).map(source) }, a, b);
+  };
+  let square = registers;
+  for (let round = 1; round < size; round *= 2) {
+    const before = square;
+    square = range(size).map((index) =>
+      interleave(before[index >> 1], before[(index >> 1) + size / 2], index % 2),
+    );
+  }
+  return square;
+}
+
+/** Whether `transpose` takes a rectangle of this size. */
+export const fitsTranspose = (code: Code, machine: Machine, unit: number, width: Word, count: Word): Word =>
+  code.and(code.lt(machine.vectorBytes / unit - 1, width), code.lt(PIECE_BYTES / unit - 1, count));
+
+/** Moves 4- or 8-byte elements between memory, which is contiguous across the lanes, and a staging area. */
+export function transpose(
+  code: Code,
+  machine: Machine,
+  unit: number,
+  direction: "in" | "out",
+  [memory, staged]: readonly [Side, Side],
+  [width, count]: readonly [Word, Word],
+): void {
+  const [type, size] = [unit === 4 ? "f32" : "f64", PIECE_BYTES / unit] as const;
+  const pieceStride = code.mul(memory.lane, size);
+  forEachBlock(code, width, machine.vectorBytes / unit, (lane) => {
+    const rows = range(size).map((row) => code.at(memory.address, code.add(lane, row), memory.lane));
+    const column = code.at(staged.address, lane, unit);
+    forEachBlock(code, count, size, (index) => {
+      const first = code.at(column, index, staged.across);
+      const inMemory = rows.map((row) => code.at(row, index, unit));
+      const inStaging = range(size).map((step) => code.at(first, step, staged.across));
+      const loaded =
+        direction === "in"
+          ? inMemory.map((address) => code.value(type, { op: "loadPieces" }, address, pieceStride))
+          : inStaging.map((address) => code.value(type, { op: "load", offset: 0 }, address));
+      for (const [at, vector] of transposePieces(code, machine, loaded).entries()) {
+        if (direction === "in") code.effect({ op: "store", offset: 0 }, inStaging[at], vector);
+        else code.effect({ op: "storePieces" }, inMemory[at], pieceStride, vector);
+      }
+    });
+  });
+}

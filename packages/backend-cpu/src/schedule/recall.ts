@@ -1,0 +1,85 @@
+// What a stage takes from earlier ones instead of computing it again: costly values of each element, which are spilled,
+// and values that are the same all along a row, which are computed once for it.
+import { type Expr, reachable, type Stage, type SweepFold } from "@opfuse/codegen/internal";
+import { postOrder } from "@opfuse/core/internal";
+import { eagerArgs } from "./scope.js";
+
+/** A value of fewer operations than this is quicker to compute than to spill. */
+const WORTH_SPILLING = 12;
+
+export interface StagePlan extends Stage {
+  /** What it computes for each element and saves, and what it takes from such saves. */
+  readonly saves: Expr[];
+  readonly recalls: readonly Expr[];
+  readonly rowValues: readonly Expr[];
+  /** Everything that it computes or reads for each element. */
+  readonly computed: ReadonlySet<Expr>;
+}
+
+export const isCount = (expr: Expr): boolean =>
+  expr.op === "read" && expr.access.kind === "index" && expr.access.count;
+
+export const elementsOf = (folds: readonly SweepFold[]): Expr[] => folds.flatMap(({ element }) => element);
+
+export const rootsOf = ({ stores, reductions }: Pick<Stage, "stores" | "reductions">): Expr[] => [
+  ...stores.map(({ value }) => value),
+  ...elementsOf(reductions),
+];
+
+export function planStages(stages: readonly Stage[]): StagePlan[] {
+  const plans: StagePlan[] = [];
+  const ofRows = new Set<Expr>();
+  const eager: Set<Expr>[] = [];
+
+  for (const stage of stages) {
+    const scanOf = new Map(stage.scans.flatMap((scan) => scan.outcome.map((part) => [part, scan] as const)));
+    for (const expr of reachable([...rootsOf(stage), ...elementsOf(stage.scans)])) {
+      const isConstant = (arg: Expr): boolean => arg.uniform || isCount(arg) || ofRows.has(arg);
+      if (expr.op !== "gather" && expr.args.some((arg) => ofRows.has(arg)) && expr.args.every(isConstant))
+        ofRows.add(expr);
+    }
+    const isCostly = (expr: Expr): boolean => {
+      const work = [...reachable([expr])].filter((part) => !part.uniform && !ofRows.has(part));
+      return work.length > WORTH_SPILLING || work.some((part) => scanOf.has(part));
+    };
+
+    const [recalls, rowValues]: Expr[][] = [[], []];
+    const taken = new Map<Expr, boolean>();
+    const decide = (expr: Expr): boolean => {
+      if (ofRows.has(expr)) return rowValues.push(expr) > 0;
+      const source = plans[eager.findIndex((computed) => computed.has(expr))];
+      if (!source || !isCostly(expr)) return false;
+      if (!source.saves.includes(expr)) source.saves.push(expr);
+      return recalls.push(expr) > 0;
+    };
+    const walk = (argsOf: (expr: Expr) => readonly Expr[]): Set<Expr> => {
+      const found = new Set<Expr>();
+      const needs = (expr: Expr): readonly Expr[] => {
+        if (!taken.has(expr)) taken.set(expr, decide(expr));
+        return taken.get(expr) ? [] : (scanOf.get(expr)?.element ?? argsOf(expr));
+      };
+      postOrder(
+        rootsOf(stage),
+        needs,
+        (expr) => found.has(expr),
+        (expr) => found.add(expr),
+      );
+      return new Set([...found].filter((expr) => !taken.get(expr)));
+    };
+
+    const computed = walk(({ args }) => args);
+    const scans = stage.scans.filter(({ outcome }) => outcome.some((part) => computed.has(part)));
+    eager.push(walk(eagerArgs));
+    plans.push({ ...stage, scans, saves: [], recalls, rowValues, computed });
+    for (const { outcome } of stage.reductions) for (const part of outcome) ofRows.add(part);
+  }
+  return plans;
+}
+
+/** The parts of a pipelined scan's element that the loops after its own would otherwise compute again. */
+export function reusedElements(stage: Stage, index: number): Expr[] {
+  const later = reachable([...elementsOf(stage.scans.slice(index + 1)), ...rootsOf(stage)]);
+  return stage.scans[index].element.filter(
+    (expr) => later.has(expr) && expr.args.length > 0 && !expr.uniform,
+  );
+}

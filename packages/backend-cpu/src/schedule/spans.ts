@@ -1,0 +1,102 @@
+// Windows and delays. Each lane walks a row of its own, and keeps a ring of its last `length` states in scratch.
+//
+// A window is van Herk's and Gil and Werman's. The row is cut into stretches of `length`, and a window is a suffix of
+// one and a prefix of the next. The prefix is a running state. Once a stretch is complete, one backward pass turns its
+// elements in the ring into suffixes. That makes three combines an element, and nothing is ever subtracted.
+import type { Access, SweepFold } from "@opfuse/codegen/internal";
+import type { Register, Word } from "./code.js";
+import { assign, combine, type State, StateLayout, stateOf, variables } from "./folds.js";
+import type { Frame } from "./frame.js";
+import { carryAddress, loadCarry, type Scanner } from "./scans.js";
+import type { InnerLoop } from "./tile.js";
+
+class Ring {
+  readonly first: Register;
+  /** One entry past the last, where a window keeps its identity. */
+  readonly end: Register;
+  readonly cursor: Register;
+  readonly entryBytes: number;
+  readonly #layout: StateLayout;
+
+  constructor(
+    frame: Frame,
+    private readonly fold: SweepFold,
+    lengthAccess: Access,
+    loop: InnerLoop,
+  ) {
+    const { code } = frame;
+    this.#layout = new StateLayout(frame.vectors, fold.outcome);
+    this.entryBytes = this.#layout.bytes;
+    const length = frame.of(lengthAccess, "start");
+    const area = frame.inScratch(frame.of(lengthAccess, "areaAt"));
+    this.first = code.at(area, loop.slot("carry"), code.mul(code.add(length, 1), this.entryBytes));
+    this.end = code.at(this.first, length, this.entryBytes);
+    const phase = code.word("rem", frame.cursor("height"), length);
+    this.cursor = code.variable(code.at(this.first, phase, this.entryBytes));
+  }
+
+  load(address: Word): State {
+    return this.#layout.load(address, this.fold.outcome);
+  }
+
+  store(address: Word, state: State): void {
+    this.#layout.store(address, this.fold.outcome, state);
+  }
+}
+
+export function startDelay(frame: Frame, delay: SweepFold, length: Access, loop: InnerLoop): Scanner {
+  const { code } = frame;
+  const ring = new Ring(frame, delay, length, loop);
+  return {
+    step(scope) {
+      scope.bind(delay.outcome, ring.load(ring.cursor));
+      ring.store(ring.cursor, stateOf(scope, delay.element));
+      const next = code.add(ring.cursor, ring.entryBytes);
+      code.assign(ring.cursor, code.choose(code.eq(next, ring.end), ring.first, next));
+    },
+    end() {},
+  };
+}
+
+export function startWindow(frame: Frame, window: SweepFold, length: Access, loop: InnerLoop): Scanner {
+  const { code, vectors } = frame;
+  const ring = new Ring(frame, window, length, loop);
+  const [address, position] = [carryAddress(frame, loop), frame.cursor("height")];
+  const prefix = loadCarry(frame, window, address, position);
+  const identity = stateOf(frame.scope, window.identity);
+  ring.store(ring.end, identity);
+  // In the first stretch every suffix is the identity.
+  const floor = code.variable(code.choose(code.lt(position, frame.of(length, "start")), ring.end, 0));
+
+  function endStretch(): void {
+    const entry = code.variable(code.sub(ring.end, ring.entryBytes));
+    const suffix = variables(vectors, ring.load(entry));
+    const second = code.add(ring.first, ring.entryBytes);
+    code.while(
+      () => code.lt(second, entry),
+      () => {
+        code.assign(entry, code.sub(entry, ring.entryBytes));
+        assign(vectors, suffix, combine(frame.scope, window, ring.load(entry), suffix));
+        ring.store(entry, suffix);
+      },
+    );
+    assign(vectors, prefix, identity);
+    code.assign(ring.cursor, ring.first);
+    code.assign(floor, 0);
+  }
+
+  return {
+    step(scope) {
+      code.seldom(code.eq(ring.cursor, ring.end), endStretch);
+      const element = stateOf(scope, window.element);
+      ring.store(ring.cursor, element);
+      assign(vectors, prefix, combine(scope, window, prefix, element));
+      code.advance(ring.cursor, ring.entryBytes);
+      scope.bind(window.outcome, combine(scope, window, ring.load(code.max(ring.cursor, floor)), prefix));
+    },
+    end() {
+      code.when(code.eq(ring.cursor, ring.end), endStretch);
+      frame.carries.store(address, window.outcome, prefix);
+    },
+  };
+}

@@ -1,0 +1,131 @@
+// One stage's work on one tile.
+import type { Access, Expr, SweepFold } from "@opfuse/codegen/internal";
+import { CACHE_LINE } from "./block.js";
+import type { Register, Word } from "./code.js";
+import { combine, stateOf } from "./folds.js";
+import type { Frame } from "./frame.js";
+import { isCount, reusedElements, type StagePlan } from "./recall.js";
+import { startReduction } from "./reductions.js";
+import { carryAddress, loadCarry, type Scanner, startScan } from "./scans.js";
+import type { Scope } from "./scope.js";
+import { startDelay, startWindow } from "./spans.js";
+import { type InnerLoop, type Prefetch, Tile } from "./tile.js";
+
+export const accessesAmong = (exprs: Iterable<Expr>): Access[] =>
+  [...exprs].flatMap((expr) => ("access" in expr && !isCount(expr) ? expr.access : []));
+
+/** `spill` is the address of the first vector's spills, and is left past the last one's. */
+export function emitStage(frame: Frame, stage: StagePlan, tileNumber: Word, spill: Register): void {
+  const { code, variant } = frame;
+  const outputs = stage.stores.map(({ access }) => access);
+  const tile = new Tile(frame, [...accessesAmong(stage.computed), ...outputs], "elements");
+  const continues = code.word("rem", tileNumber, frame.setting("scanTiles"));
+  const work = new TileWork(frame, stage, tile, spill);
+
+  if (variant.pipelined) work.pipeline(tileNumber, continues);
+  else {
+    const prefetch = (["ahead", "aheadBand"] as const)[frame.stages.indexOf(stage)];
+    work.finish(prefetch, (loop) => stage.scans.map((scan) => scannerFor(frame, scan, loop, continues)));
+  }
+  tile.close();
+}
+
+function scannerFor(frame: Frame, scan: SweepFold, loop: InnerLoop, continues: Word): Scanner {
+  if (!scan.span) return startScan(frame, scan, loop, continues);
+  return (scan.span.kind === "window" ? startWindow : startDelay)(frame, scan, scan.span.length, loop);
+}
+
+class TileWork {
+  constructor(
+    private readonly frame: Frame,
+    private readonly stage: StagePlan,
+    private readonly tile: Tile,
+    private readonly spill: Register,
+  ) {}
+
+  #save(scope: Scope, exprs: readonly Expr[]): void {
+    this.frame.spills.store(this.spill, exprs, stateOf(scope, exprs));
+  }
+
+  /** The walk that stores and reduces. */
+  finish(prefetch: Prefetch, startScans: (loop: InnerLoop) => Scanner[]): void {
+    const { frame, stage, spill } = this;
+    const { code, accumulators, spills } = frame;
+    this.tile.walk(prefetch, (loop) => {
+      const slot = frame.own("accumulatorsAt", loop.slot("accumulator"), accumulators.bytes);
+      const row = frame.scope.child().bind(stage.rowValues, accumulators.load(slot, stage.rowValues));
+      const scanners = startScans(loop);
+      const reducers = stage.reductions.map((fold) =>
+        startReduction(frame, fold, accumulators, slot, frame.variant.reducesLanes),
+      );
+      loop.forEach((place) => {
+        const scope = row.child(place.read).bind(stage.recalls, spills.load(spill, stage.recalls));
+        for (const scanner of scanners) scanner.step(scope);
+        for (const { access, value } of stage.stores) place.write(access, scope.value(value));
+        this.#save(scope, stage.saves);
+        for (const reducer of reducers) reducer.step(scope, place);
+        code.advance(spill, spills.bytes);
+      });
+      for (const fold of [...scanners, ...reducers]) fold.end();
+    });
+  }
+
+  /**
+   * Each scan gets a walk of its own, which scans the tile from the identity into the spills. Only then does the thread
+   * wait for the carry of the tile before, and pass its own on. Later walks apply that carry as they read the spills.
+   */
+  pipeline(tileNumber: Word, turn: Word): void {
+    const { frame, stage, spill } = this;
+    const { code } = frame;
+    const firstSpill = code.variable(spill);
+    const corrections = (loop: InnerLoop, count: number): Scanner[] =>
+      stage.scans.slice(0, count).map((_, index) => this.#correction(index, loop));
+
+    for (const [index, scan] of stage.scans.entries()) {
+      this.tile.walk(index === 0 ? "ahead" : undefined, (loop) => {
+        const scanners = [...corrections(loop, index), startScan(frame, scan, loop, 0)];
+        loop.forEach((place) => {
+          const scope = frame.scope.child(place.read);
+          for (const scanner of scanners) scanner.step(scope);
+          this.#save(scope, [...scan.outcome, ...reusedElements(stage, index)]);
+          code.advance(spill, frame.spills.bytes);
+        });
+        scanners[index].end();
+      });
+      this.#handOver(index, code.word("div", tileNumber, frame.setting("scanTiles")), turn);
+      code.assign(spill, firstSpill);
+    }
+    this.finish(undefined, (loop) => corrections(loop, stage.scans.length));
+  }
+
+  /** Swaps the tile's own totals for the carries that come before them. */
+  #handOver(index: number, scanNumber: Word, turn: Word): void {
+    const { frame, stage } = this;
+    const { code, carries } = frame;
+    const scan = stage.scans[index];
+    const counter = frame.shared("turnsAt", code.at(index, scanNumber, stage.scans.length), CACHE_LINE);
+    const slots = frame.setting("carrySlots");
+    frame.awaitTurn(counter, turn);
+    code.count(slots, 1, (slot) => {
+      const shared = frame.shared("handoversAt", code.at(slot, scanNumber, slots), carries.bytes);
+      const own = frame.own("carriesAt", slot, carries.bytes);
+      const carry = loadCarry(frame, scan, shared, turn);
+      carries.store(shared, scan.outcome, combine(frame.scope, scan, carry, carries.load(own, scan.outcome)));
+      carries.store(own, scan.outcome, carry);
+    });
+    code.effect({ op: "atomicStore" }, counter, code.add(turn, 1));
+  }
+
+  #correction(index: number, loop: InnerLoop): Scanner {
+    const { frame, stage, spill } = this;
+    const [scan, reused] = [stage.scans[index], reusedElements(stage, index)];
+    const carry = frame.carries.load(carryAddress(frame, loop), scan.outcome);
+    return {
+      step: (scope) =>
+        scope
+          .bind(scan.outcome, combine(scope, scan, carry, frame.spills.load(spill, scan.outcome)))
+          .bind(reused, frame.spills.load(spill, reused)),
+      end() {},
+    };
+  }
+}

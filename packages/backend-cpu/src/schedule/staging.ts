@@ -1,0 +1,231 @@
+// How a tile reaches memory. The vector loop only ever sees whole, contiguous vectors, so one loop serves every layout.
+// These routines point it at an operand itself where they can, and otherwise go through a staging area in scratch.
+import type { Field } from "./block.js";
+import { type Case, Code, type Machine, type Program, type Register, type Word } from "./code.js";
+import { copyElements, copyStretches, fitsTranspose, type Side, transpose } from "./copies.js";
+import { Header } from "./header.js";
+import type { Variant } from "./variant.js";
+
+/** One access in one tile. Every routine here takes the addresses of the access's record and of its view. */
+class Operand {
+  readonly code: Code;
+  readonly header: Header;
+  readonly offset: Register;
+  readonly address: Register;
+  readonly laneStride: Register;
+
+  constructor(
+    name: string,
+    readonly unit: number,
+    readonly lanes: number,
+    moreArgs: number,
+  ) {
+    this.code = new Code(`${name}${unit}`, 2 + moreArgs);
+    this.header = new Header(this.code);
+    this.offset = this.header.get(this.code.args[1], "cursor");
+    this.address = this.code.add(this.field("base"), this.offset);
+    this.laneStride = this.field("widthStride");
+  }
+
+  field(name: Field): Register {
+    return this.header.field(this.code.args[0], name);
+  }
+
+  area(): Register {
+    return this.header.inScratch(this.field("areaAt"));
+  }
+
+  isContiguous(): Register {
+    return this.code.eq(this.laneStride, this.unit);
+  }
+
+  isWhole(): Register {
+    return this.code.not(this.code.word("rem", this.header.extent("width"), this.lanes));
+  }
+
+  viewInPlace(): void {
+    const [step, layer] = [this.field("heightStride"), this.field("depthStride")];
+    const view = { address: this.address, vector: this.lanes * this.unit, step, layer, isStaged: 0 };
+    this.header.set(this.code.args[1], view);
+  }
+
+  /** A broadcast needs only one vector, which the loop reads again and again. */
+  viewStaged(): void {
+    const vector = this.code.choose(this.laneStride, this.lanes * this.unit, 0);
+    const [step, layer] = [this.field("stagedHeight"), this.field("stagedDepth")];
+    this.header.set(this.code.args[1], { address: this.area(), vector, step, layer, isStaged: 1 });
+  }
+
+  /** Runs `body` on as few rectangles as cover `height` steps of the tile, from `lane` on. */
+  forEachRectangle(lane: Word, height: Word, body: (memory: Side, staged: Side, count: Word) => void): void {
+    const { code } = this;
+    const isSwapped = this.field("depthIsMinor");
+    const ordered = (ofHeight: Word, ofDepth: Word): Register[] => [
+      code.variable(code.choose(isSwapped, ofDepth, ofHeight)),
+      code.variable(code.choose(isSwapped, ofHeight, ofDepth)),
+    ];
+    const strides = ordered(this.field("heightStride"), this.field("depthStride"));
+    const pitches = ordered(this.field("stagedHeight"), this.field("stagedDepth"));
+    const [minor, major] = ordered(height, this.header.extent("depth")).map((count, axis) =>
+      code.variable(code.choose(strides[axis], count, code.min(count, 1))),
+    );
+    const continues = ([inner, outer]: Register[]): Word => code.eq(outer, code.mul(inner, minor));
+    code.when(code.and(continues(strides), continues(pitches)), () => {
+      code.assign(minor, code.mul(minor, major));
+      code.assign(major, 1);
+    });
+    const side = (first: Word, along: Word, [across, outer]: Register[], index: Word): Side => ({
+      address: code.at(code.at(first, lane, along), index, outer),
+      lane: along,
+      across,
+    });
+    code.count(major, 1, (index) =>
+      body(
+        side(this.address, this.laneStride, strides, index),
+        side(this.area(), this.unit, pitches, index),
+        minor,
+      ),
+    );
+  }
+}
+
+/** The same elements from the last step to the first. */
+const reversed = (code: Code, isReversed: Word, { address, lane, across }: Side, count: Word): Side => ({
+  address: code.at(address, code.choose(isReversed, code.sub(count, 1), 0), across),
+  lane,
+  across: code.choose(isReversed, code.sub(0, across), across),
+});
+
+export class Staging {
+  readonly #routines = new Map<string, Program>();
+  readonly #copyStretches: Program;
+
+  /** With `overreaches`, some input may be asked for elements that it does not have. */
+  constructor(
+    private readonly machine: Machine,
+    private readonly variant: Variant,
+    private readonly overreaches: boolean,
+  ) {
+    this.#copyStretches = copyStretches(machine);
+  }
+
+  /**
+   * - `openInput` sets the view, and fills the staging area if it uses it.
+   * - `openOutput` (isPartial) sets the view. A tile of which only part counts is always staged.
+   * - `closeOutput` (firstLane, width, height) writes that much of the staging area back.
+   */
+  routine(name: "openInput" | "openOutput" | "closeOutput", unit: number): Program {
+    let program = this.#routines.get(name + unit);
+    if (!program) {
+      const operand = new Operand(
+        name,
+        unit,
+        this.variant.lanes,
+        { openInput: 0, openOutput: 1, closeOutput: 3 }[name],
+      );
+      this[name](operand);
+      program = operand.code.finish();
+      this.#routines.set(name + unit, program);
+    }
+    return program;
+  }
+
+  private openInput(input: Operand): void {
+    const { code, header, unit } = input;
+    const width = header.extent("width");
+    const isSafe = code.lt(code.sub(input.offset, input.field("safeStart")), input.field("safeLength"));
+    const needsGuard = code.and(code.not(isSafe), code.lt(0, input.field("guardLength")));
+    const mayBeRead = code.or(isSafe, code.and(input.isWhole(), code.not(needsGuard)));
+    const stage = (memory: Side, staged: Side, count: Word): void => {
+      const size = [code.choose(input.laneStride, width, input.lanes), count] as const;
+      const first = code.add(input.field("base"), input.field("guardStart"));
+      const exists = (source: Word): Word => code.lt(code.sub(source, first), input.field("guardLength"));
+      code.firstOf([
+        this.overreaches && [needsGuard, () => copyElements(code, unit, [staged, memory], size, exists)],
+        [input.isContiguous(), () => this.#copy(input, staged, memory, code.mul(width, unit), count, 0)],
+        unit >= 4 && [code.not(input.laneStride), () => this.#broadcast(input, staged, memory, count)],
+        this.#transposition(input, memory, staged, size, (sides) =>
+          transpose(code, this.machine, unit, "in", sides, size),
+        ),
+        [1, () => copyElements(code, unit, [staged, memory], size)],
+      ]);
+    };
+    code.when(
+      code.and(input.isContiguous(), mayBeRead),
+      () => input.viewInPlace(),
+      () => {
+        input.viewStaged();
+        input.forEachRectangle(0, header.extent("height"), stage);
+      },
+    );
+  }
+
+  private openOutput(output: Operand): void {
+    const { code, header } = output;
+    const bits = code.or(output.address, code.or(output.field("heightStride"), output.field("depthStride")));
+    const isMisaligned = code.mul(header.setting("streams"), code.and(bits, output.field("streamMask")));
+    code.when(
+      code.and(
+        code.and(output.isContiguous(), output.isWhole()),
+        code.not(code.or(isMisaligned, code.args[2])),
+      ),
+      () => output.viewInPlace(),
+      () => output.viewStaged(),
+    );
+  }
+
+  private closeOutput(output: Operand): void {
+    const { code, header, unit } = output;
+    const [, , lane, width, height] = code.args;
+    const streams = header.setting("streams");
+    output.forEachRectangle(lane, height, (memory, staged, count) => {
+      // Streamed stores must fill each line in turn, so what is transposed is first laid out as in memory.
+      const transposed = ([target, source]: readonly [Side, Side]): void => {
+        const [bounce, bytes] = [header.inScratch(header.setting("bounceAt")), code.mul(count, unit)];
+        const address = code.choose(streams, bounce, target.address);
+        const first = { address, lane: code.choose(streams, bytes, target.lane), across: unit };
+        transpose(code, this.machine, unit, "out", [first, source], [width, count]);
+        const rows = ({ address, lane }: Side): Side => ({ address, lane: unit, across: lane });
+        code.when(streams, () => this.#copy(output, rows(target), rows(first), bytes, width, streams));
+      };
+      code.firstOf([
+        [
+          output.isContiguous(),
+          () => this.#copy(output, memory, staged, code.mul(width, unit), count, streams),
+        ],
+        this.#transposition(output, memory, staged, [width, count], transposed),
+        [1, () => copyElements(code, unit, [memory, staged], [width, count])],
+      ]);
+    });
+  }
+
+  #copy({ code }: Operand, to: Side, from: Side, bytes: Word, count: Word, streams: Word): void {
+    code.call(this.#copyStretches, to.address, to.across, from.address, from.across, count, bytes, streams);
+  }
+
+  #broadcast({ code, unit, lanes }: Operand, staged: Side, memory: Side, count: Word): void {
+    code.count(count, 1, (index) => {
+      const source = code.at(memory.address, index, memory.across);
+      const vector = code.value(unit === 4 ? "f32" : "f64", { op: "loadSplat", offset: 0 }, source);
+      for (let offset = 0; offset < lanes * unit; offset += this.machine.vectorBytes)
+        code.effect({ op: "store", offset }, code.at(staged.address, index, staged.across), vector);
+    });
+  }
+
+  /** The case of memory that is contiguous across the lanes, either way, if this variant has it. */
+  #transposition(
+    { code, unit }: Operand,
+    memory: Side,
+    staged: Side,
+    [width, count]: readonly [Word, Word],
+    move: (sides: readonly [Side, Side]) => void,
+  ): Case {
+    if (!this.variant.transposes || unit < 4) return false;
+    const isReversed = code.eq(code.add(memory.across, unit), 0);
+    const isAcross = code.or(isReversed, code.eq(memory.across, unit));
+    return [
+      code.and(isAcross, fitsTranspose(code, this.machine, unit, width, count)),
+      () => move([reversed(code, isReversed, memory, count), reversed(code, isReversed, staged, count)]),
+    ];
+  }
+}

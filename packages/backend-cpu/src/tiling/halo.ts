@@ -1,0 +1,51 @@
+// A window forgets, so a long axis of windows can be cut into segments that are worked on apart, by lanes or by threads.
+import type { Axis, Geometry } from "@opfuse/codegen/internal";
+import { sizeOf } from "@opfuse/core/internal";
+import { alignUp } from "../schedule/block.js";
+import type { Workload } from "./workload.js";
+
+/** Segments are made until there are about this many rows and segments in all. */
+const ENOUGH_ROWS = 256;
+const SHORTEST_SEGMENT = 1 << 10;
+const LONGEST_SEGMENT = 1 << 16;
+/** A segment is at least this many times as long as its halo. */
+const OWN_SHARE = 4;
+
+export interface Cut {
+  readonly axes: readonly Axis[];
+  /** The axis that counts the segments, if there is one. */
+  readonly segments?: Axis;
+  /** The positions that each segment owns, and how many before those it needs. */
+  readonly length: number;
+  readonly halo: number;
+}
+
+/** Whether to cut does not depend on the windows' lengths, so that a new length compiles nothing. */
+export function cutIntoSegments({ axes, offsets }: Geometry, work: Workload): Cut {
+  const scanned = axes.find(({ role }) => role === "scanned");
+  const whole = { axes, length: scanned?.size ?? 1, halo: 0 };
+  if (!scanned || work.accumulates || work.stages > 1 || scanned.size < 4 * SHORTEST_SEGMENT) return whole;
+  const elements = sizeOf(axes.map(({ size }) => size));
+  if (elements / scanned.size >= ENOUGH_ROWS && scanned.size <= LONGEST_SEGMENT) return whole;
+
+  const halo = work.spans.reduce((total, { length }) => total + offsets[length], 0);
+  const wanted = Math.max(
+    Math.min(elements / ENOUGH_ROWS, LONGEST_SEGMENT),
+    SHORTEST_SEGMENT,
+    OWN_SHARE * halo,
+  );
+  const count = Math.max(Math.floor(scanned.size / wanted), 1);
+  // An odd number of cache lines keeps the segments off each other's cache sets.
+  const length = count > 1 ? alignUp(scanned.size / count, 32) + 16 : scanned.size;
+  const segments: Axis = {
+    size: Math.ceil(scanned.size / length),
+    role: work.reduces ? "reduced" : "kept",
+    strides: scanned.strides.map((stride) => stride * length),
+  };
+  return {
+    axes: axes.flatMap((axis) => (axis === scanned ? [segments, { ...scanned, size: length }] : axis)),
+    segments,
+    length,
+    halo: count > 1 ? halo : 0,
+  };
+}

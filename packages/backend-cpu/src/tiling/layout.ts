@@ -1,0 +1,100 @@
+// Which axes a tile spans, and how far. Small shapes take the order of memory. For the rest, every sensible assignment
+// of axes is grown into the tile that the cost model likes best, and the cheapest wins.
+import type { Axis } from "@opfuse/codegen/internal";
+import { sizeOf } from "@opfuse/core/internal";
+import { alignUp } from "../schedule/block.js";
+import type { Variant } from "../schedule/variant.js";
+import { estimate } from "./cost.js";
+import { bandElements, type Problem, TASK_ELEMENTS, type TileLayout } from "./problem.js";
+
+/** Below this many elements a search would cost more than it saves, and would compile more kernels. */
+const SEARCHED_ELEMENTS = 1 << 14;
+const PLAIN_TILE = 1 << 11;
+const MAX_TILE = 1 << 13;
+const HEIGHTS_TRIED = 3;
+
+type Assignment = Pick<TileLayout, "axes" | "inner">;
+
+export function chooseLayout(problem: Problem): TileLayout {
+  if (problem.elements < SEARCHED_ELEMENTS) return plainLayout(problem);
+  const candidates = problem.axes
+    .flatMap((width) => assignments(problem, width, byNearness(problem)))
+    .flatMap((assignment) => [false, true].flatMap((pipelined) => grow(problem, assignment, pipelined)));
+  return cheapest(problem, candidates);
+}
+
+function cheapest(problem: Problem, layouts: readonly TileLayout[]): TileLayout {
+  const costs = layouts.map((layout) => estimate(problem, layout));
+  return layouts[costs.indexOf(Math.min(...costs))];
+}
+
+/** The axes, from the one whose neighbours lie closest in memory. */
+function byNearness({ axes, work }: Problem): Axis[] {
+  const distance = ({ strides }: Axis): number =>
+    Math.min(...work.transfers.map(({ access }) => Math.abs(strides[access]) || Infinity), Number.MAX_VALUE);
+  return axes.toReversed().sort((a, b) => distance(a) - distance(b));
+}
+
+/** The innermost loop must follow the folds, so that their states stay in registers. */
+function assignments({ work }: Problem, width: Axis, preferred: readonly Axis[]): Assignment[] {
+  const folded = work.scans ? "scanned" : work.reduces ? "reduced" : width.role;
+  if (width.role === "scanned" && work.spans.length > 0 && preferred.length > 1) return [];
+  const unit = (role: Axis["role"]): Axis => ({ size: 1, role, strides: width.strides.map(() => 0) });
+  if (width.role === "scanned" && work.spans.length > 0)
+    return [{ axes: [unit(work.reduces ? "reduced" : "kept"), width, unit("kept")], inner: "height" }];
+
+  const inner: Variant["inner"] = width.role === folded ? "width" : "height";
+  const heights = preferred.filter((axis) => axis !== width && (inner === "width" || axis.role === folded));
+  return (
+    heights.length > 0 ? heights.slice(0, HEIGHTS_TRIED) : [unit(inner === "width" ? "kept" : folded)]
+  ).map((height) => {
+    const depth = preferred.find((axis) => axis !== width && axis !== height) ?? unit("kept");
+    return { axes: [width, height, depth], inner };
+  });
+}
+
+function plainLayout(problem: Problem): TileLayout {
+  const preferred = problem.axes.toReversed();
+  const [first] = assignments(problem, preferred[0], preferred);
+  const { axes, inner } = first ?? assignments(problem, preferred[1], preferred)[0];
+  const width = Math.min(axes[0].size, PLAIN_TILE);
+  const rows = PLAIN_TILE / alignUp(width, problem.work.lanes);
+  const height = Math.min(axes[1].size, Math.floor(rows));
+  const depth = Math.min(axes[2].size, Math.floor(rows / height));
+  return { axes, inner, extents: [width, height, depth], pipelined: false, transposes: false };
+}
+
+/** About `wanted`, and a multiple of `grain` unless it is the whole axis, such that the last tile is not much smaller. */
+function balanced({ size }: Axis, wanted: number, grain: number): number {
+  return Math.min(size, alignUp(size / Math.ceil(size / wanted), Math.min(grain, wanted)));
+}
+
+/** Doubles whichever extent pays best until the tile is full, and gives each tile on the way. */
+function grow(problem: Problem, { axes, inner }: Assignment, pipelined: boolean): TileLayout[] {
+  const { work } = problem;
+  if (pipelined && (!work.accumulates || work.spans.length > 0 || work.stages > 1)) return [];
+  const grains = [work.lanes, 16, 4];
+  const layoutOf = (wanted: readonly number[]): TileLayout & { wanted: readonly number[] } => {
+    const extents = wanted.map((extent, index) => balanced(axes[index], extent, grains[index]));
+    const transposes = work.transfers.some(
+      ({ access, unit }) =>
+        unit >= 4 &&
+        Math.abs(axes[0].strides[access]) > 1 &&
+        axes.some(({ strides }) => Math.abs(strides[access]) === 1),
+    );
+    return { axes, inner, extents, pipelined, transposes, wanted };
+  };
+  const doublings = ({ wanted }: { wanted: readonly number[] }): ReturnType<typeof layoutOf>[] =>
+    wanted
+      .flatMap((extent, index) => (extent < axes[index].size ? layoutOf(wanted.with(index, 2 * extent)) : []))
+      .filter(({ extents: [width, ...rest] }) => alignUp(width, work.lanes) * sizeOf(rest) <= MAX_TILE);
+
+  const path = [layoutOf([work.lanes, 4, 1])];
+  for (let next = doublings(path[0]); next.length > 0; next = doublings(path[path.length - 1]))
+    path.push(cheapest(problem, next) as (typeof path)[number]);
+  return path.filter((layout) => !pipelined || isWorthPipelining(problem, layout));
+}
+
+function isWorthPipelining(problem: Problem, layout: TileLayout): boolean {
+  return bandElements(problem, layout, ["scanned"]) >= 4 * TASK_ELEMENTS;
+}

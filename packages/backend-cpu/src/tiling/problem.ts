@@ -1,0 +1,43 @@
+// What a layout is chosen for, and what follows from one.
+import type { Axis, Role } from "@opfuse/codegen/internal";
+import { sizeOf } from "@opfuse/core/internal";
+import type { Variant } from "../schedule/variant.js";
+import type { Workload } from "./workload.js";
+
+/** A task has about this many elements, if the folds allow. */
+export const TASK_ELEMENTS = 1 << 15;
+
+export interface Problem {
+  readonly work: Workload;
+  readonly axes: readonly Axis[];
+  readonly elements: number;
+  /** The bytes that one lane's windows and delays keep. */
+  readonly ringBytes: number;
+  /** The outputs will have left the cache before anything reads them, so they are better off bypassing it. */
+  readonly streams: boolean;
+}
+
+export interface TileLayout extends Pick<Variant, "inner" | "pipelined" | "transposes"> {
+  /** Width, height and depth. One that the shape lacks has size 1. */
+  readonly axes: readonly Axis[];
+  readonly extents: readonly number[];
+}
+
+/** How far a tile reaches along any axis. */
+export const extentAlong = ({ axes, extents }: TileLayout, axis: Axis): number =>
+  extents[axes.indexOf(axis)] ?? 1;
+
+/** The elements in a tile once it is drawn out along the axes with these roles. */
+export const bandElements = ({ axes }: Problem, layout: TileLayout, roles: readonly Role[]): number =>
+  sizeOf(axes.map((axis) => (roles.includes(axis.role) ? axis.size : extentAlong(layout, axis))));
+
+/** How many elements of an access lie next to each other in a tile, at most. */
+export function contiguousElements({ axes, extents }: TileLayout, access: number): number {
+  let length = 1;
+  for (let round = 0; round < axes.length; round++) {
+    const next = axes.findIndex(({ strides }, at) => extents[at] > 1 && Math.abs(strides[access]) === length);
+    if (next < 0) break;
+    length *= extents[next];
+  }
+  return length;
+}

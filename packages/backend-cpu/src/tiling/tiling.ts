@@ -1,0 +1,133 @@
+// Cuts a sweep's positions into work for threads.
+//
+// Tiles are numbered by nested loops, kept axes outermost and the scanned one innermost. So the tiles of one scan are
+// consecutive, and so are those of a band: all that cover the same rows. A task has several bands, or part of one.
+import type { Axis, Geometry, Role } from "@opfuse/codegen/internal";
+import { sizeOf } from "@opfuse/core/internal";
+import { alignUp } from "../schedule/block.js";
+import type { Variant } from "../schedule/variant.js";
+import { type Cut, cutIntoSegments } from "./halo.js";
+import { chooseLayout } from "./layout.js";
+import { contiguousElements, extentAlong, type Problem, TASK_ELEMENTS, type TileLayout } from "./problem.js";
+import type { Workload } from "./workload.js";
+
+const NESTING: readonly Role[] = ["kept", "reduced", "scanned"];
+/** A part leaves a state for each row of its tile, so it must stand for many elements of each. */
+const STEPS_PER_PARTIAL = 256;
+const STREAMED_BYTES = 1 << 24;
+/** Only whole cache lines are streamed, and each stretch of an output may end in part of one. */
+const STREAMED_STRETCH_BYTES = 256;
+
+export interface Tasks {
+  readonly bands: number;
+  readonly bandTiles: number;
+  readonly scanTiles: number;
+  readonly taskBands: number;
+  readonly parts: number;
+  readonly partTiles: number;
+  readonly bandGroups: number;
+}
+
+export interface Tiling extends Tasks {
+  readonly variant: Variant;
+  readonly layout: TileLayout;
+  /** Innermost first. Their strides are those of the accesses, and then of `OWN_CURSORS`. */
+  readonly loops: readonly Axis[];
+  readonly halo: number;
+  readonly segmentStride: number;
+  readonly streams: boolean;
+}
+
+export function tile(work: Workload, geometry: Geometry): Tiling {
+  const cut = cutIntoSegments(geometry, work);
+  const elements = sizeOf(cut.axes.map(({ size }) => size));
+  const outputs = work.transfers.filter(({ isOutput }) => isOutput);
+  const problem: Problem = {
+    work,
+    axes: cut.axes,
+    elements,
+    ringBytes: work.spans.reduce((total, { length, bytes }) => total + geometry.offsets[length] * bytes, 0),
+    streams: elements * outputs.reduce((total, { unit }) => total + unit, 0) >= STREAMED_BYTES,
+  };
+  const chosen = chooseLayout(problem);
+  const { layout, halo } = withHalo(chosen, cut);
+  const loops = loopsOver(cut, chosen, halo);
+  const { inner, pipelined, transposes } = layout;
+  const reducesLanes = work.reduces && layout.axes[0].role !== "kept";
+  return {
+    ...tasksOver(loops, layout, work),
+    variant: { lanes: work.lanes, inner, reducesLanes, pipelined, transposes },
+    layout,
+    loops,
+    halo,
+    segmentStride: layout.axes[0] === cut.segments ? cut.length : 0,
+    streams:
+      problem.streams &&
+      outputs.every(
+        ({ access, unit }) => unit < 4 || contiguousElements(layout, access) * unit >= STREAMED_STRETCH_BYTES,
+      ),
+  };
+}
+
+/** Lengthens the segments by a halo of whole tiles. */
+function withHalo(layout: TileLayout, cut: Cut): { layout: TileLayout; halo: number } {
+  if (cut.halo === 0) return { layout, halo: 0 };
+  const [scanned, halo] = [layout.axes[1], alignUp(cut.halo, layout.extents[1])];
+  return {
+    layout: { ...layout, axes: layout.axes.with(1, { ...scanned, size: scanned.size + halo }) },
+    halo,
+  };
+}
+
+function loopsOver({ axes, segments, length }: Cut, layout: TileLayout, halo: number): Axis[] {
+  const loops = axes.map((axis) => {
+    const extent = extentAlong(layout, axis);
+    const isScanned = axis.role === "scanned";
+    const own = [
+      ...layout.axes.map((each) => Number(each === axis)),
+      axis === segments ? length : Number(isScanned),
+    ];
+    return {
+      role: axis.role,
+      size: Math.ceil((axis.size + (isScanned ? halo : 0)) / extent),
+      strides: [...axis.strides, ...own].map((stride) => stride * extent),
+    };
+  });
+  return loops
+    .filter(({ size }) => size > 1)
+    .sort((a, b) => NESTING.indexOf(a.role) - NESTING.indexOf(b.role))
+    .reverse();
+}
+
+/** A task holds whole bands if it can, else whole scans of one band. Only a pipelined scan is cut. */
+function tasksOver(loops: readonly Axis[], layout: TileLayout, work: Workload): Tasks {
+  const tilesOver = (...roles: Role[]): number =>
+    sizeOf(loops.map(({ role, size }) => (roles.includes(role) ? size : 1)));
+  const [bands, bandTiles, scanTiles] = [
+    tilesOver("kept"),
+    tilesOver("reduced", "scanned"),
+    tilesOver("scanned"),
+  ];
+  const { extents, axes, pipelined } = layout;
+  const rows = sizeOf(extents.map((extent, index) => (axes[index].role === "kept" ? extent : 1)));
+  const states = axes[0].role === "kept" ? rows : rows * work.lanes;
+
+  const wanted = Math.ceil(TASK_ELEMENTS / sizeOf(extents));
+  const wantedOfPart = Math.max(wanted, Math.ceil((STEPS_PER_PARTIAL * states) / sizeOf(extents)));
+  const partTiles = pipelined
+    ? 1
+    : work.stages > 1
+      ? bandTiles
+      : Math.min(alignUp(wantedOfPart, scanTiles), bandTiles);
+  const parts = Math.ceil(bandTiles / partTiles);
+  const taskBands = parts > 1 ? 1 : Math.ceil(wanted / bandTiles);
+  return {
+    bands,
+    bandTiles,
+    scanTiles,
+    taskBands,
+    parts,
+    partTiles,
+    bandGroups: Math.ceil(bands / taskBands),
+  };
+}

@@ -1,0 +1,95 @@
+// What a sweep costs, whatever its shape. Times are rough cycles of one core for each element.
+import {
+  type Expr,
+  isWideType,
+  machineTypeOf,
+  type StagedSweep,
+  type SweepFold,
+} from "@opfuse/codegen/internal";
+import { postOrder } from "@opfuse/core/internal";
+import { unitOf } from "../schedule/block.js";
+import type { Machine } from "../schedule/code.js";
+import { replacesWhen, stateBytes } from "../schedule/folds.js";
+import { elementsOf, rootsOf } from "../schedule/recall.js";
+import { eagerArgs } from "../schedule/scope.js";
+
+const INSTRUCTIONS_PER_CYCLE = 2.5;
+
+/** An operand that tiles read or write a whole element of at each position. */
+export interface Transfer {
+  /** Its number among the sweep's accesses. */
+  readonly access: number;
+  readonly unit: number;
+  readonly isOutput: boolean;
+}
+
+export interface Workload {
+  readonly lanes: number;
+  readonly vectorBytes: number;
+  readonly stages: number;
+  readonly transfers: readonly Transfer[];
+  readonly scans: boolean;
+  readonly reduces: boolean;
+  /** Windows and delays: the number of the access that gives each one's length, and the bytes of one lane's state. */
+  readonly spans: readonly { readonly length: number; readonly bytes: number }[];
+  /** It has a scan that never forgets. */
+  readonly accumulates: boolean;
+  /** With each fold's combiner once. */
+  readonly elementTime: number;
+  /** What one level of combining the lanes takes, for the scans and for the reductions. */
+  readonly scanLevelTime: number;
+  readonly reductionLevelTime: number;
+  readonly finishTime: number;
+}
+
+/** Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. */
+function laneCount({ accesses }: StagedSweep, { vectorBytes }: Machine): number {
+  const wide = accesses.some((access) => access.kind === "input" && isWideType(machineTypeOf(access.dtype)));
+  return Math.max(2 * vectorBytes, 64) / (wide ? 8 : 4);
+}
+
+export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
+  const { stages, accesses } = sweep;
+  const timeOf = (exprs: Iterable<Expr>): number =>
+    [...exprs].reduce((total, { type, uniform }) => total + (uniform ? 0 : isWideType(type) ? 8 : 4), 0) /
+    (INSTRUCTIONS_PER_CYCLE * machine.vectorBytes);
+  const timeFor = (roots: readonly Expr[]): number => {
+    const found = new Set<Expr>();
+    postOrder(
+      roots,
+      eagerArgs,
+      (expr) => found.has(expr),
+      (expr) => found.add(expr),
+    );
+    return timeOf([...found].filter(({ op }) => op !== "variable"));
+  };
+  const levelTime = (fold: SweepFold): number => timeFor(fold.combined) + 2 * timeOf(fold.outcome);
+  const sum = (times: readonly number[]): number => times.reduce((a, b) => a + b, 0);
+
+  const scans = [...new Set(stages.flatMap((stage) => stage.scans))];
+  const reductions = stages.flatMap((stage) => stage.reductions);
+  const numberOf = (key: string): number => accesses.findIndex((access) => access.key === key);
+  const ofRows = [...stages.flatMap(({ reducedStores }) => reducedStores), ...sweep.total.stores];
+  const combiners = [...scans, ...reductions].flatMap(({ combined }) => combined);
+  return {
+    lanes: laneCount(sweep, machine),
+    vectorBytes: machine.vectorBytes,
+    stages: stages.length,
+    transfers: accesses.flatMap((access, number) =>
+      access.kind === "index" || access.kind === "gathered" || ofRows.some((store) => store.access === access)
+        ? []
+        : { access: number, unit: unitOf(access), isOutput: access.kind === "output" },
+    ),
+    scans: scans.length > 0,
+    reduces: reductions.length + ofRows.length > 0,
+    spans: scans.flatMap(({ span, outcome }) =>
+      span ? { length: numberOf(span.length.key), bytes: stateBytes(outcome, 1) } : [],
+    ),
+    accumulates: scans.some(({ span }) => !span),
+    elementTime: timeFor([...stages.flatMap(rootsOf), ...elementsOf(scans), ...combiners]),
+    // A scan whose combiner picks a side is skipped for most vectors.
+    scanLevelTime: sum(scans.map((scan) => levelTime(scan) / (replacesWhen(scan) ? 2 : 1))),
+    reductionLevelTime: sum(reductions.map(levelTime)),
+    finishTime: timeFor(ofRows.map(({ value }) => value)),
+  };
+}

@@ -1,0 +1,118 @@
+import { tensor } from "@opfuse/core";
+import * as ops from "@opfuse/ops";
+
+const { add, amax, amin, argmax, cummax, cumsum, flip, gather, mul, permute, shift, slice, sub, sum } = ops;
+const { rollingMax, rollingSum } = ops;
+
+function diceFor(text) {
+  let state = [...text].reduce(
+    (hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16777619),
+    2166136261,
+  );
+  const next = () => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return (Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) >>> 0) / 2 ** 32;
+  };
+  const below = (count) => Math.floor(next() * count);
+  return { next, below, pick: (list) => list[below(list.length)] };
+}
+
+/** Small whole numbers on a drifting base: sums are exact in any order, and maxima move and tie. */
+export function wholeNumbers(shape, seed, dtype = "float32") {
+  let state = seed;
+  const data = Array.from({ length: shape.reduce((a, b) => a * b) }, (_, index) => {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return (state >>> 28) - 8 + (state % 4096 === 0 ? (index >> 12) % 32 : 0);
+  });
+  return ops.reshape(tensor(data, { dtype }), shape);
+}
+
+export function firstDifference(got, wanted) {
+  if (!("data" in wanted))
+    return Object.keys(wanted)
+      .map((key) => firstDifference(got[key], wanted[key]))
+      .find(Boolean);
+  const [a, b] = [got.data, wanted.data];
+  const at = b.findIndex((value, index) => !Object.is(value, a[index]));
+  return at < 0 ? undefined : `element ${at} of [${wanted.shape}] is ${a[at]}, not ${b[at]}`;
+}
+
+const KEEP = { keepDims: true };
+const wide = (x) => ops.cast(x, "float64");
+
+/** `x` has the whole shape, and `y` may be broadcast. `span` is a window's length, or a shift. */
+export const GRAPHS = {
+  maps: ({ x, y }) => [add(mul(x, y), 1), ops.lt(x, y)],
+  reductions: ({ x, y, dim }) => [sum(mul(x, y), dim), argmax(x, dim)],
+  "reductions over several axes": ({ x, y, dims }) => amax(add(x, y), dims),
+  scans: ({ x, y, dim, reverse }) => cummax(cumsum(wide(add(x, y)), dim, { reverse }), dim, { reverse }),
+  "scans into reductions": ({ x, y, dim, dims }) =>
+    sum(wide(sub(cummax(x, dim).values, y)), [...new Set([dim, ...dims])]),
+  gathers: ({ x, y, dim }) => gather(x, dim, cummax(add(x, y), dim).indices),
+  stages: ({ x, y, dim }) => {
+    const level = cumsum(wide(sub(amax(x, dim, KEEP), y)), dim);
+    const below = sub(cummax(x, dim).values, amin(x, dim, KEEP));
+    return [sub(below, mul(sum(below, dim, KEEP), 2)), add(level, x)];
+  },
+  totals: ({ x, y, dim }) => {
+    const peaks = add(amax(add(x, y), dim), 1);
+    return [peaks, mul(sum(wide(peaks)), 2), argmax(peaks)];
+  },
+  shifts: ({ x, y, dim, span }) => [
+    add(shift(x, dim, span), shift(x, dim, -1)),
+    shift(mul(x, y), dim, span, { fill: 3 }),
+  ],
+  windows: ({ x, y, dim, span }) => rollingMax(rollingSum(add(x, y), dim, span, { minCount: 1 }), dim, 3),
+  "windows into reductions": ({ x, y, dim, span }) =>
+    sum(wide(mul(shift(rollingMax(x, dim, span, { minCount: 1 }), dim, 2, { fill: 0 }), y)), dim),
+  "windows and scans": ({ x, dim, span }) =>
+    cummax(rollingSum(cummax(x, dim).values, dim, span, { minCount: 1 }), dim),
+};
+
+function drawShape(dice) {
+  const weights = Array.from({ length: 1 + dice.below(4) }, () => dice.next() ** 2 + 0.02);
+  const bits = dice.pick([9, 13, 15, 16, 17, 17.5]) / weights.reduce((a, b) => a + b);
+  return weights.map((weight) => Math.round(2 ** (weight * bits)) + dice.below(3));
+}
+
+/** A tensor of this shape that lies in memory in some other way. */
+function drawView(dice, shape, dtype) {
+  const [seed, dim] = [dice.below(1e6), dice.below(shape.length)];
+  const kind = dice.pick(["dense", "dense", "dense", "permuted", "flipped", "sliced", "stepped"]);
+  if (kind === "permuted") {
+    const order = [...shape.keys()].map((axis) => (axis + dim) % shape.length);
+    const stored = wholeNumbers(
+      order.map((axis) => shape[axis]),
+      seed,
+      dtype,
+    );
+    return permute(
+      stored,
+      [...shape.keys()].map((axis) => order.indexOf(axis)),
+    );
+  }
+  if (kind === "sliced")
+    return slice(wholeNumbers(shape.with(dim, shape[dim] + 3), seed, dtype), dim, { start: 3 });
+  if (kind === "stepped")
+    return slice(wholeNumbers(shape.with(dim, 2 * shape[dim]), seed, dtype), dim, { step: 2 });
+  return kind === "flipped" ? flip(wholeNumbers(shape, seed, dtype), dim) : wholeNumbers(shape, seed, dtype);
+}
+
+export function drawJob(name, seed) {
+  const dice = diceFor(name + seed);
+  const shape = drawShape(dice);
+  const dtype = dice.pick(["float32", "float32", "float64", "float64", "int16"]);
+  const dim = dice.below(shape.length);
+  const broadcast = shape.map((size) => (dice.below(3) === 0 ? 1 : size));
+  const settings = {
+    dim,
+    dims: [...shape.keys()].filter((axis) => axis === dim || dice.below(2) === 0),
+    reverse: dice.below(3) === 0,
+    span: dice.pick([1, 2, 5, 17, 40]),
+  };
+  const [x, y] = [shape, broadcast].map((each) => drawView(dice, each, dtype));
+  return {
+    tree: GRAPHS[name]({ x, y, ...settings }),
+    description: JSON.stringify({ seed, shape, broadcast, dtype, ...settings }),
+  };
+}
