@@ -62,7 +62,7 @@ export function callReader(
     if (tensors.length === 0) checkTensor(name, operands[0]);
     const shape = tensors.reduce<Shape>((so, x) => broadcastShapes(name, so, x.shape), []);
     const rest = positional.map((_, at) => args[names.length + at]);
-    refuseNamedDim(name, names, rest[0], positional.slice(1));
+    refuseNamedDim(name, names, rest[0], positional);
     const options = args[names.length + positional.length] as Attrs | undefined;
     const own = reader.read(options);
     const standard = Object.fromEntries(rules.map(([key]) => [key, options?.[key]]));
@@ -106,15 +106,18 @@ export const asFoldInput = (who: string, operand: Operand, dtype: DType, shape: 
 export function refuseNamedDim(
   who: string,
   operands: readonly string[],
-  given: unknown,
-  later: readonly string[] = [],
+  argument: unknown,
+  positional: readonly string[] = ["dim"],
 ): void {
-  if (!isPlainObject(given)) return;
-  const { dim, dims, axis, ...options } = given;
+  if (!isPlainObject(argument)) return;
+  const { dim, dims, axis, ...options } = argument;
+  const later = positional.slice(1);
+  const unnamed = positional[0] === "dim?" ? "undefined" : "dim";
+  const given = dim ?? dims ?? axis;
   const named = later.map((key) => (key in options ? show(options[key]) : key));
   const others = Object.keys(options).filter((key) => !later.includes(key));
   const written = others.map((key) => `${key}: ${isTensor(options[key]) ? key : show(options[key])}`);
-  const args = [...operands, show(dim ?? dims ?? axis ?? 0), ...named];
+  const args = [...operands, given === undefined ? unnamed : show(given), ...named];
   if (written.length > 0) args.push(`{ ${written.join(", ")} }`);
   throw new OpfuseError(
     "SHAPE",
@@ -122,10 +125,10 @@ export function refuseNamedDim(
   );
 }
 
-/** The axis of a call written `who(x, dim, ...later)`. */
-export function checkAxisOf(who: string, x: unknown, dim: unknown, later?: readonly string[]): number {
+/** The axis of a call written `who(x, ...positional)`. */
+export function checkAxisOf(who: string, x: unknown, dim: unknown, positional?: readonly string[]): number {
   const { shape } = checkTensor(who, x);
-  refuseNamedDim(who, ["x"], dim, later);
+  refuseNamedDim(who, ["x"], dim, positional);
   return checkDim(who, dim, shape);
 }
 

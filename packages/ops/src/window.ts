@@ -9,40 +9,64 @@ import { add, maximum, minimum, sub } from "./builtin/arithmetic.js";
 import { arange } from "./builtin/creation.js";
 import { gather } from "./builtin/indexing.js";
 import { eq, ge, logicalAnd, logicalNot, logicalOr, where } from "./builtin/logic.js";
+import { memoized } from "./definition.js";
 import { constant, FoldOp, type FoldParts } from "./fold.js";
 import { either, segmented } from "./fold-variants.js";
 import { along } from "./positions.js";
 import { applyOne, broadcasted, numberOperand, reshaped, sliced } from "./structural.js";
 
+/** The inputs and outputs that every WebGPU device can bind to one node. */
+const MAX_OPERANDS = 6;
+
+/** Gives the states of a scan that starts afresh where its last input is true. */
+function blockScan(
+  name: string,
+  fold: FoldParts,
+): (inputs: Tensor[], attrs: Attrs, width: number) => Tensor[] {
+  const scanFor = memoized((from: number, to: number) => {
+    // The states go through memory, so they have the dtypes that every backend has.
+    const states: FoldParts = {
+      ...fold,
+      rounds: false,
+      finish: (state) => ({ results: state.slice(from, to) }),
+    };
+    return new FoldOp({ kind: "scan", signature: "" }, { ...segmented(states, "first"), name });
+  });
+  return (inputs, attrs, width) => {
+    const room = Math.max(MAX_OPERANDS - inputs.length, 1);
+    const parts: Tensor[] = [];
+    for (let from = 0; from < width; from += room)
+      parts.push(...scanFor(from, Math.min(from + room, width)).resultsOf(inputs, attrs, inputs[0].shape));
+    return parts;
+  };
+}
+
 /** Its node's attributes are `{ dim, window, options }`. */
 export function windowOp(signature: string, parts: FoldParts): FoldOp {
-  // The states go through memory, so they have the dtypes that every backend has.
-  const states: FoldParts = { ...parts, rounds: false, finish: (state) => ({ results: state }) };
-  const blockScan = (name: string, fold: FoldParts): FoldOp =>
-    new FoldOp({ kind: "scan", signature }, { ...segmented(fold, "first"), name: `${parts.name}${name}` });
-  const [prefixes, suffixes] = [blockScan("Prefix", states), blockScan("Suffix", mirrored(states))];
+  const prefixes = blockScan(`${parts.name}Prefix`, parts);
+  const suffixes = blockScan(`${parts.name}Suffix`, mirrored(parts));
 
   function decompose(inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
     const { dim, window, options } = attrs as { dim: number; window: number; options: Attrs };
     const [{ dtype, shape }] = inputs;
+    const { identity, combine, finish } = op.formulas(dtype, attrs, false);
     const spread = (vector: Tensor): Tensor => along(vector, dim, shape);
     const position = arange(shape[dim]);
     const phase = positionsInBlocks(shape[dim], window);
     const [opensBlock, closesBlock] = [eq(phase, 0), eq(phase, window - 1)];
 
-    const prefix = prefixes.resultsOf(
+    const prefix = prefixes(
       [...inputs, spread(opensBlock)],
       { dim, ...options, reverse: false },
-      shape,
+      identity.length,
     );
-    const suffix = suffixes.resultsOf(
+    const suffix = suffixes(
       [...inputs, spread(closesBlock)],
       { dim, ...options, reverse: true },
-      shape,
+      identity.length,
     );
     const oldest = spread(maximum(sub(position, window - 1), 0));
     const straddles = spread(logicalAnd(ge(position, window), logicalNot(closesBlock)));
-    const { identity, combine, finish } = op.formulas(dtype, attrs, false);
     const earlier = suffix.map((part, index) =>
       where(straddles, gather(part, dim, oldest), constant(identity[index], part.dtype)),
     );
@@ -73,7 +97,6 @@ function mirrored(fold: FoldParts): FoldParts {
       const [left, right] = [b.slice(0, width), a.slice(0, width)];
       return [...either(a[width], fold.combine(left, right, options), left), logicalOr(a[width], b[width])];
     },
-    finish: (state, count, options) => fold.finish(state.slice(0, width), count, options),
   };
 }
 

@@ -21,11 +21,13 @@ export const EXECUTORS = {
 
 export const float64 = (values) => tensor(values, { dtype: "float64" });
 
-/** NaN and the infinities must match exactly. */
+/** NaN and the infinities must match exactly, and so must a zero if nothing `absolute` is allowed. */
 export function expectClose(actual, expected, { relative = 1e-12, absolute = 0, label = "" } = {}) {
   const [found, wanted] = [actual, expected].map((values) => [values].flat(Infinity));
   const snapped = found.map((value, at) =>
-    Number.isFinite(wanted[at]) && Math.abs(value - wanted[at]) <= absolute + relative * Math.abs(wanted[at])
+    Number.isFinite(wanted[at]) &&
+    (wanted[at] !== 0 || absolute > 0) &&
+    Math.abs(value - wanted[at]) <= absolute + relative * Math.abs(wanted[at])
       ? wanted[at]
       : value,
   );

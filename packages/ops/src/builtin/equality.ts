@@ -3,6 +3,7 @@ import type { Scalar as ScalarType, Tensor } from "@opfuse/core";
 import {
   aBoolean,
   broadcastShapes,
+  bytesPerElement,
   checkOptions,
   checkTensor,
   isFloat,
@@ -16,9 +17,9 @@ import { withOp } from "../definition.js";
 import { FoldOp } from "../fold.js";
 import { plainOp } from "../plain-op.js";
 import { converted, reshaped, withAnAxis } from "../structural.js";
-import { abs, add, mul, sub } from "./arithmetic.js";
+import { abs, add, maximum, minimum, mul, sub } from "./arithmetic.js";
 import { full } from "./creation.js";
-import { eq, isnan, le, logicalAnd, logicalOr, lt } from "./logic.js";
+import { eq, isnan, le, logicalAnd, logicalOr, lt, where } from "./logic.js";
 import { all } from "./reductions.js";
 
 // One node rather than all(eq(a, b)), so that a library backend can map it to one call.
@@ -64,6 +65,15 @@ const aTolerance: OptionRule = {
   accepts: (value) => value instanceof Scalar || (typeof value === "number" && value >= 0),
 };
 
+/** `abs(a - b)` as a float. Integers that float32 cannot hold are subtracted first, so that no difference is lost. */
+function distance(a: Tensor, b: Tensor): Tensor {
+  if (isFloat(a.dtype)) return abs(sub(a, b));
+  const bits = 8 * bytesPerElement(a.dtype);
+  if (bits < 32) return distance(converted(a, "float32"), converted(b, "float32"));
+  const wrapped = converted(sub(maximum(a, b), minimum(a, b)), "float32");
+  return where(lt(wrapped, 0), add(wrapped, 2 ** bits), wrapped);
+}
+
 /** Whether `abs(a - b) <= atol + rtol * abs(b)` everywhere, as one bool of shape [1]. It broadcasts. */
 export const allclose = withOp(
   plainOp(
@@ -78,9 +88,11 @@ export const allclose = withOp(
     const common = promote("allclose", checkTensor("allclose", a).dtype, checkTensor("allclose", b).dtype);
     broadcastShapes("allclose", a.shape, b.shape);
 
-    const [x, y] = [a, b].map((operand) => converted(operand, isFloat(common) ? common : "float32"));
-    const error = abs(sub(x, y));
-    const near = logicalAnd(lt(error, Infinity), le(error, add(atol, abs(mul(rtol, y)))));
+    const error = distance(converted(a, common), converted(b, common));
+    const near = logicalAnd(
+      lt(error, Infinity),
+      le(error, add(atol, abs(mul(rtol, converted(b, error.dtype))))),
+    );
     const close = logicalOr(eq(a, b), near);
     return reshaped(
       all(equalNan ? logicalOr(close, logicalAnd(isnan(a), isnan(b))) : close),

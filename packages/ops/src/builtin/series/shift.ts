@@ -57,7 +57,7 @@ export interface ShiftOptions extends SegmentOptions {
 export const shift = withOp(
   shiftOp,
   <D extends DType>(x: Tensor<D>, dim: number, n: number, options?: ShiftOptions): Tensor<D> => {
-    const axis = checkAxisOf("shift", x, dim, ["n"]);
+    const axis = checkAxisOf("shift", x, dim, ["dim", "n"]);
     const by = checkedSize("shift", "n", n, aWholeNumber);
     checkOptions("shift", options, { fill: anything, starts: anything });
     const { fill = isFloat(x.dtype) ? Number.NaN : 0, starts } = options ?? {};
