@@ -1,16 +1,19 @@
-"""Writes test/fixtures/recipes.json: seeded inputs, and what SciPy, NumPy, statsmodels or PyTorch makes of them.
+"""Writes test/fixtures/recipes.json: seeded inputs, and what pandas, SciPy, NumPy, statsmodels or PyTorch makes of them.
 
 Where a library has no such function, the value comes from a plain loop and not from the recipe's formula.
 """
 
 import json
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
 from scipy import special, stats
 from statsmodels.stats.multitest import multipletests
 
+FIXTURES = Path(__file__).parent.parent / "test/fixtures"
 random = np.random.default_rng(2024)
 
 
@@ -81,6 +84,90 @@ def mlstm() -> tuple[dict, dict]:
     return {"i": i, "f": f}, {"stabiliser": total + (i - total).cummax(-1).values}
 
 
+def random_walks(days: int, count: int) -> np.ndarray:
+    return (100 * np.exp(np.cumsum(random.normal(0.001, 0.02, (days, count)), 0))).round(2)
+
+
+def tear_sheet() -> tuple[dict, dict]:
+    """Its input is prices.csv."""
+    table = pd.DataFrame(random_walks(48, 4), pd.bdate_range("2024-01-02", periods=48), ["A", "B", "C", "Index"])
+    table = table.mask(random.random(table.shape) < [0.1, 0.25, 0.05, 0.05])
+    table.iloc[:7, 1] = np.nan  # It is listed late.
+    table.iloc[20:29, 2] = np.nan  # It is suspended for most of a window.
+    table.to_csv(FIXTURES / "prices.csv", index_label="Date")
+
+    table = pd.read_csv(FIXTURES / "prices.csv", index_col="Date", float_precision="round_trip")
+    every_return = table.apply(lambda prices: prices.dropna().pct_change()).reindex(table.index)
+    market, returns, held = every_return["Index"], every_return.iloc[:, :3], table.iloc[:, :3].ffill()
+    drawdown = held / held.cummax() - 1
+
+    def beta(asset: pd.Series) -> pd.Series:
+        windows = (pair.dropna() for pair in pd.concat([market, asset], axis=1).rolling(10))
+        return pd.Series([stats.linregress(*pair.T.values).slope if len(pair) >= 5 else np.nan for pair in windows])
+
+    expected = {
+        "returns": returns,
+        "cagr": (held.iloc[-1] / held.bfill().iloc[0]) ** (252 / (held.count() - 1)) - 1,
+        "volatility": returns.std() * 252**0.5,
+        "sharpe": returns.mean() / returns.std() * 252**0.5,
+        "sortino": returns.mean() / (returns.clip(upper=0) ** 2).mean() ** 0.5 * 252**0.5,
+        "beta": returns.apply(beta),
+        "deepestDrawdown": drawdown.min(),
+        "longestDrawdown": (drawdown < 0).apply(lambda under: under.groupby((~under).cumsum()).sum().max()).astype("int32"),
+    }
+    return {}, {name: x.to_numpy() for name, x in expected.items()}
+
+
+def drawdown_from_returns() -> tuple[dict, dict]:
+    returns = random.normal(0.01, 0.05, (20, 3)).round(4)
+    returns[0] = -0.1, 0.1, np.nan
+    returns[5:8, 1] = np.nan
+    wealth = (pd.DataFrame([[0, 0, 0], *returns]) + 1).cumprod()
+    return {"returns": returns}, {"drawdown": (wealth / wealth.cummax() - 1).to_numpy()[1:]}
+
+
+def bollinger() -> tuple[dict, dict]:
+    prices = pd.DataFrame(random_walks(90, 3))
+    prices.iloc[30:60, 1] = prices.iloc[30, 1]  # It is flat for longer than a window.
+    prices.iloc[41, 2] = np.nan
+    z = (prices - prices.rolling(20).mean()) / prices.rolling(20).std()
+    profit = ((z < -2).astype(int) - (z > 2)).shift() * (prices / prices.shift() - 1)
+    return {"prices": prices.to_numpy()}, {"sharpe": (profit.mean() / profit.std()).to_numpy()}
+
+
+def indicators() -> tuple[dict, dict]:
+    prices = pd.DataFrame(random_walks(40, 2))
+    prices.iloc[[22, 23], 1] = np.nan
+    gain, loss = (x.clip(lower=0).ewm(alpha=1 / 14, adjust=False, min_periods=14).mean() for x in (prices.diff(), -prices.diff()))
+    line = prices.ewm(span=12, adjust=False).mean() - prices.ewm(span=26, adjust=False).mean()
+    signal = line.ewm(span=9, adjust=False).mean()
+    expected = {"rsi": 100 - 100 / (1 + gain / loss), "line": line, "signal": signal, "histogram": line - signal}
+    return {"prices": prices.to_numpy()}, {name: x.to_numpy() for name, x in expected.items()}
+
+
+def discounted_returns() -> tuple[dict, dict]:
+    rewards, done = random.integers(1, 9, (3, 25)).astype(np.float64), random.random((3, 25)) < 0.2
+
+    def from_step(row: int, step: int) -> float:
+        end = next((at for at in range(step, 25) if done[row, at]), 24)
+        return float(sum(Fraction(99, 100) ** (at - step) * int(rewards[row, at]) for at in range(step, end + 1)))
+
+    returns = np.array([[from_step(row, step) for step in range(25)] for row in range(3)])
+    return {"rewards": rewards, "done": done}, {"returns": returns}
+
+
+def monte_carlo() -> tuple[dict, dict]:
+    """The exact price over 12 steps. Spitzer's identity gives the expected highest price from the prices of calls."""
+    spot, rate, volatility, years = 100, 0.05, 0.3, 2
+    times = np.arange(1, 13) * years / 12
+    mean, spread = (rate - volatility**2 / 2) * times, volatility * np.sqrt(times)
+    floored = stats.norm.cdf(-mean / spread) + np.exp(rate * times) * stats.norm.cdf(mean / spread + spread)
+    highest = [1.0]
+    for steps in range(1, 13):
+        highest.append(np.dot(floored[:steps], highest[::-1]) / steps)
+    return {}, {"price": np.float32(spot * (np.exp(-rate * years) * highest[-1] - 1))}
+
+
 def spell(x: np.ndarray | torch.Tensor) -> dict:
     """The elements are text, since JSON has no NaN or Infinity."""
     elements = " ".join(json.dumps(float(value)).removesuffix(".0") for value in x.reshape(-1).tolist())
@@ -88,7 +175,10 @@ def spell(x: np.ndarray | torch.Tensor) -> dict:
 
 
 fixtures = {}
-for recipe in drawdown, divergence, p_values, average_precision, last_marked, lookback, poisson, mlstm:
+for recipe in (
+    *(drawdown, divergence, p_values, average_precision, last_marked, lookback, poisson, mlstm),
+    *(tear_sheet, drawdown_from_returns, bollinger, indicators, discounted_returns, monte_carlo),
+):
     inputs, expected = ({name: spell(x) for name, x in part.items()} for part in recipe())
     fixtures[recipe.__name__.replace("_", "-")] = {"inputs": inputs, "expected": expected}
-(Path(__file__).parent.parent / "test/fixtures/recipes.json").write_text(json.dumps(fixtures, indent=1) + "\n")
+(FIXTURES / "recipes.json").write_text(json.dumps(fixtures, indent=1) + "\n")

@@ -1,19 +1,25 @@
 // Runs the recipes on small inputs: node examples/dist/main.js [NAME...]
 import { createExecutor, type Tensor, tensor } from "opfuse";
 import { averagePrecision } from "./recipes/average-precision.js";
+import { bollingerSharpe } from "./recipes/bollinger.js";
+import { discountedReturns } from "./recipes/discounted-returns.js";
 import { entropy, klDivergence } from "./recipes/divergence.js";
-import { maximumDrawdown } from "./recipes/drawdown.js";
+import { drawdownFromReturns, maximumDrawdown } from "./recipes/drawdown.js";
+import { macd, rsi } from "./recipes/indicators.js";
 import { forwardFill, packedPositions } from "./recipes/last-marked.js";
-import { lookbackPut } from "./recipes/lookback.js";
+import { lookbackPut, simulatedLookbackPut } from "./recipes/lookback.js";
 import { mlstmStabiliser } from "./recipes/mlstm.js";
 import { benjaminiHochberg, holm } from "./recipes/p-values.js";
 import { poissonLogLikelihood } from "./recipes/poisson.js";
+import { tearSheet } from "./recipes/tear-sheet.js";
 
 const float64 = (values: number[], shape?: number[]): Tensor => tensor(values, { dtype: "float64", shape });
 const bfloat16 = (values: number[]): Tensor => tensor(values, { dtype: "bfloat16" });
 
 const p = tensor([0.5, 0.5, 0, 0]);
 const pValues = float64([1e-300, 0.01, 0.012, 0.6]);
+const closes = [100, 101, 99, Number.NaN, 104, 103, 90, 95, 96, 110, 108];
+const index = [50, 51, 50, 50, 52, 51, 48, 49, 50, 53, 52];
 const market = { spot: 100, rate: 0.05, volatility: 0.2, years: 1 };
 
 const RECIPES: Readonly<Record<string, Record<string, Tensor>>> = {
@@ -28,6 +34,14 @@ const RECIPES: Readonly<Record<string, Record<string, Tensor>>> = {
   lookback: { price: lookbackPut(float64([1, -1, -0.5, 0.5], [2, 2]), market) },
   poisson: { logLikelihood: poissonLogLikelihood(float64([0, 2, 30]), float64([0, 1.5, 28])) },
   mlstm: { stabiliser: mlstmStabiliser(bfloat16([2, -1, 0.5, 3]), bfloat16([1, 0, 4, -2])) },
+  "tear-sheet": tearSheet(float64(closes, [closes.length, 1]), float64(index, [index.length, 1]), 5),
+  "drawdown-from-returns": { drawdown: drawdownFromReturns(float64([-0.1, 0.05, 0.2, -0.25])) },
+  bollinger: { sharpe: bollingerSharpe(float64(closes), 0, 3, 1) },
+  indicators: { rsi: rsi(float64(closes), 3), ...macd(float64(closes)) },
+  "discounted-returns": {
+    returns: discountedReturns(tensor([1, 0, 2, 4]), tensor([false, true, false, true]), 0.5),
+  },
+  "monte-carlo": { price: simulatedLookbackPut(4096, 12, 1, market) },
 };
 
 const asked = process.argv.slice(2);

@@ -1,17 +1,25 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { createExecutor, tensor } from "opfuse";
+import { createExecutor, slice, tensor } from "opfuse";
+import { readTensor } from "opfuse/io";
 import { afterAll, describe, expect, test } from "vitest";
 import { CPU_ENGINES } from "../../test/support/programs.js";
 import { averagePrecision } from "../src/recipes/average-precision.js";
+import { bollingerSharpe } from "../src/recipes/bollinger.js";
+import { discountedReturns } from "../src/recipes/discounted-returns.js";
 import { entropy, klDivergence } from "../src/recipes/divergence.js";
-import { maximumDrawdown } from "../src/recipes/drawdown.js";
+import { drawdownFromReturns, maximumDrawdown } from "../src/recipes/drawdown.js";
+import { macd, rsi } from "../src/recipes/indicators.js";
 import { forwardFill, packedPositions } from "../src/recipes/last-marked.js";
-import { lookbackPut } from "../src/recipes/lookback.js";
+import { lookbackPut, simulatedLookbackPut } from "../src/recipes/lookback.js";
 import { mlstmStabiliser } from "../src/recipes/mlstm.js";
 import { benjaminiHochberg, holm } from "../src/recipes/p-values.js";
 import { lgamma, poissonLogLikelihood } from "../src/recipes/poisson.js";
+import { tearSheet } from "../src/recipes/tear-sheet.js";
 import fixtures from "./fixtures/recipes.json" with { type: "json" };
+
+const MARKET = { spot: 100, rate: 0.05, volatility: 0.3, years: 2 };
+const table = await readTensor(fileURLToPath(new URL("fixtures/prices.csv", import.meta.url)));
 
 const RECIPES = {
   drawdown: ({ prices }) => maximumDrawdown(prices),
@@ -19,18 +27,28 @@ const RECIPES = {
   "p-values": ({ p }) => ({ holm: holm(p), bh: benjaminiHochberg(p) }),
   "average-precision": ({ correct }) => ({ precision: averagePrecision(correct, 30) }),
   "last-marked": ({ x, starts }) => ({ filled: forwardFill(x), positions: packedPositions(starts) }),
-  lookback: ({ draws }) => ({
-    price: lookbackPut(draws, { spot: 100, rate: 0.05, volatility: 0.3, years: 2 }),
-  }),
+  lookback: ({ draws }) => ({ price: lookbackPut(draws, MARKET) }),
   poisson: ({ counts, rates, x }) => ({
     logLikelihood: poissonLogLikelihood(counts, rates),
     lgamma: lgamma(x),
   }),
   mlstm: ({ i, f }) => ({ stabiliser: mlstmStabiliser(i, f) }),
+  "tear-sheet": () => tearSheet(slice(table, 1, { stop: 3 }), slice(table, 1, { start: 3 }), 10),
+  "drawdown-from-returns": ({ returns }) => ({ drawdown: drawdownFromReturns(returns) }),
+  bollinger: ({ prices }) => ({ sharpe: bollingerSharpe(prices, 0) }),
+  indicators: ({ prices }) => ({ rsi: rsi(prices), ...macd(prices) }),
+  "discounted-returns": ({ rewards, done }) => ({ returns: discountedReturns(rewards, done, 0.99) }),
+  "monte-carlo": () => ({ price: simulatedLookbackPut(2 ** 13, 12, 7, MARKET) }),
 };
 
 /** Relative, so that it means something at 1e-300. Every other dtype, bfloat16 included, must match exactly. */
 const TOLERANCES = { float64: 1e-12, float32: 1e-6 };
+const OWN_TOLERANCES = {
+  // MACD subtracts averages that agree to five digits, in pandas too.
+  indicators: 1e-10,
+  // Four standard errors.
+  "monte-carlo": 0.04,
+};
 
 const numbersOf = ({ elements }) => elements.split(" ").map(Number);
 
@@ -53,7 +71,7 @@ describe.each(["reference", ...CPU_ENGINES.map((engine) => `cpu:${engine}`)])("o
       expect({ dtype, shape }, key).toEqual({ dtype: expected.dtype, shape: expected.shape });
       const wanted = numbersOf(expected);
       const snapped = [results[key].toArray()].flat(Infinity).map((value, at) => {
-        const isClose = Math.abs(value / wanted[at] - 1) <= (TOLERANCES[dtype] ?? 0);
+        const isClose = Math.abs(value / wanted[at] - 1) <= (OWN_TOLERANCES[name] ?? TOLERANCES[dtype] ?? 0);
         return isClose ? wanted[at] : value;
       });
       expect(snapped, key).toEqual(wanted);

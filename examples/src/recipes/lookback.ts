@@ -1,4 +1,4 @@
-import { add, amax, cumsum, exp, maximum, mean, mul, sub, sum, type Tensor } from "opfuse";
+import { add, amax, cumsum, exp, maximum, mean, mul, randn, sub, sum, type Tensor } from "opfuse";
 
 export interface Market {
   spot: number;
@@ -14,4 +14,9 @@ export function lookbackPut(draws: Tensor, { spot, rate, volatility, years }: Ma
   const highest = exp(maximum(amax(cumsum(logReturns, 1), 1), 0));
   const last = exp(sum(logReturns, 1));
   return mul(spot * Math.exp(-rate * years), mean(sub(highest, last)));
+}
+
+/** The same from draws that are made as they are needed, and never stored. */
+export function simulatedLookbackPut(paths: number, steps: number, seed: number, market: Market): Tensor {
+  return lookbackPut(randn([paths, steps], { seed }), market);
 }
