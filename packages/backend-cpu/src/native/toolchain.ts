@@ -46,7 +46,12 @@ function openKernel(runtime: Runtime, path: string): LoadedKernel {
   throw new Error(`${path} holds no kernel.`);
 }
 
-async function probe(compiler: Compiler, cache: LibraryCache, runtime: Runtime): Promise<Probed> {
+async function probe(
+  compiler: Compiler,
+  cache: LibraryCache,
+  loadRuntime: (path: string) => Runtime,
+): Promise<Probed> {
+  const runtime = await cache.load(compiler, RUNTIME_SOURCE, RUNTIME_FLAGS, loadRuntime);
   const refusals: string[] = [];
   for (let isa: IsaName = ISA_NAMES[runtime.isa()]; ; ) {
     try {
@@ -89,13 +94,7 @@ export class Toolchain {
       for (const flags of compilerFlags ? [compilerFlags] : defaults) {
         try {
           const compiler = new Compiler(command, flags);
-          const found =
-            probed.get(compiler.identity) ??
-            (await probe(
-              compiler,
-              cache,
-              await cache.load(compiler, RUNTIME_SOURCE, RUNTIME_FLAGS, loadRuntime),
-            ));
+          const found = probed.get(compiler.identity) ?? (await probe(compiler, cache, loadRuntime));
           probed.set(compiler.identity, found);
           const passedOver = [...failures].map(
             ([failure, attempt]) => `cpu:native does not use ${attempt}: ${failure}`,
