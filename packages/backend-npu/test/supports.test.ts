@@ -4,6 +4,7 @@ import { type Attrs, type Op, type Tensor, tensor } from "@opfuse/core";
 import { createOp } from "@opfuse/core/internal";
 import {
   add,
+  allclose,
   amax,
   bitwiseXor,
   cummax,
@@ -83,6 +84,11 @@ test.each<[string, Tensor, unknown[]]>([
 test.each<[string, Tensor, unknown[]]>([
   ["shift", shift(x, 0, 1), [Number.NaN, 1, 2]],
   ["softmax", softmax(tensor([-1e9, -1e9]), 0), [0.5, 0.5]],
+  [
+    "allclose of large integers",
+    allclose(int32(20_000_001), int32(20_000_000), { rtol: 0, atol: 0 }),
+    [false],
+  ],
   ["floor", floor(tensor([-1.5, 2.5])), [-2, 2]],
 ])("%s runs on the card, from its parts", async (_, graph, expected) => {
   install(WITHOUT_COMPILER);

@@ -1,7 +1,7 @@
 // Compiles Ascend C with aclrtc, and keeps the results loaded on the card.
 import { OpfuseError } from "@opfuse/core";
+import { LRUCache } from "@opfuse/core/internal";
 import koffi from "koffi";
-import { LRUCache } from "lru-cache";
 import { type Handle, LOAD_OPTION_MAGIC, MAGIC_AICORE } from "./abi.js";
 import type { Cann } from "./libraries.js";
 import type { Resource, Stream } from "./stream.js";
