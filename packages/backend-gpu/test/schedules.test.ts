@@ -1,4 +1,4 @@
-// Each way of dealing work out to threads, and of splitting it to fit a device's limits.
+// Each way of dividing a sweep into tasks, and of splitting it to fit a device's limits.
 import { reference } from "@opfuse/backend-reference";
 import { tensor } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
@@ -34,6 +34,17 @@ function chain(x, dim, dims = dim, reverse = false) {
   return [cast(first, "int8"), indices, sum(values, dims, { dtype: "int32" })];
 }
 
+/** For each kernel, what its passes are for, and the tiling of the last that makes the group's own results. */
+function schedulesOf(executor, tensors) {
+  return executor.explain(tensors).kernels.map(({ source }) => {
+    const passes = [...source.matchAll(/^\/\/ Pass \d+, ([a-z ]+): (.*)$/gm)];
+    return {
+      passes: passes.map(([, purpose]) => purpose).join(", "),
+      sweep: passes.findLast(([, purpose]) => purpose === "sweep")[2],
+    };
+  });
+}
+
 describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu:webgpu", () => {
   const LIMITS = { maxStorageBufferBindingSize: 16_384, maxComputeWorkgroupsPerDimension: 7 };
   let oracle: Executor;
@@ -41,6 +52,7 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
   let cramped: Executor;
   let largestBinding = 0;
   let widestDispatch = 0;
+  let boundGroups = 0;
 
   beforeAll(async () => {
     const device = await deviceWith({
@@ -49,6 +61,7 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
         const sizes = descriptor.entries
           .slice(1)
           .map(({ resource }) => resource.size ?? resource.buffer.size);
+        boundGroups++;
         largestBinding = Math.max(largestBinding, ...sizes);
         return real.createBindGroup(descriptor);
       },
@@ -81,27 +94,54 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
     expect(firstWrong).toEqual(tensors.map(() => -1));
   }
 
+  const SPLIT_SCANS = "scan totals, scan carries, scan totals, scan carries, sweep, join";
+  const VEC4 = "vec4 for input 0 and output 0 and output 1";
+
   test.each([
-    ["many rows", [37, 1500], 1, 1, false],
-    ["short rows that share a workgroup", [301, 50], 1, [0, 1], true],
-    ["skinny rows", [9001, 3], 1, [0, 1], false],
-    ["one long row", [70_001], 0, 0, true],
-    ["a leading axis", [1001, 70], 0, 0, false],
-    ["a narrow leading axis", [20_001, 3], 0, [0, 1], false],
-    ["skinny rows of whole quads", [3001, 12], 1, 1, false],
-    ["one long row of whole quads", [70_004], 0, 0, false],
-    ["a middle axis", [5, 300, 33], 1, [0, 1], true],
-  ])("runs a user's scan, cummax and sum as one kernel over %s", async (_, shape, dim, dims, reverse) => {
-    const tensors = chain(integers(shape), dim, dims, reverse);
-    expect(roomy.explain(tensors).kernels).toHaveLength(1);
-    await expectExact(roomy, tensors);
-  });
+    ["many rows", [[37, 1500], 1], "sweep", `37 tasks of 128 lanes over 1500 elements, ${VEC4}`],
+    [
+      "short rows that share a workgroup",
+      [[301, 50], 1, [0, 1], true],
+      "sweep, join",
+      "51 tasks of 8 lanes over 6 x 50 elements",
+    ],
+    ["skinny rows", [[9001, 3], 1, [0, 1]], "sweep, join", "819 tasks of 1 lane over 11 x 3 elements"],
+    ["one long row", [[70_001], 0, 0, true], SPLIT_SCANS, "18 tasks of 128 lanes over 4096 elements"],
+    ["a leading axis", [[1001, 70], 0], SPLIT_SCANS, "2240 tasks of 1 lane over 32 elements"],
+    [
+      "a narrow leading axis",
+      [[20_001, 3], 0, [0, 1]],
+      SPLIT_SCANS,
+      "60 tasks of 32 lanes over 1024 elements",
+    ],
+    [
+      "skinny rows of whole vec4s",
+      [[3001, 12], 1],
+      "sweep",
+      `3001 tasks of 1 lane over 12 elements, ${VEC4}`,
+    ],
+    [
+      "one long row of whole vec4s",
+      [[70_004], 0],
+      SPLIT_SCANS,
+      `18 tasks of 128 lanes over 4096 elements, ${VEC4}`,
+    ],
+    ["a middle axis", [[5, 300, 33], 1, [0, 1], true], SPLIT_SCANS, "1650 tasks of 1 lane over 32 elements"],
+  ])(
+    "runs a user's scan, cummax and sum as one kernel over %s",
+    async (_, [shape, ...axes], passes, sweep) => {
+      const tensors = chain(integers(shape), ...axes);
+      expect(schedulesOf(roomy, tensors)).toEqual([{ passes, sweep }]);
+      await expectExact(roomy, tensors);
+    },
+  );
 
   test("scans without workgroup memory when the states do not fit there", async () => {
     const device = await deviceWith({ limits: { maxComputeWorkgroupStorageSize: 1024 } });
     await using executor = await createExecutor({ backend: gpu({ device }) });
     const scanned = recurrence(integers([2, 3000]), 1);
-    expect(roomy.explain(scanned).kernels[0].source).toContain("var<workgroup>");
+    expect(schedulesOf(roomy, scanned)[0].sweep).toBe("2 tasks of 128 lanes over 3000 elements");
+    expect(schedulesOf(executor, scanned)[0].sweep).toBe("188 tasks of 1 lane over 32 elements");
     expect(executor.explain(scanned).kernels[0].source).not.toContain("var<workgroup>");
     await expectExact(executor, [scanned]);
   });
@@ -113,20 +153,19 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
     const plan = roomy.explain(ops.equal(cummax(mul(ops.exp(a), ops.xlogy(p, q)), -1).values, ref));
     expect(plan).toMatchObject({ workspaceBytes: 0, kernels: [{ bytesRead: 4 * 2 ** 26, bytesWritten: 1 }] });
     const loads = plan.kernels[0].source
-      .split("// The next pass.")
+      .split(/^(?=\/\/ Pass)/m)
       .map((pass) => pass.match(/\binput\d\[/g)?.sort());
-    // A thread's run is two quads.
+    // A lane's part of a tile is two vec4s.
     expect(loads).toEqual([[0, 0, 1, 1, 2, 2, 3, 3].map((n) => `input${n}[`), undefined]);
   });
 
   test.each(["int8", "uint8", "int16", "bfloat16", "uint32", "int64"])(
-    "moves %s in quads where rows are aligned, and beside them singly where they are not",
+    "moves %s in vec4s where rows are aligned, and beside them singly where they are not",
     async (dtype) => {
       const x = await oracle.evaluate(cast(add(integers([2800, 24]), -1000), dtype));
       const [aligned, offset] = [4, 1].map((start) => slice(x, 1, { start, stop: start + 12 }));
       const larger = maximum(aligned, offset);
-      const { source } = roomy.explain(larger).kernels[0];
-      expect(source.match(/\w+(?=\[\(at_\w+ \+ first)/g)).toEqual(["input0", "output0"]);
+      expect(schedulesOf(roomy, larger)[0].sweep).toMatch(/, vec4 for input 0 and output 0$/);
       await expectExact(roomy, [larger, concat([aligned, offset, slice(x, 1, { stop: 4 })], 1)]);
     },
   );
@@ -152,13 +191,16 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
         ),
       ],
     ],
-    ["a scan in quads", () => [recurrence(integers([4, 10_004]), 1)]],
+    ["a scan in vec4s", () => [recurrence(integers([4, 10_004]), 1)]],
     ["a long scan", () => [recurrence(integers([30_001]), 0, { reverse: true })]],
     ["a scan whose every step leaves the binding", () => [cumsum(integers([5, 5000]), 0)]],
     ["a reduction over two axes", () => [sum(integers([40, 3, 700]), [0, 2])]],
     ["a gather", () => [gather(integers([20_000]), 0, integers([5000], 20_000))]],
   ])("splits %s to fit the limits on binding size and workgroups", async (_, make) => {
+    boundGroups = 0;
     await expectExact(cramped, make());
+    const passes = schedulesOf(cramped, make()).flatMap(({ passes }) => passes.split(", "));
+    expect(boundGroups).toBeGreaterThan(passes.length);
     expect(largestBinding).toBeLessThanOrEqual(LIMITS.maxStorageBufferBindingSize);
     expect(widestDispatch).toBeLessThanOrEqual(LIMITS.maxComputeWorkgroupsPerDimension);
   });

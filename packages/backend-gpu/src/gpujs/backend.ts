@@ -4,7 +4,7 @@ import { infoOf, TOTAL_BYTES } from "../info.js";
 import type { GpuOptions } from "../options.js";
 import { type Argument, openDriver } from "./drivers.js";
 import { type Call, checkAddressable, placeCall, planCalls } from "./plan.js";
-import { type Cells, Runner } from "./runner.js";
+import { type DeviceArray, Runner } from "./runner.js";
 import { canCompute, MAX_ELEMENTS } from "./target.js";
 
 /** Constants and strides are uniforms, and WebGL2 promises room for only so many. */
@@ -12,14 +12,14 @@ const MAX_COST = 64;
 const MAX_OPERANDS = 6;
 
 /** Holds whatever was last put in it: gpu.js allocates each result itself. */
-class Holder {
-  cells: Cells | undefined;
+class GpuJsBuffer {
+  array: DeviceArray | undefined;
   /** What gpu.js cannot hold exactly, and so no kernel reads, stays on the host. */
   host: TypedArray | undefined;
 
-  set(cells?: Cells, host?: TypedArray): void {
-    this.cells?.release();
-    [this.cells, this.host] = [cells, host];
+  set(array?: DeviceArray, host?: TypedArray): void {
+    this.array?.release();
+    [this.array, this.host] = [array, host];
   }
 }
 
@@ -27,13 +27,13 @@ async function run(
   runner: Runner,
   group: Group,
   calls: readonly Call[],
-  launch: Launch<Holder>,
+  launch: Launch<GpuJsBuffer>,
 ): Promise<void> {
-  const made = new Map<string, Cells>();
+  const made = new Map<string, DeviceArray>();
   const given = new Map<string, Argument | undefined>([
     ["infinity", Infinity],
     ...launch.scalars.map((value, n) => [`scalar${n}`, Number(value)] as const),
-    ...launch.inputs.map(({ cells }, n) => [`input${n}`, cells?.handle] as const),
+    ...launch.inputs.map(({ array }, n) => [`input${n}`, array?.handle] as const),
   ]);
 
   async function call({
@@ -47,18 +47,18 @@ async function run(
       const value = constants[name] ?? args[name] ?? name;
       return typeof value === "number" ? value : ((made.get(value)?.handle ?? given.get(value)) as Argument);
     });
-    const cells = await runner.run(source, length, values);
+    const array = await runner.run(source, length, values);
     made.get(result)?.release();
-    made.set(result, cells);
+    made.set(result, array);
   }
 
   try {
     for (const each of calls) await call(each);
     for (const [n, operand] of group.outputs.entries()) {
-      const [holder, name] = [launch.outputs[n], `output${n}`];
-      const part = made.get(name) as Cells;
-      const before = holder.cells ?? part;
-      // Only a copy can be a part of a concat, whose other parts may be in the holder already.
+      const [buffer, name] = [launch.outputs[n], `output${n}`];
+      const part = made.get(name) as DeviceArray;
+      const before = buffer.array ?? part;
+      // Only a copy can be a part of a concat, whose other parts may be in the buffer already.
       const isCopy = group.nodes.some(
         ({ op, outputs }) => op.primitive === "copy" && outputs[0] === operand.value,
       );
@@ -67,11 +67,11 @@ async function run(
         given.set("part", part.handle).set("before", before.handle);
         await call({ ...placeCall(operand, before.length), result: name });
       }
-      holder.set(made.get(name));
+      buffer.set(made.get(name));
       made.delete(name);
     }
   } finally {
-    for (const cells of made.values()) cells.release();
+    for (const array of made.values()) array.release();
   }
 }
 
@@ -82,11 +82,11 @@ function arraysRead(node: Node): number {
   return Math.max(node.inputs.filter(({ scalar }) => !scalar).length, parts) + parts;
 }
 
-export async function openGpuJs(options: GpuOptions): Promise<Backend<Holder>> {
+export async function openGpuJs(options: GpuOptions): Promise<Backend<GpuJsBuffer>> {
   const driver = await openDriver(options);
   const runner = new Runner(driver);
 
-  function compile(group: Group): Kernel<Holder> {
+  function compile(group: Group): Kernel<GpuJsBuffer> {
     checkAddressable(group);
     let planned: Call[] | undefined;
     const calls = (): Call[] => (planned ??= planCalls(group));
@@ -105,17 +105,17 @@ export async function openGpuJs(options: GpuOptions): Promise<Backend<Holder>> {
     supports: (node) => canCompute(node) && arraysRead(node) <= driver.arrays,
     standsAlone: ({ op }) => (op.kind === "scan" ? "gpu.js scans in several kernels" : undefined),
     compile,
-    allocate: () => new Holder(),
-    free: (holder) => holder.set(),
-    async write(holder, data) {
+    allocate: () => new GpuJsBuffer(),
+    free: (buffer) => buffer.set(),
+    async write(buffer, data) {
       const isReadable = ["Float32Array", "Uint8Array"].includes(typedArrayName(data) as string);
-      const cells = isReadable
+      const array = isReadable
         ? await runner.upload(new Float32Array(data.subarray(0, MAX_ELEMENTS) as Uint8Array))
         : undefined;
-      holder.set(cells, cells?.length === data.length ? undefined : data.slice());
+      buffer.set(array, array?.length === data.length ? undefined : data.slice());
     },
-    async read({ cells, host }, data) {
-      const values = host ?? (await driver.checked(() => (cells as Cells).handle.toArray()));
+    async read({ array, host }, data) {
+      const values = host ?? (await driver.checked(() => (array as DeviceArray).handle.toArray()));
       copyArray(data, values.subarray(0, data.length));
     },
     async synchronize() {

@@ -3,7 +3,7 @@
 import type { Access, Expr, Geometry, SweepFold } from "@opfuse/codegen/internal";
 import { type KernelText, type Names, Writer } from "./writer.js";
 
-/** Each cell of a scan goes over its block up to itself, so small blocks keep the work near linear. */
+/** Each thread of a scan goes over its block up to itself, so small blocks keep the work near linear. */
 export const BLOCK = 8;
 
 /** Some of a geometry's axes, by number. A kernel depends on which they are, but not on their sizes. */
@@ -73,8 +73,8 @@ export function mapKernel(value: Expr, axes: Axes): KernelText {
 /** Puts a part of a concat among the parts that are already there. Outermost axes have the longest strides. */
 export function placeKernel(rank: number): KernelText {
   const w = new Writer();
-  const cell = w.define("this.thread.x");
-  let [rest, index] = [w.define(`${cell} - ${w.parameter("offset")}`), w.parameter("zero")];
+  const place = w.define("this.thread.x");
+  let [rest, index] = [w.define(`${place} - ${w.parameter("offset")}`), w.parameter("zero")];
   const inside = [`${rest} >= 0`];
   for (let axis = 0; axis < rank; axis++) {
     const [at, remainder] = w.divide(rest, w.parameter(`stride${axis}`));
@@ -82,14 +82,14 @@ export function placeKernel(rank: number): KernelText {
     [rest, index] = [remainder, w.define(`${index} * size${axis} + ${at}`)];
   }
   w.line(`if (${[...inside, `${rest} === 0`].join(" && ")}) return ${w.parameter("part")}[${index}];`);
-  return w.finish(`${w.parameter("before")}[${cell}]`);
+  return w.finish(`${w.parameter("before")}[${place}]`);
 }
 
 export interface Level {
   readonly fold: SweepFold;
   /** At the first level, items are the sweep's elements; above it, they are the states in `item0` and so on. */
   readonly source?: { readonly kept: Axes; readonly folded: Axes };
-  /** Whether a cell is an item with all before it, or the total of a block. */
+  /** Whether a thread gives an item with all before it, or the total of a block. */
   readonly scans: boolean;
   /** Whether blocks after the first start from the scanned totals in `carry0` and so on. */
   readonly carries: boolean;
@@ -97,26 +97,26 @@ export interface Level {
   readonly results?: readonly Expr[];
 }
 
-/** Cells, items and carries all lie as (outer, position, inner). */
+/** Results, items and carries all lie as (outer, position, inner). */
 export function levelKernel({ fold, source, scans, carries, results }: Level): KernelText {
   const w = new Writer();
-  const [inner, cells, items, blocks] = ["inner", "cells", "items", "blocks"].map((name) =>
+  const [inner, perRow, items, blocks] = ["inner", "perRow", "items", "blocks"].map((name) =>
     w.parameter(name),
   );
-  const [row, across] = w.divide(w.define("this.thread.x"), inner);
-  const [outer, cell] = w.divide(row, cells);
+  const [rest, across] = w.divide(w.define("this.thread.x"), inner);
+  const [outer, place] = w.divide(rest, perRow);
   const position = scans
-    ? w.define(`${w.parameter("reversed")} > 0.5 ? ${cells} - 1 - ${cell} : ${cell}`)
-    : cell;
-  const block = scans ? w.define(`Math.floor(${position} * ${1 / BLOCK})`) : cell;
+    ? w.define(`${w.parameter("reversed")} > 0.5 ? ${perRow} - 1 - ${place} : ${place}`)
+    : place;
+  const block = scans ? w.define(`Math.floor(${position} * ${1 / BLOCK})`) : place;
   const end = w.define(scans ? `${position} + 1` : items);
-  const line = new Reader(w).at(w.define(`${outer} * ${inner} + ${across}`), source?.kept ?? []);
+  const row = new Reader(w).at(w.define(`${outer} * ${inner} + ${across}`), source?.kept ?? []);
 
   const load = (array: string, length: string, at: string): string[] => {
     const index = w.define(`(${outer} * ${length} + ${at}) * ${inner} + ${across}`);
     return fold.outcome.map((_, part) => `${w.parameter(array + part)}[${index}]`);
   };
-  const state = fold.identity.map((part) => w.define(line.valueOf(part), "let"));
+  const state = fold.identity.map((part) => w.define(row.valueOf(part), "let"));
   const assign = (values: readonly string[]): void => {
     for (const [part, name] of state.entries()) w.line(`${name} = ${values[part]};`);
   };
@@ -131,7 +131,7 @@ export function levelKernel({ fold, source, scans, carries, results }: Level): K
   w.line(`for (let k = 0; k < ${BLOCK}; k++) {`);
   const at = w.define(`${block} * ${BLOCK} + k`);
   w.line(`if (${at} >= ${end}) break;`);
-  absorb(source ? fold.element.map(line.at(at, source.folded).valueOf) : load("item", items, at));
+  absorb(source ? fold.element.map(row.at(at, source.folded).valueOf) : load("item", items, at));
   w.line("}");
 
   const values = results?.map(new Reader(w).bind(fold.outcome, state).valueOf) ?? state;

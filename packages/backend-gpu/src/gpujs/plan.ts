@@ -46,10 +46,10 @@ export function planCalls(group: Group): Call[] {
     const renamed = (parameter: string, name: string): [string, string][] =>
       parts(parameter).map((key, part) => [key, name + part]);
 
-    // Recurses once for each factor of BLOCK in the length of a line.
+    // Recurses once for each factor of BLOCK in the length of a row.
     function planLevel(level: number, items: number, results: readonly string[], finishes: boolean): void {
       const blocks = Math.ceil(items / BLOCK);
-      const add = (names: readonly string[], cells: number, kind: Omit<Level, "fold">): void => {
+      const add = (names: readonly string[], perRow: number, kind: Omit<Level, "fold">): void => {
         const kernel = levelKernel({ ...kind, fold, source: level === 0 ? source : undefined });
         const arrays = Object.fromEntries([
           ...renamed("item", `totals${level}_`),
@@ -57,8 +57,8 @@ export function planCalls(group: Group): Call[] {
         ]);
         const reversed = Number(finishes && group.nodes[0].attrs.reverse === true);
         for (const [wanted, result] of names.entries()) {
-          const args = { ...shared, ...arrays, inner, cells, items, blocks, reversed, wanted };
-          calls.push({ kernel, result, length: sizeAlong(kept) * cells, args });
+          const args = { ...shared, ...arrays, inner, perRow, items, blocks, reversed, wanted };
+          calls.push({ kernel, result, length: sizeAlong(kept) * perRow, args });
         }
       };
       if (blocks > 1) {
@@ -98,7 +98,7 @@ export function planCalls(group: Group): Call[] {
   return calls;
 }
 
-/** Joins the array `part`, which is the operand's, with the array `before`, of `length` cells. */
+/** Joins the array `part`, which is the operand's, with the array `before`, of `length` elements. */
 export function placeCall(operand: Operand, length: number): Call {
   const axes = operand.value.shape.flatMap((size, axis) =>
     size > 1 ? [{ size, stride: operand.strides[axis] }] : [],

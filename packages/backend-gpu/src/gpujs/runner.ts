@@ -4,8 +4,8 @@ import { LRUCache } from "lru-cache";
 import { type Argument, type Driver, type GpuJsKernel, type Handle, OF_TWO_NUMBERS } from "./drivers.js";
 
 const MAX_KERNELS = 256;
-/** A kernel holds on to its last result, so after one longer than this it is run again for a single cell. */
-const KEPT_CELLS = 2 ** 18;
+/** A kernel holds on to its last result, so after one longer than this it is run again for a single element. */
+const KEPT_ELEMENTS = 2 ** 18;
 
 /** Exact up to 2^24, though a division may be 2.5 ULP out: the first guess is never too high, and is then mended. */
 const QUOTIENT = `function quotient(a, n) {
@@ -16,7 +16,7 @@ const QUOTIENT = `function quotient(a, n) {
 }`;
 
 /** Destroying a kernel deletes its results, so it lasts while it is cached or any of them is in use. */
-class Built {
+class SharedKernel {
   #holders = 1;
 
   constructor(readonly kernel: GpuJsKernel) {}
@@ -31,11 +31,11 @@ class Built {
 }
 
 /** An array of floats on the device. */
-export class Cells {
+export class DeviceArray {
   constructor(
     readonly handle: Handle,
     readonly length: number,
-    private readonly maker: Built,
+    private readonly maker: SharedKernel,
   ) {
     maker.hold();
   }
@@ -54,27 +54,30 @@ const typeOf = (arg: Argument): string =>
   typeof arg === "number" ? "Float" : arg instanceof Float32Array ? "Array" : arg.type;
 
 export class Runner {
-  readonly #kernels = new LRUCache<string, Built>({ max: MAX_KERNELS, dispose: (built) => built.release() });
+  readonly #kernels = new LRUCache<string, SharedKernel>({
+    max: MAX_KERNELS,
+    dispose: (built) => built.release(),
+  });
 
   constructor(private readonly driver: Driver) {
     driver.gpu.addFunction(QUOTIENT, OF_TWO_NUMBERS);
   }
 
-  upload(data: Float32Array): Promise<Cells> {
+  upload(data: Float32Array): Promise<DeviceArray> {
     return this.#launch("function (data) { return data[this.thread.x]; }", data.length, [data]);
   }
 
-  async run(source: string, length: number, args: readonly Argument[]): Promise<Cells> {
-    const cells = await this.#launch(source, length, args);
-    if (length > KEPT_CELLS) (await this.#launch(source, 1, args)).release();
-    return cells;
+  async run(source: string, length: number, args: readonly Argument[]): Promise<DeviceArray> {
+    const array = await this.#launch(source, length, args);
+    if (length > KEPT_ELEMENTS) (await this.#launch(source, 1, args)).release();
+    return array;
   }
 
   dispose(): void {
     this.#kernels.clear();
   }
 
-  async #launch(source: string, length: number, args: readonly Argument[]): Promise<Cells> {
+  async #launch(source: string, length: number, args: readonly Argument[]): Promise<DeviceArray> {
     const built = this.#kernels.get(source) ?? (await this.#build(source, args));
     const { kernel } = built;
     const running = this.driver.checked(() => {
@@ -84,7 +87,7 @@ export class Runner {
       return kernel(...args);
     });
     try {
-      return new Cells(await running, length, built);
+      return new DeviceArray(await running, length, built);
     } catch (error) {
       // The kernel would go on using a buffer that failed to be allocated.
       this.#kernels.delete(source);
@@ -92,7 +95,7 @@ export class Runner {
     }
   }
 
-  async #build(source: string, args: readonly Argument[]): Promise<Built> {
+  async #build(source: string, args: readonly Argument[]): Promise<SharedKernel> {
     const kernel = this.driver.gpu.createKernel(source, {
       output: [1],
       argumentTypes: args.map(typeOf),
@@ -107,7 +110,7 @@ export class Runner {
       onRequestFallback: refuseCpu,
     });
     await this.driver.checked(() => this.driver.build(kernel, args));
-    const built = new Built(kernel);
+    const built = new SharedKernel(kernel);
     this.#kernels.set(source, built);
     return built;
   }

@@ -3,8 +3,8 @@ import type { Builder, Expr, Target } from "@opfuse/codegen/internal";
 import type { Node, Primitive, Value } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
 import { xlogy } from "@opfuse/ops";
+import { type Constituent, constituentsOf } from "../constituents.js";
 import { expMendedNearZero, logOrSpecial, series, xlogyWith } from "../special-values.js";
-import { type Step, stepsWithin } from "../steps-within.js";
 
 /** Every whole number up to this is a float32. */
 export const MAX_ELEMENTS = 2 ** 24;
@@ -12,13 +12,13 @@ export const MAX_ELEMENTS = 2 ** 24;
 /** These cannot take an index out of that range. */
 const SELECTIONS: readonly (Primitive | undefined)[] = ["where", "copy", "full", "maximum", "minimum"];
 
-const isNative = ({ dtype }: Value | Step): boolean => dtype === "float32" || dtype === "bool";
+const isNative = ({ dtype }: Value | Constituent): boolean => dtype === "float32" || dtype === "bool";
 
-function isExact(step: Step): boolean {
-  if (step.dtype !== "int32") return isNative(step);
-  return "op" in step
-    ? SELECTIONS.includes(step.op.primitive)
-    : Math.abs(Number(step.constant)) <= MAX_ELEMENTS;
+function isExact(part: Constituent): boolean {
+  if (part.dtype !== "int32") return isNative(part);
+  return "op" in part
+    ? SELECTIONS.includes(part.op.primitive)
+    : Math.abs(Number(part.constant)) <= MAX_ELEMENTS;
 }
 
 /** An int32 can come only from a position, since nothing bounds one that arrives as an operand. */
@@ -26,7 +26,7 @@ export function canCompute(node: Node): boolean {
   return (
     ["map", "scan", "reduce", "arange"].includes(node.op.kind) &&
     node.inputs.every(isNative) &&
-    stepsWithin(node).every(isExact) &&
+    constituentsOf(node).every(isExact) &&
     [...node.inputs, ...node.outputs].every(({ shape }) => sizeOf(shape) <= MAX_ELEMENTS)
   );
 }

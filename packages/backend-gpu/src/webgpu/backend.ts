@@ -3,9 +3,8 @@ import { BACKEND_CONTRACT, bytesPerElement, sizeOf } from "@opfuse/core/internal
 import { Device } from "../device.js";
 import { infoOf, TOTAL_BYTES } from "../info.js";
 import type { GpuOptions } from "../options.js";
-import { DeviceBuffer } from "./buffer.js";
+import { ALIGNMENT, DeviceBuffer } from "./buffer.js";
 import { Compiler } from "./compiler.js";
-import { ALIGNMENT } from "./dispatches.js";
 import { Queue } from "./queue.js";
 import { canCompute } from "./target.js";
 
@@ -14,7 +13,7 @@ const OWN_BINDINGS = 2;
 /** Drivers take ever longer over each further statement, and run out of registers. */
 const MAX_COST = 256;
 
-/** Byte offsets are computed in 32 bits, and windows are aligned. */
+/** Byte offsets are computed in 32 bits, and bound ranges are aligned. */
 const usable = (bytes: number): number => Math.floor(Math.min(bytes, 2 ** 32) / ALIGNMENT) * ALIGNMENT;
 
 export async function openWebGpu(options: GpuOptions): Promise<Backend<DeviceBuffer>> {

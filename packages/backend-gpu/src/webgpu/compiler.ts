@@ -1,34 +1,43 @@
 // From groups to kernels. Sweeps, shaders and pipelines are shared by all groups of one structure.
-import { geometryOf, lowerGroup, machineTypeOf, type Sweep } from "@opfuse/codegen/internal";
+import { geometryOf, lowerGroup, machineTypeOf } from "@opfuse/codegen/internal";
 import type { Group, Kernel, Launch } from "@opfuse/core";
 import { structureKey } from "@opfuse/core/internal";
 import { LRUCache } from "lru-cache";
 import type { Device } from "../device.js";
-import { accessesInQuads } from "./alignment.js";
+import { describePass } from "../schedule/describe.js";
+import { mergeFolds } from "../schedule/merge-folds.js";
+import { type Pass, type PassLimits, schedule } from "../schedule/passes.js";
+import { scratchLevel } from "../schedule/scratch.js";
+import { spaceOf } from "../schedule/space.js";
+import type { Sweep } from "../schedule/stage.js";
+import { variantOf } from "../schedule/variant.js";
+import { buildShader } from "../shader/build.js";
+import type { Binding, Shader } from "../shader/ir.js";
 import type { DeviceBuffer } from "./buffer.js";
-import { type Dispatch, dispatchesOf, spreadAxes } from "./dispatches.js";
-import { mergeFolds } from "./merge-folds.js";
-import { type Pass, type PassLimits, schedule } from "./passes.js";
+import { type Dispatch, dispatchesOf } from "./dispatches.js";
 import type { Queue } from "./queue.js";
-import { scratchLevel } from "./scratch.js";
-import { type MemoryAccess, spaceOf } from "./space.js";
 import { TARGET } from "./target.js";
-import { wordsOf } from "./wgsl/scope.js";
-import { type Shader, writeShader } from "./wgsl/shader.js";
+import { printWgsl } from "./wgsl/print.js";
+import { wordsOf } from "./wgsl/types.js";
 
 const MAX_SWEEPS = 512;
 const MAX_SHADERS = 1024;
-/** Shaders come in only these ranks, so that few shapes need a new one. */
-const RANKS = [2, 4, 8];
 
-interface Compiled {
+interface CompiledShader {
   readonly shader: Shader;
+  readonly source: string;
   building?: Promise<void>;
   pipeline?: GPUComputePipeline;
 }
 
-interface Steps {
-  readonly passes: readonly { readonly compiled: Compiled; readonly dispatches: readonly Dispatch[] }[];
+interface CompiledPass {
+  readonly description: string;
+  readonly compiled: CompiledShader;
+  readonly dispatches: readonly Dispatch[];
+}
+
+interface CompiledGroup {
+  readonly passes: readonly CompiledPass[];
   readonly scratchBytes: readonly number[];
 }
 
@@ -40,7 +49,7 @@ function cached<T extends object>(cache: LRUCache<string, T>, key: string, make:
 
 export class Compiler {
   readonly #sweeps = new LRUCache<string, Sweep>({ max: MAX_SWEEPS });
-  readonly #shaders = new LRUCache<string, Compiled>({ max: MAX_SHADERS });
+  readonly #shaders = new LRUCache<string, CompiledShader>({ max: MAX_SHADERS });
 
   constructor(
     private readonly device: Device,
@@ -49,47 +58,48 @@ export class Compiler {
   ) {}
 
   compile(group: Group): Kernel<DeviceBuffer> {
-    let planned: Steps | undefined;
-    const steps = (): Steps => (planned ??= this.#plan(group));
+    let known: CompiledGroup | undefined;
+    const planned = (): CompiledGroup => (known ??= this.#plan(group));
     return {
       get source() {
-        return steps()
-          .passes.map(({ compiled }) => compiled.shader.source)
-          .join("\n\n// The next pass.\n");
+        return planned()
+          .passes.map(
+            ({ description, compiled }, n) => `// Pass ${n + 1}, ${description}\n${compiled.source}`,
+          )
+          .join("\n\n");
       },
       prepare: async () => {
-        await Promise.all(steps().passes.map(({ compiled }) => this.#build(compiled)));
+        await Promise.all(planned().passes.map(({ compiled }) => this.#build(compiled)));
       },
-      run: (launch) => this.#run(group, steps(), launch),
+      run: (launch) => this.#run(group, planned(), launch),
     };
   }
 
-  #plan(group: Group): Steps {
+  #plan(group: Group): CompiledGroup {
     const key = structureKey(group);
-    const sweep = cached(this.#sweeps, key, () => mergeFolds(lowerGroup(group, TARGET)));
-    const geometry = geometryOf(group, sweep);
+    const sweep = cached(this.#sweeps, key, () => {
+      const lowered = lowerGroup(group, TARGET);
+      return { ...lowered, stages: [lowered].map(mergeFolds) };
+    });
+    const geometry = geometryOf(group, sweep as never);
     const { passes, scratchBytes } = schedule(sweep, spaceOf(sweep, geometry), this.limits);
-    const compilePass = (pass: Pass): Steps["passes"][number] => {
-      const { scans, reductions } = pass.program;
-      const rank = RANKS.find((enough) => enough >= spreadAxes(pass).length) as number;
-      const shares = pass.tiling.members > 1 && scans.length + reductions.length > 0;
-      const quads = accessesInQuads(sweep, pass);
-      const compiled = cached(this.#shaders, `${key} ${pass.name} ${rank} ${shares} ${[...quads]}`, () => ({
-        shader: writeShader(pass.program, { rank, shares, quads, scalars: group.scalars.length }),
-      }));
-      return {
-        compiled,
-        dispatches: dispatchesOf(pass, compiled.shader, geometry.gathers, this.limits.bindingBytes),
-      };
+    const compilePass = (pass: Pass): CompiledPass => {
+      const variant = variantOf(sweep, pass);
+      const compiled = cached(this.#shaders, `${key} ${pass.key} ${JSON.stringify(variant)}`, () => {
+        const shader = buildShader(pass, variant, group.scalars.length);
+        return { shader, source: printWgsl(shader) };
+      });
+      const dispatches = dispatchesOf(pass, compiled.shader, geometry, this.limits.bindingBytes);
+      return { description: describePass(pass, variant), compiled, dispatches };
     };
     return { passes: passes.map(compilePass), scratchBytes };
   }
 
-  #build(compiled: Compiled): Promise<void> {
+  #build(compiled: CompiledShader): Promise<void> {
     const { gpu } = this.device;
     compiled.building ??= this.device
       .checked(async () => {
-        const module = gpu.createShaderModule({ code: compiled.shader.source });
+        const module = gpu.createShaderModule({ code: compiled.source });
         compiled.pipeline = await gpu.createComputePipelineAsync({ layout: "auto", compute: { module } });
       })
       .catch((error: unknown) => {
@@ -101,21 +111,18 @@ export class Compiler {
 
   #run(
     group: Group,
-    { passes, scratchBytes }: Steps,
+    { passes, scratchBytes }: CompiledGroup,
     { inputs, outputs, scalars }: Launch<DeviceBuffer>,
   ): void {
     const numbers = group.scalars.map(({ dtype }, index) => wordsOf(scalars[index], machineTypeOf(dtype)));
-    const bufferOf = (access: MemoryAccess): DeviceBuffer => {
+    const bufferOf = ({ accesses: [access] }: Binding): DeviceBuffer => {
       const level = scratchLevel(access);
       if (level !== undefined) return this.queue.working(`scratch ${level}`, scratchBytes[level]);
       return (access.kind === "output" ? outputs : inputs)[access.operand];
     };
     for (const { compiled, dispatches } of passes) {
       const { bindings, gathers } = compiled.shader;
-      const [pipeline, buffers] = [
-        compiled.pipeline as GPUComputePipeline,
-        bindings.map(([access]) => bufferOf(access)),
-      ];
+      const [pipeline, buffers] = [compiled.pipeline as GPUComputePipeline, bindings.map(bufferOf)];
       for (const dispatch of dispatches) {
         const parameters = dispatch.parameters.slice();
         for (const [index, words] of numbers.entries()) parameters.set(words, 2 * index);

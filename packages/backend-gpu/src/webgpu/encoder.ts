@@ -1,8 +1,8 @@
 // Commands as a WebGPU command buffer. Each call into WebGPU takes as long as a small kernel, so a plan that runs again
 // on the same buffers makes no bind group and uploads no parameters.
-import { type DeviceBuffer, roundUp } from "./buffer.js";
-import { ALIGNMENT, type Dispatch } from "./dispatches.js";
-import { FAULT_BINDING, FIRST_BINDING, PARAMETERS_BINDING } from "./wgsl/memory.js";
+import { ALIGNMENT, type DeviceBuffer, roundUp } from "./buffer.js";
+import type { Dispatch } from "./dispatches.js";
+import { FAULT_BINDING, FIRST_BINDING, PARAMETERS_BINDING } from "./wgsl/bindings.js";
 
 export interface Compute {
   readonly pipeline: GPUComputePipeline;
@@ -65,7 +65,7 @@ export class Encoder {
     for (const [n, command] of commands.entries()) {
       if ("dispatch" in command) {
         const { workgroups } = command.dispatch;
-        const rows = Math.ceil(workgroups / this.#maxWorkgroups);
+        const height = Math.ceil(workgroups / this.#maxWorkgroups);
         parameters.set(command.parameters, offsets[n] / 4);
         pass ??= encoder.beginComputePass();
         pass.setPipeline(command.pipeline);
@@ -73,7 +73,7 @@ export class Encoder {
           0,
           this.#known(command, uniforms, offsets[n]) ?? this.#bind(command, uniforms, offsets[n]),
         );
-        pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
+        pass.dispatchWorkgroups(Math.ceil(workgroups / height), height);
       } else {
         pass?.end();
         pass = undefined;
@@ -110,7 +110,7 @@ export class Encoder {
       ...(gathers ? [{ binding: FAULT_BINDING, resource: { buffer: claim(fault) } }] : []),
       ...buffers.map((buffer, n) => ({
         binding: FIRST_BINDING + n,
-        resource: { buffer: claim(buffer), ...dispatch.windows[n] },
+        resource: { buffer: claim(buffer), ...dispatch.ranges[n] },
       })),
     ];
     const group = this.gpu.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });

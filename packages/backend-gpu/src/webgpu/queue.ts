@@ -2,12 +2,11 @@
 import type { TypedArray } from "@opfuse/core";
 import { badIndexError, copyBytes } from "@opfuse/core/internal";
 import type { Device } from "../device.js";
-import { COPY_DST, DeviceBuffer, MAP_READ, roundUp, UNIFORM } from "./buffer.js";
-import { ALIGNMENT } from "./dispatches.js";
+import { ALIGNMENT, COPY_DST, DeviceBuffer, MAP_READ, roundUp, UNIFORM } from "./buffer.js";
 import { type Command, type Compute, Encoder } from "./encoder.js";
 
-/** Transfers go in pieces, which bounds the memory that stages them. */
-const PIECE_BYTES = 2 ** 25;
+/** A longer array goes in several transfers, which bounds the memory that stages them. */
+const MAX_TRANSFER_BYTES = 2 ** 25;
 /** Working buffers larger than this are not kept for the next plan. */
 const KEPT_BYTES = 2 ** 25;
 /**
@@ -60,16 +59,16 @@ export class Queue {
     // A write overtakes the waiting commands, so if they use this buffer, it goes by way of another.
     const target = this.#used.has(buffer) ? new DeviceBuffer(buffer.bytes) : buffer;
     await this.#checked(() => {
-      for (let at = 0; at < data.byteLength; at += PIECE_BYTES) {
-        const bytes = Math.min(PIECE_BYTES, data.byteLength - at);
-        let piece = new Uint8Array(data.buffer, data.byteOffset + at, bytes);
+      for (let at = 0; at < data.byteLength; at += MAX_TRANSFER_BYTES) {
+        const bytes = Math.min(MAX_TRANSFER_BYTES, data.byteLength - at);
+        let slice = new Uint8Array(data.buffer, data.byteOffset + at, bytes);
         // WebGPU writes whole words, and Dawn crashes on shared memory.
         if (bytes % 4 !== 0 || !(data.buffer instanceof ArrayBuffer)) {
           const padded = new Uint8Array(roundUp(bytes, 4));
-          padded.set(piece);
-          piece = padded;
+          padded.set(slice);
+          slice = padded;
         }
-        this.device.gpu.queue.writeBuffer(this.#claim(target), at, piece as Uint8Array<ArrayBuffer>);
+        this.device.gpu.queue.writeBuffer(this.#claim(target), at, slice as Uint8Array<ArrayBuffer>);
       }
     });
     if (target === buffer) return;
@@ -80,8 +79,8 @@ export class Queue {
   async read(buffer: DeviceBuffer, data: TypedArray): Promise<void> {
     await this.#submit();
     const { gpu } = this.device;
-    for (let at = 0; at < data.byteLength; at += PIECE_BYTES) {
-      const bytes = Math.min(PIECE_BYTES, data.byteLength - at);
+    for (let at = 0; at < data.byteLength; at += MAX_TRANSFER_BYTES) {
+      const bytes = Math.min(MAX_TRANSFER_BYTES, data.byteLength - at);
       const padded = roundUp(bytes, 4);
       const staging = this.working("readback", padded, MAP_READ | COPY_DST);
       await this.#checked(async () => {

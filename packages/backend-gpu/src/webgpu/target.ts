@@ -8,8 +8,8 @@ import {
 } from "@opfuse/codegen/internal";
 import type { Node } from "@opfuse/core";
 import { xlogy } from "@opfuse/ops";
+import { constituentsOf } from "../constituents.js";
 import { expMendedNearZero, isFlushed, logOrSpecial, series, xlogyWith } from "../special-values.js";
-import { stepsWithin } from "../steps-within.js";
 
 /** The driver's log has only an absolute bound near 1. Horner's rule has the fewest steps, and a GPU hides their latency. */
 const logOrdinary = (b: Builder, x: Expr, prescale = 0): Expr => logNormal(b, x, prescale, series);
@@ -35,7 +35,7 @@ export const TARGET: Target = {
 export function canCompute(node: Node): boolean {
   const { kind, primitive } = node.op;
   if (kind === "gather" || primitive === "copy" || primitive === "full" || primitive === "where") return true;
-  const isNarrow = [...node.inputs, ...node.outputs, ...stepsWithin(node)].every(
+  const isNarrow = [...node.inputs, ...node.outputs, ...constituentsOf(node)].every(
     ({ dtype }) => dtype !== "float64",
   );
   return isNarrow && ["map", "scan", "reduce", "arange"].includes(kind);

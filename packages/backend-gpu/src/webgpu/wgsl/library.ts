@@ -5,6 +5,9 @@
 // `bits`, which mix in a zero that is not known until run time, so the compiler sees each operation alone.
 // A 64-bit integer is a vec2u, low word first.
 
+/** Constants that reach a shader as uniforms, so that its compiler cannot see them. */
+export const OPAQUE_WORDS = { zero: 0, minus: 2 ** 31 } as const;
+
 const SOURCE = `
 const SIGN = 0x80000000u;
 const INFINITY = 0x7f800000u;
@@ -62,6 +65,18 @@ fn mul_u64(a: vec2u, b: vec2u) -> vec2u {
   let second = low.x * high.y + (first & 0xffffu);
   return vec2u(a.x * b.x, high.x * high.y + (first >> 16u) + (second >> 16u) + a.x * b.y + a.y * b.x);
 }
+fn shl_u64(x: vec2u, by: u32) -> vec2u {
+  if (by >= 32u) { return vec2u(0u, x.x << (by - 32u)); }
+  return vec2u(x.x << by, (x.y << by) | ((x.x >> 1u) >> (31u - by)));
+}
+fn shr_u64(x: vec2u, by: u32) -> vec2u {
+  if (by >= 32u) { return vec2u(x.y >> (by - 32u), 0u); }
+  return vec2u((x.x >> by) | ((x.y << 1u) << (31u - by)), x.y >> by);
+}
+fn shr_i64(x: vec2u, by: u32) -> vec2u {
+  let signs = vec2u(0u - (x.y >> 31u));
+  return shr_u64(x ^ signs, by) ^ signs;
+}
 fn eq_u64(a: vec2u, b: vec2u) -> bool { return all(a == b); }
 fn lt_u64(a: vec2u, b: vec2u) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.x < b.x)); }
 fn lt_i64(a: vec2u, b: vec2u) -> bool { return lt_u64(a ^ vec2u(0u, SIGN), b ^ vec2u(0u, SIGN)); }
@@ -100,16 +115,21 @@ const DEFINITIONS = new Map(
     .map((definition) => [definition.split(/\W/)[1], definition]),
 );
 
-export const inLibrary = (name: string): boolean => DEFINITIONS.has(name);
+/** The definitions that one shader calls. */
+export class Library {
+  readonly #used = new Set<string>();
 
-/** The definitions that `code` needs, directly or not. */
-export function libraryFor(code: string): string[] {
-  const needed = new Set<string>();
-  const collect = (text: string): void => {
-    for (const word of text.match(/\w+/g) ?? [])
-      if (inLibrary(word)) needed.add(DEFINITIONS.get(word) as string);
-  };
-  collect(code);
-  for (const definition of needed) collect(definition);
-  return [...needed];
+  /** The name to call, if there is such a function. An i64 uses the u64 version of whatever does not depend on its sign. */
+  use(wanted: string): string | undefined {
+    const name = [wanted, wanted.replace("i64", "u64")].find((each) => DEFINITIONS.has(each));
+    if (name) this.#used.add(name);
+    return name;
+  }
+
+  /** With those that they call in turn. */
+  definitions(): string[] {
+    const definitionOf = (name: string): string => DEFINITIONS.get(name) as string;
+    for (const name of this.#used) for (const word of definitionOf(name).split(/\W+/)) this.use(word);
+    return [...this.#used].map(definitionOf);
+  }
 }

@@ -1,12 +1,16 @@
 // A sweep's axes, and where each of its accesses lies along them.
-import type { Access, Geometry, Sweep } from "@opfuse/codegen/internal";
+import type { Access, Geometry } from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { bytesPerElement } from "@opfuse/core/internal";
+import type { Stage, Sweep } from "./stage.js";
 import type { Extent } from "./tiling.js";
 
 export type MemoryAccess = Exclude<Access, { kind: "index" }>;
 
 export const inMemory = (access: Access): access is MemoryAccess => access.kind !== "index";
+
+export const reduces = ({ reductions, reducedStores }: Stage): boolean =>
+  reductions.length + reducedStores.length > 0;
 
 export interface Space {
   readonly axes: readonly Extent[];
@@ -43,10 +47,10 @@ export function withAxes({ axes, layouts }: Space, order: readonly number[]): Sp
 }
 
 /** Axes are put in memory order, so that a transposed tensor is still read along its rows. */
-export function spaceOf({ accesses, reducedStores }: Sweep, { axes, offsets }: Geometry): Space {
-  // Geometry drops axes of size 1, but a reduction needs one to walk along.
-  const lacksLine = reducedStores.length > 0 && axes.every(({ role }) => role === "kept");
-  const all = lacksLine
+export function spaceOf({ accesses, stages }: Sweep, { axes, offsets }: Geometry): Space {
+  // Geometry drops axes of size 1, but a reduction needs one to run along.
+  const lacksRow = stages.some(reduces) && axes.every(({ role }) => role === "kept");
+  const all = lacksRow
     ? [...axes, { size: 1, role: "reduced" as const, strides: offsets.map(() => 0) }]
     : axes;
   const layouts = new Map(

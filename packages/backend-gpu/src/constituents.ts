@@ -1,15 +1,15 @@
 import type { DType, Node, Numeric } from "@opfuse/core";
 import { type Application, applicationOf, type Formula, foldOf } from "@opfuse/core/internal";
 
-export type Step = Application | { readonly constant: Numeric; readonly dtype: DType };
+export type Constituent = Application | { readonly constant: Numeric; readonly dtype: DType };
 
 /** The primitives and constants that a node is made of, whose dtypes may not show among its operands. */
-export function stepsWithin(node: Node): Step[] {
+export function constituentsOf(node: Node): Constituent[] {
   const { kind } = node.op;
   const fold = kind === "scan" || kind === "reduce" ? foldOf(node, false) : undefined;
   const formulas = new Set<Formula>(fold ? [fold.lift, fold.combine, fold.finish] : []);
-  const found: Step[] = [];
-  const add = (step: Step): void => {
+  const found: Constituent[] = [];
+  const add = (step: Constituent): void => {
     if ("op" in step && step.op.body) formulas.add(step.op.body(step.operands, step.attrs));
     else found.push(step);
   };
