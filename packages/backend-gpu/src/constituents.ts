@@ -3,7 +3,7 @@ import { type Application, applicationOf, type Formula, foldOf } from "@opfuse/c
 
 export type Constituent = Application | { readonly constant: Numeric; readonly dtype: DType };
 
-/** The primitives and constants that a node is made of, whose dtypes may not show among its operands. */
+/** The ops and constants that a node is made of, at every depth, whose dtypes may not show among its operands. */
 export function constituentsOf(node: Node): Constituent[] {
   const { kind } = node.op;
   const fold = kind === "scan" || kind === "reduce" ? foldOf(node, false) : undefined;
@@ -11,7 +11,7 @@ export function constituentsOf(node: Node): Constituent[] {
   const found: Constituent[] = [];
   const add = (step: Constituent): void => {
     if ("op" in step && step.op.body) formulas.add(step.op.body(step.operands, step.attrs));
-    else found.push(step);
+    found.push(step);
   };
   if (kind === "map") add(applicationOf(node));
   for (const { steps } of formulas) steps.forEach(add);

@@ -34,6 +34,14 @@ function chain(x, dim, dims = dim, reverse = false) {
   return [cast(first, "int8"), indices, sum(values, dims, { dtype: "int32" })];
 }
 
+/** Two reductions that are read back along their rows, the second with a scan before it, and a result for each row. */
+function staged(x, dim, dims = dim) {
+  const peak = ops.amax(x, dims, { keepDims: true });
+  const scanned = recurrence(ops.sub(peak, x), dim);
+  const total = sum(scanned, dims, { dtype: "int32", keepDims: true });
+  return [add(mul(scanned, peak), total), mul(add(total, peak), integers(peak.shape))];
+}
+
 /** For each kernel, what its passes are for, and the tiling of the last that makes the group's own results. */
 function schedulesOf(executor, tensors) {
   return executor.explain(tensors).kernels.map(({ source }) => {
@@ -135,6 +143,79 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
       await expectExact(roomy, tensors);
     },
   );
+
+  const JOINED = "sweep, join, scan totals, scan carries, sweep, join, scan totals, scan carries, sweep";
+
+  test.each([
+    ["many rows", [[7, 1501], 1], "sweep", "7 tasks of 128 lanes over 1501 elements, 3 stages"],
+    ["skinny rows", [[301, 5], 1], "sweep", "301 tasks of 1 lane over 5 elements, 3 stages"],
+    [
+      "rows of two axes",
+      [[3, 9, 50], 2, [0, 2]],
+      "sweep",
+      "9 tasks of 8 lanes over 3 x 50 elements, 3 stages",
+    ],
+    [
+      "split rows of two axes",
+      [[70, 2, 50], 2, [0, 2]],
+      "sweep, join, sweep, join, sweep",
+      "24 tasks of 8 lanes over 6 x 50 elements",
+    ],
+    ["a leading axis", [[201, 70], 0], JOINED, "490 tasks of 1 lane over 32 elements"],
+  ])("reads reductions back in the same kernel over %s", async (_, [shape, ...axes], passes, sweep) => {
+    const tensors = staged(integers(shape), ...axes);
+    expect(schedulesOf(roomy, tensors)).toEqual([{ passes, sweep }]);
+    await expectExact(roomy, tensors);
+  });
+
+  test("reads a reduction back where even its join is split, and where rows are longer than a binding", async () => {
+    const device = await deviceWith({ limits: { ...LIMITS, maxComputeWorkgroupStorageSize: 0 } });
+    await using executor = await createExecutor({ backend: gpu({ device }) });
+    const x = integers([2, 9001]);
+    const centred = ops.sub(x, sum(x, 1, { dtype: "int32", keepDims: true }));
+    expect(schedulesOf(executor, centred)).toEqual([
+      { passes: "sweep, join, join, join, sweep", sweep: "564 tasks of 1 lane over 32 elements" },
+    ]);
+    await expectExact(executor, [centred]);
+  });
+
+  test.each(["softmax", "logSoftmax", "layerNorm", "rmsNorm"])(
+    "%s is one pass, unless its row is too long",
+    async (op) => {
+      const normalised = (shape) => ops.builtins.get(op)(mul(cast(integers(shape), "float32"), 0.005), 1);
+      const [short, long] = [
+        [64, 1000],
+        [1, 70_001],
+      ].map(normalised);
+      expect(schedulesOf(roomy, short)).toEqual([
+        {
+          passes: "sweep",
+          sweep: expect.stringMatching(/^64 tasks of 128 lanes over 1000 elements, \d stages, vec4/),
+        },
+      ]);
+      expect(schedulesOf(roomy, long).length).toBeGreaterThan(1);
+      const tensors = op === "softmax" ? [short, long] : [short];
+      const [found, expected] = [await roomy.evaluate(tensors), await oracle.evaluate(tensors)];
+      const close = found.map((each, n) =>
+        ops.allclose(each, expected[n], { rtol: 1e-5, atol: op === "softmax" ? 0 : 1e-6 }),
+      );
+      expect((await oracle.evaluate(close)).map((each) => each.item())).toEqual(tensors.map(() => true));
+    },
+  );
+
+  test("runs a fold with more results than the device has bindings", async () => {
+    const multiples = [1, 2, 3, 4, 5, 6, 7, 8];
+    const sums = defineScan({
+      name: "sums",
+      identity: multiples.map(() => 0),
+      lift: (x) => multiples.map((n) => mul(x, n)),
+      combine: (a, b) => a.map((part, n) => add(part, b[n])),
+      finish: (parts) => ({ ...parts }),
+    });
+    const tensors = Object.values(sums(integers([3, 20]), 1));
+    expect(schedulesOf(roomy, tensors)).toMatchObject([{ passes: "sweep, sweep" }]);
+    await expectExact(roomy, tensors);
+  });
 
   test("scans without workgroup memory when the states do not fit there", async () => {
     const device = await deviceWith({ limits: { maxComputeWorkgroupStorageSize: 1024 } });

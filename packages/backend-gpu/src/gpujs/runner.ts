@@ -1,6 +1,6 @@
 // Builds gpu.js kernels, keeps the recent ones, and runs them.
 import { OpfuseError } from "@opfuse/core";
-import { LRUCache } from "lru-cache";
+import { LRUCache } from "@opfuse/core/internal";
 import { type Argument, type Driver, type GpuJsKernel, type Handle, OF_TWO_NUMBERS } from "./drivers.js";
 
 const MAX_KERNELS = 256;

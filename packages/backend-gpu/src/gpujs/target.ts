@@ -1,8 +1,7 @@
 // What gpu.js can compute exactly. It has only float32, with no way to its bits, so even an index is a float.
 import type { Builder, Expr, Target } from "@opfuse/codegen/internal";
 import type { Node, Primitive, Value } from "@opfuse/core";
-import { sizeOf } from "@opfuse/core/internal";
-import { xlogy } from "@opfuse/ops";
+import { type Intrinsic, sizeOf } from "@opfuse/core/internal";
 import { type Constituent, constituentsOf } from "../constituents.js";
 import { expMendedNearZero, logOrSpecial, series, xlogyWith } from "../special-values.js";
 
@@ -14,7 +13,12 @@ const SELECTIONS: readonly (Primitive | undefined)[] = ["where", "copy", "full",
 
 const isNative = ({ dtype }: Value | Constituent): boolean => dtype === "float32" || dtype === "bool";
 
+/** These count on each sum being rounded as it is written, and nothing in gpu.js stops a driver from reassociating. */
+const UNDO_ROUNDING: readonly (Intrinsic | undefined)[] = ["nearestWhole", "productError"];
+
 function isExact(part: Constituent): boolean {
+  if ("op" in part && UNDO_ROUNDING.includes(part.op.intrinsic)) return false;
+  if ("op" in part && part.op.body) return true;
   if (part.dtype !== "int32") return isNative(part);
   return "op" in part
     ? SELECTIONS.includes(part.op.primitive)
@@ -106,6 +110,7 @@ function extreme(b: Builder, x: Expr, y: Expr, larger: boolean): Expr {
 export const TARGET: Target = {
   fma: false,
   float64: false,
+  lacks: ["mulAdd", "rare", "copysign", "powerOfTwo", "exponentOf", "mantissaOf"],
   lower(b, { op, attrs, dtype }, [x, y]) {
     switch (op.primitive) {
       case "exp":
@@ -118,7 +123,7 @@ export const TARGET: Target = {
       case "minimum":
         return dtype === "bool" ? undefined : extreme(b, x, y, op.primitive === "maximum");
       default:
-        return op === xlogy.op ? xlogyWith(b, x, y, log(b, y)) : undefined;
+        return op.intrinsic === "xlogy" ? xlogyWith(b, x, y, log(b, y)) : undefined;
     }
   },
 };

@@ -1,6 +1,5 @@
 // Folds that do not depend on each other become one, whose state is all of theirs, and so share barriers and passes.
-import { reachable, type SweepFold } from "@opfuse/codegen/internal";
-import type { Stage } from "./stage.js";
+import { reachable, type Stage, type SweepFold } from "@opfuse/codegen/internal";
 
 function merged(folds: readonly SweepFold[]): SweepFold {
   const [element, identity, earlier, later, combined, outcome] = (

@@ -1,12 +1,18 @@
 // A sweep as a list of passes, each of which is one shader over a grid of tasks. No workgroup ever waits for another:
 // whatever tasks must tell each other goes through their records in a scratch buffer, and joining those records is
 // itself a smaller sweep, planned in the same way.
-import { type Expr, isWideType, reachable, type SweepFold } from "@opfuse/codegen/internal";
+import {
+  type Expr,
+  isWideType,
+  reachable,
+  type Stage,
+  type StagedSweep,
+  type SweepFold,
+} from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { bytesPerElement, contiguousStrides, sizeOf } from "@opfuse/core/internal";
 import { ScratchRecord, SLOT_BYTES } from "./scratch.js";
 import { inMemory, pitchOf, rangeOf, reduces, type Space, withAxes } from "./space.js";
-import type { Stage, Sweep } from "./stage.js";
 import { chooseTiling, type Extent, type Tiling, WORKGROUP_SIZE } from "./tiling.js";
 
 /** A stage as one task goes over it. Each task makes the `reducedStores` once, from the last states of its folds. */
@@ -45,7 +51,7 @@ export interface PassLimits {
 }
 
 /** The group's own sweep, at level 0, or one over the records of the level before. */
-interface Job extends Sweep {
+interface Job extends Omit<StagedSweep, "total"> {
   readonly key: string;
   readonly purpose: string;
   readonly level: number;
@@ -55,7 +61,7 @@ interface Job extends Sweep {
 
 const NOTHING: Stage = { scans: [], stores: [], reductions: [], reducedStores: [] };
 
-export function schedule(sweep: Sweep, space: Space, limits: PassLimits): Schedule {
+export function schedule(sweep: StagedSweep, space: Space, limits: PassLimits): Schedule {
   const planned: Schedule = { passes: [], scratchBytes: [] };
   plan({ ...sweep, key: "", purpose: "sweep", level: 0, space, completed: [] }, limits, planned);
   return planned;

@@ -1,8 +1,7 @@
 // A sweep's axes, and where each of its accesses lies along them.
-import type { Access, Geometry } from "@opfuse/codegen/internal";
+import type { Access, Geometry, Stage, StagedSweep } from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { bytesPerElement } from "@opfuse/core/internal";
-import type { Stage, Sweep } from "./stage.js";
 import type { Extent } from "./tiling.js";
 
 export type MemoryAccess = Exclude<Access, { kind: "index" }>;
@@ -47,7 +46,7 @@ export function withAxes({ axes, layouts }: Space, order: readonly number[]): Sp
 }
 
 /** Axes are put in memory order, so that a transposed tensor is still read along its rows. */
-export function spaceOf({ accesses, stages }: Sweep, { axes, offsets }: Geometry): Space {
+export function spaceOf({ accesses, stages }: StagedSweep, { axes, offsets }: Geometry): Space {
   // Geometry drops axes of size 1, but a reduction needs one to run along.
   const lacksRow = stages.some(reduces) && axes.every(({ role }) => role === "kept");
   const all = lacksRow

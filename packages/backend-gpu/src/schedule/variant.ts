@@ -1,9 +1,9 @@
 // The few facts about a pass's shape that its shader is specialised on. All others arrive at run time.
+import type { StagedSweep } from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
 import type { Pass } from "./passes.js";
 import { inMemory, reduces } from "./space.js";
-import type { Sweep } from "./stage.js";
 import { gridAxes, VEC4 } from "./tiling.js";
 
 /** Shaders come in only these ranks, so that few shapes need a new one. */
@@ -26,7 +26,7 @@ const isWhole = (count: number): boolean => count % VEC4 === 0;
 
 /** The accesses that are whole, aligned vec4s along every task. */
 function vec4Keys(
-  { accesses }: Sweep,
+  { accesses }: StagedSweep,
   { space: { axes, layouts }, tiling: { axis, taskLength } }: Pass,
 ): string[] {
   const isLarge = sizeOf(axes.map(({ size }) => size)) >= MIN_VEC4_ELEMENTS;
@@ -41,7 +41,7 @@ function vec4Keys(
     .filter((key) => fits(layouts.get(key)));
 }
 
-export function variantOf(sweep: Sweep, pass: Pass): Variant {
+export function variantOf(sweep: StagedSweep, pass: Pass): Variant {
   const { stages, tiling } = pass;
   const folds = stages.some(({ scans, reductions }) => scans.length + reductions.length > 0);
   return {

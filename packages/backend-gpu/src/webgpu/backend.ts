@@ -1,8 +1,9 @@
 import type { Backend, Node } from "@opfuse/core";
-import { BACKEND_CONTRACT, bytesPerElement, sizeOf } from "@opfuse/core/internal";
+import { BACKEND_CONTRACT, bytesPerElement, type ExtendedLimits, sizeOf } from "@opfuse/core/internal";
 import { Device } from "../device.js";
 import { infoOf, TOTAL_BYTES } from "../info.js";
 import type { GpuOptions } from "../options.js";
+import { compileInBatches } from "./batches.js";
 import { ALIGNMENT, DeviceBuffer } from "./buffer.js";
 import { Compiler } from "./compiler.js";
 import { Queue } from "./queue.js";
@@ -30,15 +31,24 @@ export async function openWebGpu(options: GpuOptions): Promise<Backend<DeviceBuf
   const gathersInPages = ({ op, inputs: [source] }: Node): boolean =>
     op.kind === "gather" && sizeOf(source.shape) * bytesPerElement(source.dtype) > bindingBytes;
 
+  const extendedLimits: ExtendedLimits = {
+    bufferBytes: usable(limits.maxBufferSize),
+    totalBytes: TOTAL_BYTES,
+    operands,
+    cost: MAX_COST,
+    // A row too long for one task is split, and its stages become passes.
+    rowElements: Infinity,
+    patterns: ["positions"],
+  };
+
   return {
     contract: BACKEND_CONTRACT,
     info: infoOf("gpu:webgpu", `WGSL on ${device.name}`, device.software),
-    limits: { bufferBytes: usable(limits.maxBufferSize), totalBytes: TOTAL_BYTES, operands, cost: MAX_COST },
+    limits: extendedLimits,
     supports: (node) =>
-      canCompute(node) &&
-      node.inputs.filter(({ scalar }) => !scalar).length + node.outputs.length <= operands,
+      canCompute(node) && new Set(node.inputs.filter(({ scalar }) => !scalar)).size < operands,
     standsAlone: (node) => (gathersInPages(node) ? "a gather's source is larger than a binding" : undefined),
-    compile: (group) => compiler.compile(group),
+    compile: (group) => compileInBatches(group, operands, (batch) => compiler.compile(batch)),
     allocate: (bytes) => new DeviceBuffer(bytes),
     free: (buffer) => queue.free(buffer),
     write: (buffer, data) => queue.write(buffer, data),

@@ -1,15 +1,13 @@
 // From groups to kernels. Sweeps, shaders and pipelines are shared by all groups of one structure.
-import { geometryOf, lowerGroup, machineTypeOf } from "@opfuse/codegen/internal";
+import { geometryOf, lowerStages, machineTypeOf, type StagedSweep } from "@opfuse/codegen/internal";
 import type { Group, Kernel, Launch } from "@opfuse/core";
-import { structureKey } from "@opfuse/core/internal";
-import { LRUCache } from "lru-cache";
+import { LRUCache, structureKey } from "@opfuse/core/internal";
 import type { Device } from "../device.js";
 import { describePass } from "../schedule/describe.js";
 import { mergeFolds } from "../schedule/merge-folds.js";
 import { type Pass, type PassLimits, schedule } from "../schedule/passes.js";
 import { scratchLevel } from "../schedule/scratch.js";
 import { spaceOf } from "../schedule/space.js";
-import type { Sweep } from "../schedule/stage.js";
 import { variantOf } from "../schedule/variant.js";
 import { buildShader } from "../shader/build.js";
 import type { Binding, Shader } from "../shader/ir.js";
@@ -48,7 +46,7 @@ function cached<T extends object>(cache: LRUCache<string, T>, key: string, make:
 }
 
 export class Compiler {
-  readonly #sweeps = new LRUCache<string, Sweep>({ max: MAX_SWEEPS });
+  readonly #sweeps = new LRUCache<string, StagedSweep>({ max: MAX_SWEEPS });
   readonly #shaders = new LRUCache<string, CompiledShader>({ max: MAX_SHADERS });
 
   constructor(
@@ -78,10 +76,10 @@ export class Compiler {
   #plan(group: Group): CompiledGroup {
     const key = structureKey(group);
     const sweep = cached(this.#sweeps, key, () => {
-      const lowered = lowerGroup(group, TARGET);
-      return { ...lowered, stages: [lowered].map(mergeFolds) };
+      const lowered = lowerStages(group, TARGET);
+      return { ...lowered, stages: lowered.stages.map(mergeFolds) };
     });
-    const geometry = geometryOf(group, sweep as never);
+    const geometry = geometryOf(group, sweep);
     const { passes, scratchBytes } = schedule(sweep, spaceOf(sweep, geometry), this.limits);
     const compilePass = (pass: Pass): CompiledPass => {
       const variant = variantOf(sweep, pass);

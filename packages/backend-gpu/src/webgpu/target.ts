@@ -7,7 +7,6 @@ import {
   type Target,
 } from "@opfuse/codegen/internal";
 import type { Node } from "@opfuse/core";
-import { xlogy } from "@opfuse/ops";
 import { constituentsOf } from "../constituents.js";
 import { expMendedNearZero, isFlushed, logOrSpecial, series, xlogyWith } from "../special-values.js";
 
@@ -21,11 +20,13 @@ const logSpecial = (b: Builder, x: Expr): Expr =>
 export const TARGET: Target = {
   fma: true,
   float64: false,
+  // WGSL's fma may round twice.
+  lacks: ["productError"],
   lower(b, { op, attrs }, [x, y]) {
     if (op.primitive === "log") return b.rare(isNotPositiveNormal(b, x), logSpecial(b, x), logOrdinary(b, x));
     if (op.primitive === "exp" && attrs.precision !== "high")
       return expMendedNearZero(b, x, b.make({ op: "intrinsic", name: "exp" }, "f32", [x]));
-    if (op !== xlogy.op) return undefined;
+    if (op.intrinsic !== "xlogy") return undefined;
     const ordinary = b.select(isFlushed(b, x), 0, b.mul(x, logOrdinary(b, y)));
     return b.rare(isNotPositiveNormal(b, y), xlogyWith(b, x, y, logSpecial(b, y)), ordinary);
   },
