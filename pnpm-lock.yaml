@@ -66,6 +66,9 @@ importers:
       '@opfuse/core':
         specifier: workspace:^
         version: link:../../packages/core
+      '@opfuse/ops':
+        specifier: workspace:^
+        version: link:../../packages/ops
       acorn:
         specifier: ^8.19.0
         version: 8.19.2

@@ -60,7 +60,7 @@ def erf_near(z):
 
 
 def erf_far(d):
-    return mp.log(mp.erfc(1 + d)), mp.erfc(1 + d) / mp.erf(1 + d) + 1e-14
+    return mp.log(mp.erfc(0.75 + d)), mp.erfc(0.75 + d) / mp.erf(0.75 + d) + 1e-14
 
 
 def erfc(t):
@@ -89,14 +89,21 @@ def stirling(z):
 FITS = {
     "TANH": ("tanh(x) = x + x³ P(x²), for |x| up to 0.625", odd(mp.tanh), 0, 0.625**2, 0.625**2),
     "ATAN": ("atan(x) = x + x³ P(x²), for |x| up to 1", odd(mp.atan), 0, 1, 1),
-    "ERF_NEAR": ("erf(x) = x + x P(x²), for |x| up to 1", erf_near, 0, 1, 1),
-    "ERF_FAR": ("erf(x) = 1 - exp(P(x - 1)), for x from 1 to 4, or to 6 in float64", erf_far, 0, 3, 5),
+    "ERF_NEAR": ("erf(x) = x + x P(x²), for |x| up to 0.75", erf_near, 0, 0.75**2, 0.75**2),
+    "ERF_FAR": ("erf(x) = 1 - exp(P(x - 0.75)), for x from 0.75 to 4, or to 6 in float64", erf_far, 0, 3.25, 5.25),
     "ERFC": (
         "erfc(x) exp(x²) (1 + 2x) = 1 + u P(2u - 1), where u = x / (x + 2), for x from 0 to 11, or to 28 in float64",
         erfc,
         -1,
         9 / 13,
         26 / 30,
+    ),
+    "ERFINV_SMALL": (
+        "erfinv(x) = y + y³ P(y²), where y = x √π / 2, for |x| up to 0.5",
+        odd(lambda y: mp.erfinv(2 * y / mp.sqrt(mp.pi))),
+        0,
+        0.197,
+        0.197,
     ),
     "ERFINV_NEAR": (
         "erfinv(x) = x P(w - 3), where w = -log(1 - x²), for w up to 6.25",

@@ -1,154 +1,166 @@
-// Measures the CPU engines' worst errors and fails if one passes its bound. float32 exp and log are run on all 2^32
-// inputs and compared with JavaScript's float64 functions; xlogy and the float64 functions are sampled.
-import { createExecutor, type Executor, exp, log, type Tensor, tensor, xlogy } from "opfuse";
-import { exactExp, exactLog, float64Ulps } from "./exact.js";
+// Measures the CPU engines' worst errors, and fails if one passes its bound. float64 results are judged by exact
+// arithmetic, and float32 results by the float64 ones. Without --sampled, each float32 function of one operand is
+// also run on all 2^32 inputs. Names among the arguments choose the functions.
+import { parseArgs } from "node:util";
+import { ERROR_BOUNDS, hostBlock } from "@opfuse/ops/internal";
+import { cast, createExecutor, type Executor, randn, type Tensor, tensor } from "opfuse";
+import { float64Ulps } from "./exact.js";
+import { type Format, SUBJECTS, type Subject } from "./subjects.js";
+import { normalQuantile } from "./truths.js";
 
-const CHUNK = 1 << 20;
-const XLOGY_CHUNKS = 128;
-const FLOAT64_SAMPLES = 1 << 19;
+const { values: flags, positionals: chosen } = parseArgs({
+  options: { sampled: { type: "boolean" } },
+  allowPositionals: true,
+});
+
+const CHUNK = 1 << 18;
+const [FLOAT32_CHUNKS, FLOAT64_SAMPLES] = flags.sampled ? [2, 1 << 11] : [256, 1 << 18];
+const FLOAT32: Format = { dtype: "float32", precision: 24, maxExponent: 127 };
+const FLOAT64: Format = { dtype: "float64", precision: 53, maxExponent: 1023 };
 
 const executors = [
   await createExecutor({ backend: "cpu:native" }),
   await createExecutor({ backend: "cpu:wasm" }),
 ];
-if (process.arch === "x64")
+if (process.arch === "x64" && !flags.sampled)
   executors.push(await createExecutor({ backend: "cpu:native", cpu: { compilerFlags: ["-march=x86-64"] } }));
+const reference = await createExecutor({ backend: "reference" });
 
-interface Worst {
-  ulps: number;
-  input: string;
-}
+/** The greatest error so far on one executor. */
+class Worst {
+  ulps = 0;
+  #at = "";
 
-const worsts = (): Worst[] => executors.map(() => ({ ulps: 0, input: "" }));
-const float32 = new Float32Array(1);
-const float32Bits = new Uint32Array(float32.buffer);
-const PER_ULP = Float64Array.from({ length: 256 }, (_, field) => 2 ** (150 - Math.max(field, 1)));
+  constructor(readonly executor: Executor) {}
 
-function float32Ulps(got: number, wanted: number): number {
-  float32[0] = wanted;
-  if (!Number.isFinite(float32[0]) || !Number.isFinite(got)) return Object.is(got, float32[0]) ? 0 : Infinity;
-  // Just under a power of two, the spacing is that of the binade below.
-  if (Math.abs(float32[0]) > Math.abs(wanted)) float32Bits[0]--;
-  return Math.abs(got - wanted) * PER_ULP[(float32Bits[0] >>> 23) & 0xff];
-}
-
-const results = new Float32Array(CHUNK);
-
-async function scoreFloat32(
-  worst: Worst[],
-  graph: Tensor<"float32">,
-  wanted: Float64Array,
-  inputs: Float32Array[],
-): Promise<void> {
-  for (const [engine, executor] of executors.entries()) {
-    await executor.evaluate(graph, { out: results });
-    const at = findWorse(results, wanted, worst[engine].ulps);
-    if (at >= 0)
-      worst[engine] = {
-        ulps: float32Ulps(results[at], wanted[at]),
-        input: inputs.map((input) => input[at]).join(", "),
-      };
+  see(ulps: number, describe: () => unknown): void {
+    if (ulps <= this.ulps) return;
+    this.ulps = Number.isNaN(ulps) ? Infinity : ulps;
+    this.#at = String(describe());
   }
-}
 
-function findWorse(got: Float32Array, wanted: Float64Array, than: number): number {
-  let [at, worst] = [-1, than];
-  for (let index = 0; index < CHUNK; index++) {
-    // A correctly rounded result is within half a ULP, which is no news once the worst is past that.
-    if (worst >= 0.5 && got[index] === Math.fround(wanted[index])) continue;
-    const ulps = float32Ulps(got[index], wanted[index]);
-    if (ulps > worst) {
-      worst = ulps;
-      at = index;
-    }
-  }
-  return at;
-}
-
-function report(name: string, worst: Worst[], bound: (executor: Executor) => number): void {
-  for (const [engine, executor] of executors.entries()) {
-    const { ulps, input } = worst[engine];
-    const holds = ulps <= bound(executor);
+  report(name: string, bound: number): void {
+    const holds = this.ulps <= bound;
+    const { description } = this.executor.backend;
     console.log(
-      `${name} | ${executor.backend.description} | ${ulps.toFixed(4)} ULP at ${input} | bound ${bound(executor)} | ${holds ? "ok" : "FAILED"}`,
+      `${name} | ${description} | ${this.ulps.toFixed(4)} ULP at ${this.#at} | bound ${bound} | ${holds ? "ok" : "FAILED"}`,
     );
     if (!holds) process.exitCode = 1;
   }
 }
 
-let seed = 1;
-function randomWord(): number {
-  seed ^= seed << 13;
-  seed ^= seed >>> 17;
-  seed ^= seed << 5;
-  return seed >>> 0;
-}
-const random = (): number => (randomWord() + randomWord() / 2 ** 32) / 2 ** 32;
+const float32 = new Float32Array(1);
+const float32Bits = new Uint32Array(float32.buffer);
+const PER_ULP = Float64Array.from({ length: 256 }, (_, field) => 2 ** (150 - Math.max(field, 1)));
 
-async function measureFloat64(
-  name: string,
-  op: typeof log,
-  exact: typeof exactLog,
-  draw: (turn: number) => number,
+function float32Ulps(got: number, wanted: number, floor: number): number {
+  const magnitude = Math.max(Math.abs(wanted), floor);
+  float32[0] = magnitude;
+  if (!Number.isFinite(float32[0]) || !Number.isFinite(got))
+    return Object.is(got, Math.fround(wanted)) ? 0 : Infinity;
+  // Just under a power of two, the spacing is that of the binade below.
+  if (float32[0] > magnitude) float32Bits[0]--;
+  return Math.abs(got - wanted) * PER_ULP[float32Bits[0] >>> 23];
+}
+
+const [got, wanted] = [new Float32Array(CHUNK), new Float64Array(CHUNK)];
+
+async function scoreFloat32(
+  worsts: Worst[],
+  [narrow, wide]: Tensor[],
+  floorAt: (index: number) => number,
+  describe: (index: number) => unknown,
 ): Promise<void> {
-  const inputs = Float64Array.from({ length: FLOAT64_SAMPLES }, (_, index) => draw(index % 3));
-  const outputs = await Promise.all(executors.map((executor) => executor.evaluate(op(tensor(inputs)))));
-  const worst = worsts();
-  for (const [index, x] of inputs.entries()) {
-    const wanted = exact(x);
-    for (const [engine, { data }] of outputs.entries()) {
-      const ulps = float64Ulps(data[index], wanted);
-      if (ulps > worst[engine].ulps) worst[engine] = { ulps, input: String(x) };
+  await executors[0].evaluate(wide as Tensor<"float64">, { out: wanted });
+  for (const worst of worsts) {
+    await worst.executor.evaluate(narrow as Tensor<"float32">, { out: got });
+    for (let index = 0; index < CHUNK; index++) {
+      // A correctly rounded result is within half a ULP, which is no news once the worst is past that.
+      if (worst.ulps >= 0.5 && got[index] === Math.fround(wanted[index])) continue;
+      const ulps = float32Ulps(got[index], wanted[index], floorAt(index));
+      if (!(ulps <= worst.ulps)) worst.see(ulps, () => describe(index));
     }
   }
-  report(name, worst, ({ backend }) => backend.accuracy.float64);
 }
 
-await measureFloat64(
-  "float64 exp",
-  exp,
-  exactExp,
-  (turn) => [random() * 1454.7 - 745, random() * 4 - 2, random() * 3 - 710][turn],
-);
-await measureFloat64(
-  "float64 log",
-  log,
-  exactLog,
-  (turn) =>
-    [2 ** (random() * 2097 - 1074), 0.5 + random() * 1.5, 1 + (random() - 0.5) / 2 ** (random() * 30)][turn],
-);
+async function measureFloat32({ apply, draw, floor }: Subject): Promise<Worst[]> {
+  const worsts = executors.map((executor) => new Worst(executor));
+  const inputs = draw(FLOAT32).map(() => new Float32Array(CHUNK));
+  const operands = inputs.map((data) => tensor(data, { copy: false }));
+  const graphs = [apply(...operands), apply(...operands.map((x) => cast(x, "float64")))];
+  const score = (): Promise<void> =>
+    scoreFloat32(
+      worsts,
+      graphs,
+      (index) => floor?.(inputs[0][index], FLOAT32) ?? 0,
+      (index) => inputs.map((data) => data[index]),
+    );
 
-const [xs, ys, wanted] = [new Float32Array(CHUNK), new Float32Array(CHUNK), new Float64Array(CHUNK)];
-const [x, y] = [xs, ys].map((data) => tensor(data, { copy: false }));
-const [xBits, yBits] = [xs, ys].map(({ buffer }) => new Uint32Array(buffer));
-
-const ofXlogy = worsts();
-for (let chunk = 0; chunk < XLOGY_CHUNKS; chunk++) {
-  for (let index = 0; index < CHUNK; index++) {
-    xs[index] = (random() - 0.5) * 2 ** ((randomWord() % 128) - 64);
-    if (chunk % 2) ys[index] = 0.5 + 1.5 * random();
-    else yBits[index] = randomWord() >>> 1;
-    wanted[index] = xs[index] * Math.log(ys[index]);
+  for (let chunk = 0; chunk < FLOAT32_CHUNKS; chunk++) {
+    for (let index = 0; index < CHUNK; index++)
+      for (const [operand, value] of draw(FLOAT32).entries()) inputs[operand][index] = value;
+    await score();
   }
-  await scoreFloat32(ofXlogy, xlogy(x, y), wanted, [xs, ys]);
+  if (inputs.length > 1) return worsts;
+  const bits = new Uint32Array(inputs[0].buffer);
+  const stride = flags.sampled ? 2 ** 32 / CHUNK + 1 : 1;
+  for (let first = 0; first < 2 ** 32; first += CHUNK * stride) {
+    for (let index = 0; index < CHUNK; index++) bits[index] = first + index * stride;
+    await score();
+  }
+  return worsts;
 }
-report("float32 xlogy", ofXlogy, ({ backend }) => backend.accuracy.xlogy);
 
-function fillExhaustively(first: number, exact: (value: number) => number): void {
-  for (let index = 0; index < CHUNK; index++) {
-    xBits[index] = first + index;
-    wanted[index] = exact(xs[index]);
+async function measureFloat64({ apply, draw, exact, floor }: Subject): Promise<Worst[]> {
+  const worsts = [...executors, reference].map((executor) => new Worst(executor));
+  const points = Array.from({ length: FLOAT64_SAMPLES }, () => draw(FLOAT64));
+  const graph = apply(
+    ...points[0].map((_, operand) => tensor(Float64Array.from(points, (point) => point[operand]))),
+  );
+  const results = await Promise.all(
+    worsts.map(({ executor }) => executor.evaluate(graph as Tensor<"float64">)),
+  );
+  for (const [index, point] of points.entries()) {
+    const truth = exact(point, results[0].data[index]);
+    for (const [engine, { data }] of results.entries())
+      worsts[engine].see(float64Ulps(data[index], truth, floor?.(point[0], FLOAT64) ?? 0), () => point);
+  }
+  return worsts;
+}
+
+async function measureRandn(): Promise<void> {
+  const [stream, seed] = [1, 0] as const;
+  for (const worst of [...executors, reference].map((executor) => new Worst(executor))) {
+    const { data } = await worst.executor.evaluate(randn([CHUNK], { seed, dtype: "float64" }));
+    for (const [position, z] of data.entries()) {
+      if (position >= FLOAT64_SAMPLES / 4 && Math.abs(z) < 3.3) continue;
+      worst.see(float64Ulps(z, normalQuantile(hostBlock(position, stream, 0, seed), z), 0), () => z);
+    }
+    worst.report("float64 randn", ERROR_BOUNDS.randn[1]);
+  }
+  const worsts = executors.map((executor) => new Worst(executor));
+  for (let seed = 0; seed < 16 * FLOAT32_CHUNKS; seed++) {
+    const graphs = [FLOAT32, FLOAT64].map(({ dtype }) => randn([CHUNK], { seed, dtype }));
+    await scoreFloat32(
+      worsts,
+      graphs,
+      () => 2 ** -9,
+      (index) => wanted[index],
+    );
+  }
+  for (const worst of worsts) worst.report("float32 randn", ERROR_BOUNDS.randn[0]);
+}
+
+const isChosen = (name: string): boolean => chosen.length === 0 || chosen.includes(name);
+
+for (const subject of SUBJECTS.filter(({ name }) => isChosen(name))) {
+  for (const [format, measure] of [
+    [FLOAT64, measureFloat64],
+    [FLOAT32, measureFloat32],
+  ] as const) {
+    const bound = subject.bound(executors[0].backend.accuracy, format);
+    if (bound === undefined) continue;
+    for (const worst of await measure(subject)) worst.report(`${format.dtype} ${subject.name}`, bound);
   }
 }
-
-const [ofExp, ofHigh, ofLog] = [worsts(), worsts(), worsts()];
-for (let first = 0; first < 2 ** 32; first += CHUNK) {
-  fillExhaustively(first, Math.exp);
-  await scoreFloat32(ofExp, exp(x), wanted, [xs]);
-  await scoreFloat32(ofHigh, exp(x, { precision: "high" }), wanted, [xs]);
-  fillExhaustively(first, Math.log);
-  await scoreFloat32(ofLog, log(x), wanted, [xs]);
-}
-report("float32 exp", ofExp, ({ backend }) => backend.accuracy.exp);
-report("float32 exp, high", ofHigh, ({ backend }) => backend.accuracy.expHigh);
-report("float32 log", ofLog, ({ backend }) => backend.accuracy.log);
+if (isChosen("randn")) await measureRandn();

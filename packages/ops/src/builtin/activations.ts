@@ -4,7 +4,7 @@ import { exactProduct, preciseExp } from "../numerics/double-word.js";
 import { byFormat, cappedMagnitude } from "../numerics/format.js";
 import { scaledErfc } from "../numerics/gaussian.js";
 import { mulAdd } from "../numerics/intrinsics.js";
-import { erfcOf } from "../numerics/special-specifications.js";
+import { geluOf } from "../numerics/special-specifications.js";
 import { add, div, mul, neg, sub } from "./arithmetic.js";
 import { lt, where } from "./logic.js";
 import { exp } from "./math.js";
@@ -54,8 +54,5 @@ export const gelu = defineBuiltin(
         ? timesNormalCdf(x)
         : timesSigmoid(x, mul(x, mulAdd(mul(x, x), 0.044715 * TWICE_ROOT, TWICE_ROOT))),
   },
-  {
-    specification: ({ attrs }) =>
-      attrs.approximate === "none" ? (x: number) => Math.max(x, -40) * (erfcOf(-x, 0.5) / 2) : undefined,
-  },
+  { specification: ({ attrs }) => (attrs.approximate === "none" ? geluOf : undefined) },
 );

@@ -1,7 +1,7 @@
 // The error function and its kin, and the logarithm of the gamma function.
 import type { Tensor } from "@opfuse/core";
 import { defineFloatFunction } from "../define-op.js";
-import { ERF_FAR, ERF_NEAR, LGAMMA, STIRLING } from "../numerics/coefficients.js";
+import { ERF_FAR, ERF_NEAR, ERFINV_SMALL, LGAMMA, STIRLING } from "../numerics/coefficients.js";
 import { exactProduct, preciseExp } from "../numerics/double-word.js";
 import { byFormat, cappedMagnitude } from "../numerics/format.js";
 import { erfinvRatio, scaledErfc } from "../numerics/gaussian.js";
@@ -20,8 +20,8 @@ export const erf = defineFloatFunction(
   (x) => {
     const magnitude = cappedMagnitude(x, byFormat(x, 4, 6));
     const near = mulAdd(x, polynomial(mul(x, x), ERF_NEAR), x);
-    const far = sub(1, exp(polynomial(sub(magnitude, 1), ERF_FAR)));
-    return where(lt(magnitude, 1), near, copysign(far, x));
+    const far = sub(1, exp(polynomial(sub(magnitude, 0.75), ERF_FAR)));
+    return where(lt(magnitude, 0.75), near, copysign(far, x));
   },
   erfOf,
 );
@@ -35,14 +35,19 @@ export const erfc = defineFloatFunction(
     const tail = mul(scaledErfc(magnitude), preciseExp(exactProduct(neg(magnitude), magnitude)));
     return where(lt(x, 0), sub(2, tail), tail);
   },
-  (x) => erfcOf(x),
+  erfcOf,
 );
 
 /** The inverse of `erf`, as a float: infinite at -1 and 1, and NaN beyond them. */
 export const erfinv = defineFloatFunction(
   "erfinv",
   "The inverse of `erf`.",
-  (x) => mul(x, where(eq(abs(x), 1), Infinity, erfinvRatio(mul(sub(1, x), add(1, x))))),
+  (x) => {
+    // Near zero the ratio changes by less than its own rounding, which would let the result fall.
+    const small = oddPolynomial(mul(x, Math.sqrt(Math.PI) / 2), ERFINV_SMALL);
+    const ratio = where(eq(abs(x), 1), Infinity, erfinvRatio(mul(sub(1, x), add(1, x))));
+    return where(lt(abs(x), 0.5), small, mul(x, ratio));
+  },
   (x) => erfinvOf(x),
 );
 

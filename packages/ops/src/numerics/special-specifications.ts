@@ -10,17 +10,28 @@ export function erfOf(x: number): number {
   return SLOPE_AT_ZERO * (x * (1 + series));
 }
 
-/** erfc(t √scale), for a scale that is a power of two. Rounding that argument first would cost x² ULP. */
-export function erfcOf(t: number, scale = 1): number {
-  const x = t * Math.sqrt(scale);
-  if (!(x >= 0.5)) return 1 - erfOf(x);
-  if (x > 28) return 0;
+/** erfc(x) exp(x²), for x from 1/2. */
+function scaledErfcOf(x: number): number {
   let fraction = x;
   for (let n = Math.ceil(16 + 240 / (x * x)); n > 0; n--) fraction = x + n / 2 / fraction;
+  return SLOPE_AT_ZERO / 2 / fraction;
+}
+
+/** factor * exp(-rate * x²), for a rate that is a power of two. Rounding x² would cost as many ULP. */
+function damped(factor: number, rate: number, x: number): number {
   // The square of a float32 is exact.
-  const leading = Math.fround(t);
-  const correction = Math.exp(scale * (leading - t) * (leading + t));
-  return (SLOPE_AT_ZERO / 2 / fraction) * correction * Math.exp(-scale * leading * leading);
+  const leading = Math.fround(x);
+  return factor * Math.exp(rate * (leading - x) * (leading + x)) * Math.exp(-rate * leading * leading);
+}
+
+export function erfcOf(x: number): number {
+  if (!(x >= 0.5)) return 1 - erfOf(x);
+  return x > 28 ? 0 : damped(scaledErfcOf(x), 1, x);
+}
+
+export function geluOf(x: number): number {
+  if (!(x <= -Math.SQRT1_2)) return x * (erfcOf(-x * Math.SQRT1_2) / 2);
+  return x < -39 ? -0 : damped((x / 2) * scaledErfcOf(-x * Math.SQRT1_2), 0.5, x);
 }
 
 /** `complement` is 1 - |x|, which a caller may know more precisely than x. */
