@@ -88,6 +88,12 @@ test.each([
   expect(executor.explain(graphFor(name)[result]).kernels[0].ops.toSorted()).toEqual(fused);
 });
 
+test.each(["bollinger", "monte-carlo"])("%s is one kernel on the CPU, with no temporary", async (name) => {
+  await using executor = await createExecutor({ backend: "cpu:wasm" });
+  const { kernels, workspaceBytes } = executor.explain(graphFor(name));
+  expect([kernels.length, workspaceBytes]).toEqual([1, 0]);
+});
+
 test("the built runner prints every recipe, and refuses an unknown one", () => {
   const main = fileURLToPath(new URL("../dist/main.js", import.meta.url));
   const env = { ...process.env, OPFUSE_BACKEND: "reference" };
