@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { runConformance } from "@opfuse/conformance";
-import { createExecutor, cummax, cumsum, equal, exp, mul, tensor, xlogy } from "opfuse";
+import { createExecutor, cummax, cumsum, equal, exp, mul, rollingMax, shift, tensor, xlogy } from "opfuse";
 import { expect, test } from "vitest";
 import plain from "../src/backend/index.js";
 
@@ -27,6 +27,22 @@ test("an op that it lacks is refused, or left to the fallback", async () => {
   await using helped = await createExecutor({ backend: plain(), fallback: true, cpu: { engine: "wasm" } });
   expect((await helped.evaluate(total)).toArray()).toEqual([2, 6, 12]);
   expect(helped.explain(total).kernels.map(({ backend }) => backend)).toEqual(["plain", "cpu:wasm"]);
+});
+
+test.each([
+  ["a window", (x) => rollingMax(x, 0, 2), [Number.NaN, 3, 3]],
+  ["a shift", (x) => shift(x, 0, 1), [Number.NaN, 1, 3]],
+  [
+    "its own cummax with starts",
+    (x) => cummax(x, 0, { starts: tensor([false, false, true]) }).values,
+    [1, 3, 2],
+  ],
+])("so is %s", async (_, build, expected) => {
+  const graph = build(tensor([1, 3, 2]));
+  await using alone = await createExecutor({ backend: plain() });
+  await expect(alone.evaluate(graph)).rejects.toMatchObject({ code: "UNSUPPORTED" });
+  await using helped = await createExecutor({ backend: plain(), fallback: true, cpu: { engine: "wasm" } });
+  expect((await helped.evaluate(graph)).toArray()).toEqual(expected);
 });
 
 test("it imports nothing but the umbrella's main entry", () => {

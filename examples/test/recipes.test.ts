@@ -82,17 +82,19 @@ describe.each(["reference", ...CPU_ENGINES.map((engine) => `cpu:${engine}`)])("o
 test.each([
   ["poisson", "logLikelihood", ["add", "lgamma", "sub", "sub", "sum", "xlogy"]],
   ["mlstm", "stabiliser", ["add", "cummax", "cumsum", "log", "sigmoid", "sub"]],
-  ["lookback", "price", ["add", "amax", "cumsum", "mul", "sum"]],
 ])("%s fuses as the guide says", async (name, result, fused) => {
   await using executor = await createExecutor({ backend: "cpu:wasm" });
   expect(executor.explain(graphFor(name)[result]).kernels[0].ops.toSorted()).toEqual(fused);
 });
 
-test.each(["bollinger", "monte-carlo"])("%s is one kernel on the CPU, with no temporary", async (name) => {
-  await using executor = await createExecutor({ backend: "cpu:wasm" });
-  const { kernels, workspaceBytes } = executor.explain(graphFor(name));
-  expect([kernels.length, workspaceBytes]).toEqual([1, 0]);
-});
+test.each(["bollinger", "lookback", "monte-carlo"])(
+  "%s is one kernel on the CPU, with no temporary",
+  async (name) => {
+    await using executor = await createExecutor({ backend: "cpu:wasm" });
+    const { kernels, workspaceBytes } = executor.explain(graphFor(name));
+    expect([kernels.length, workspaceBytes]).toEqual([1, 0]);
+  },
+);
 
 test("the built runner prints every recipe, and refuses an unknown one", () => {
   const main = fileURLToPath(new URL("../dist/main.js", import.meta.url));

@@ -2,15 +2,17 @@
 import type { DType, Tensor } from "@opfuse/core";
 import { aBoolean, aFunction, type OptionRule } from "@opfuse/core/internal";
 import {
-  anIdentifier,
+  aListOf,
+  aListOfNames,
   type Choices,
   type Chosen,
   checkDefinition,
+  type Each,
   type NoChoices,
   type OpFunction,
 } from "./definition.js";
 import type { FoldResult } from "./fold.js";
-import type { Each, FoldDefinition, FoldSpec, OneOperand } from "./fold-definition.js";
+import type { FoldDefinition, FoldSpec, OneOperand } from "./fold-definition.js";
 import type { Operand } from "./operands.js";
 import { type Dims, type ReductionOptions, reductionOp } from "./reduction.js";
 import { type ScanOptions, scanOp } from "./scan.js";
@@ -61,17 +63,11 @@ export type ReductionOp<
   Names extends readonly string[] = OneOperand,
 > = OpFunction<(...args: [...Operands<Names>, dim?: Dims, options?: Options<ReductionOptions, C>]) => R>;
 
-const aListOf = (expected: string, accepts: (item: unknown) => boolean): OptionRule => ({
-  expected,
-  accepts: (list) => Array.isArray(list) && list.length > 0 && list.every(accepts),
-});
-
 function specOf(who: string, definition: object, more: Record<string, OptionRule>): FoldSpec {
   const identity = aListOf("a list of numbers, bigints or booleans", (item) =>
     ["number", "bigint", "boolean"].includes(typeof item),
   );
-  const operands = aListOf('a list of names, such as ["x", "y"]', anIdentifier.accepts);
-  const optional = { operands, lift: aFunction, finish: aFunction, rounds: aBoolean, ...more };
+  const optional = { operands: aListOfNames, lift: aFunction, finish: aFunction, rounds: aBoolean, ...more };
   checkDefinition(who, definition, { identity, combine: aFunction }, optional);
 
   const spec = definition as FoldSpec;

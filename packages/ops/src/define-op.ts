@@ -19,12 +19,13 @@ import {
   traceFormula,
 } from "@opfuse/core/internal";
 import {
-  anIdentifier,
+  aListOfNames,
   asTensor,
   type Choices,
   type Chosen,
   checkDefinition,
   type Definition,
+  type Each,
   memoized,
   type NoChoices,
   type OpFunction,
@@ -42,8 +43,6 @@ import {
   valueOfWeak,
 } from "./operands.js";
 import { applyOne, broadcasted, converted, numberOperand } from "./structural.js";
-
-type Each<Names extends readonly string[], T> = { -readonly [Index in keyof Names]: T };
 
 interface Signature<Names extends readonly string[], P extends Promotion, R extends DType, C extends Choices>
   extends Definition<P, C> {
@@ -155,12 +154,12 @@ export function defineOp<
   R extends DType = never,
   const C extends Choices = NoChoices,
 >(definition: ElementwiseDefinition<Names, P, R, C>): ElementwiseOp<Names, P, R, C> {
-  const operands = {
-    expected: 'a list of names, such as ["x", "y"]',
-    accepts: (names: unknown) =>
-      Array.isArray(names) && names.length > 0 && names.every(anIdentifier.accepts),
-  };
-  checkDefinition("defineOp", definition, { operands, body: aFunction }, { returns: oneOf(DTYPES) });
+  checkDefinition(
+    "defineOp",
+    definition,
+    { operands: aListOfNames, body: aFunction },
+    { returns: oneOf(DTYPES) },
+  );
   return defineBuiltin(definition);
 }
 

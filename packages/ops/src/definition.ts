@@ -20,6 +20,7 @@ export type OpFunction<F = (...args: never[]) => unknown> = F & { readonly op: O
 export type Choices = Readonly<Record<string, readonly (string | number | boolean)[]>>;
 export type Chosen<C extends Choices> = { readonly [Name in keyof C]: C[Name][number] };
 export type NoChoices = Record<never, never>;
+export type Each<Names extends readonly string[], T> = { -readonly [Index in keyof Names]: T };
 
 export interface Definition<P extends Promotion, C extends Choices> {
   /** An identifier, for messages, plans and registries. It never enters generated code. */
@@ -34,10 +35,17 @@ export function withOp<F extends object>(op: Op, build: F): OpFunction<F> {
   return Object.freeze(Object.assign(Object.defineProperty(build, "name", { value: op.name }), { op }));
 }
 
-export const anIdentifier: OptionRule = {
+const anIdentifier: OptionRule = {
   expected: "letters, digits and underscores, with no digit first",
   accepts: (value) => typeof value === "string" && /^[A-Za-z_]\w*$/.test(value),
 };
+
+export const aListOf = (expected: string, accepts: (item: unknown) => boolean): OptionRule => ({
+  expected,
+  accepts: (list) => Array.isArray(list) && list.length > 0 && list.every(accepts),
+});
+
+export const aListOfNames = aListOf('a list of names, such as ["x", "y"]', anIdentifier.accepts);
 
 const RESERVED_OPTIONS = ["dim", "dims", "reverse", "keepDims", "dtype"];
 

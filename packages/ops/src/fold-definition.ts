@@ -1,12 +1,19 @@
 // What the definitions of scans and reductions share, and how one becomes the parts of a fold.
 import { isTensor, type Tensor } from "@opfuse/core";
 import { isPlainObject } from "@opfuse/core/internal";
-import { asTensor, asTuple, type Choices, type Chosen, type Definition, tupleError } from "./definition.js";
+import {
+  asTensor,
+  asTuple,
+  type Choices,
+  type Chosen,
+  type Definition,
+  type Each,
+  tupleError,
+} from "./definition.js";
 import type { FoldParts, FoldResult, Identity, LiftContext } from "./fold.js";
 import type { NumberOption } from "./number-option.js";
 import type { Promotion } from "./operands.js";
 
-export type Each<Names extends readonly string[], T> = { -readonly [Index in keyof Names]: T };
 export type OneOperand = readonly ["x"];
 
 export interface FoldDefinition<C extends Choices = Choices, Names extends readonly string[] = OneOperand>

@@ -138,11 +138,12 @@ const CASES = {
         [int32([20_000_001]), int32([20_000_000]), 0],
         [int32([20_000_001]), int32([20_000_000]), 1],
         [int32([2 ** 31 - 1]), int32([-(2 ** 31)]), 4e9],
+        [...[2 ** 31 - 1, 2 ** 31].map((value) => tensor([value], { dtype: "uint32" })), 1],
         [tensor([2n ** 60n]), tensor([2n ** 60n + 1n]), 0],
       ].map(([a, b, atol]) => ops.allclose(a, b, { rtol: 0, atol })),
       0,
     ),
-    [false, true, false, false],
+    [false, true, false, true, false],
   ],
   "a small term counts in a log-sum": () => [
     ops.logcumsumexp(float64([1e-300, -600]), 0),
@@ -178,4 +179,9 @@ describe.each(Object.keys(EXECUTORS))("on %s", (name) => {
 test("a float32 mean counts past 2^24", async () => {
   const ones = ops.broadcastTo(tensor([1, 1, NAN]), [2 ** 24, 3]);
   expect((await EXECUTORS["cpu:wasm"].evaluate(ops.mean(ones, undefined, SKIP))).item()).toBe(1);
+});
+
+test("a float32 window's variance is kept in float64 on the CPU", async () => {
+  const spread = ops.rollingStd(tensor([0, 1e25, 2e25]), 0, 3);
+  expectClose((await EXECUTORS["cpu:wasm"].evaluate(spread)).toArray(), [NAN, NAN, 1e25], { relative: 2e-7 });
 });

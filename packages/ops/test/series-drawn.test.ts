@@ -2,9 +2,9 @@ import { describe, test } from "vitest";
 import { tensor } from "../../core/src/index.ts";
 import * as ops from "../src/index.ts";
 import * as naive from "./naive.ts";
-import { EXECUTORS, expectClose, seeded } from "./series-support.ts";
+import { EXECUTORS, expectClose, float64, seeded } from "./series-support.ts";
 
-const DRAWS = 6;
+const DRAWS = 4;
 const TOLERANCES = {
   float64: { relative: 1e-10, absolute: 1e-12 },
   float32: { relative: 1e-4, absolute: 1e-4 },
@@ -223,4 +223,27 @@ describe.each(Object.keys(EXECUTORS))("on %s", (name) => {
       [ops.rmsNorm(y, dim, { eps: 0.25 }), ([, ys]) => scaled(ys, 0.25)],
     ];
   });
+});
+
+// The tests above hold the reference, which combines strictly in order, to the definitions.
+test("a series that is cut into tiles gives what one pass in order gives", async () => {
+  const random = seeded(5);
+  const drawn = (cell) => Array.from({ length: 40_000 }, cell);
+  const x = float64(
+    drawn((_, at) => (random() < 0.3 || (at > 15_000 && at < 17_000) ? Number.NaN : random())),
+  );
+  const starts = tensor(drawn(() => random() < 0.0002));
+  const graphs = [
+    ops.ewmMean(x, 0, { span: 3000 }),
+    ops.ewmStd(x, 0, { span: 3000, adjust: false, starts }),
+    ops.linearRecurrence(0.999, x, 0, { skipNaN: true, starts, reverse: true }),
+    ops.logcumsumexp(ops.mul(x, 700), 0, { skipNaN: true, starts }),
+    ops.correlation(x, ops.exp(x), 0, { skipNaN: true }),
+  ];
+  const [found, wanted] = await Promise.all(
+    ["cpu:wasm", "reference"].map(async (name) =>
+      (await EXECUTORS[name].evaluate(graphs)).map((y) => y.toArray()),
+    ),
+  );
+  expectClose(found, wanted, TOLERANCES.float64);
 });

@@ -17,7 +17,7 @@ import { withOp } from "../definition.js";
 import { FoldOp } from "../fold.js";
 import { plainOp } from "../plain-op.js";
 import { converted, reshaped, withAnAxis } from "../structural.js";
-import { abs, add, maximum, minimum, mul, sub } from "./arithmetic.js";
+import { abs, add, mul, sub } from "./arithmetic.js";
 import { full } from "./creation.js";
 import { eq, isnan, le, logicalAnd, logicalOr, lt, where } from "./logic.js";
 import { all } from "./reductions.js";
@@ -65,13 +65,15 @@ const aTolerance: OptionRule = {
   accepts: (value) => value instanceof Scalar || (typeof value === "number" && value >= 0),
 };
 
-/** `abs(a - b)` as a float. Integers that float32 cannot hold are subtracted first, so that no difference is lost. */
+/** `abs(a - b)` as a float. Integers that lie close are subtracted first, since float32 may not tell them apart. */
 function distance(a: Tensor, b: Tensor): Tensor {
   if (isFloat(a.dtype)) return abs(sub(a, b));
+  const rough = distance(converted(a, "float32"), converted(b, "float32"));
   const bits = 8 * bytesPerElement(a.dtype);
-  if (bits < 32) return distance(converted(a, "float32"), converted(b, "float32"));
-  const wrapped = converted(sub(maximum(a, b), minimum(a, b)), "float32");
-  return where(lt(wrapped, 0), add(wrapped, 2 ** bits), wrapped);
+  if (bits < 32) return rough;
+  const signed = bits === 32 ? "int32" : "int64";
+  const exact = abs(converted(sub(converted(a, signed), converted(b, signed)), "float32"));
+  return where(lt(rough, 2 ** (bits - 2)), exact, rough);
 }
 
 /** Whether `abs(a - b) <= atol + rtol * abs(b)` everywhere, as one bool of shape [1]. It broadcasts. */
