@@ -1,5 +1,5 @@
 // Questions about nodes and groups that the executor and several backends ask.
-import type { Accuracy, Group, Level, Node, StagedNode, Value } from "./backend.js";
+import type { Accuracy, Group, Level, Node, Operand, StagedNode, Value } from "./backend.js";
 import { OpfuseError } from "./errors.js";
 import type { Application } from "./formula.js";
 import { definitionOf, type Fold, type Pattern } from "./op.js";
@@ -54,8 +54,29 @@ const GEOMETRIC: Readonly<Record<Pattern | "plain", readonly string[]>> = {
   positions: ["shape"],
 };
 
+/** A group whose `structureKey` is known already. The key is no own property, so an altered copy does not keep it. */
+export class KeyedGroup implements Group {
+  readonly #structure: string;
+
+  constructor(
+    structure: string,
+    readonly shape: Shape,
+    readonly nodes: readonly Node[],
+    readonly inputs: readonly Operand[],
+    readonly scalars: readonly Value[],
+    readonly outputs: readonly Operand[],
+  ) {
+    this.#structure = structure;
+  }
+
+  get structure(): string {
+    return this.#structure;
+  }
+}
+
 /** Equal for groups that differ only in sizes, axes, strides and numbers, and so can share code. */
 export function structureKey(group: Group): string {
+  if (group instanceof KeyedGroup) return group.structure;
   const ids = new Map<Value, number>();
   const declare = (value: Value): string => {
     ids.set(value, ids.size);

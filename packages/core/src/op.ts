@@ -92,10 +92,16 @@ export interface OpDefinition extends Op {
 }
 
 let opsDefined = 0;
+const ownOps = new WeakSet<Op>();
 
 export function createOp(fields: Omit<OpDefinition, "id">): OpDefinition {
-  return Object.freeze({ ...fields, id: opsDefined++ });
+  const op = Object.freeze({ ...fields, id: opsDefined++ });
+  ownOps.add(op);
+  return op;
 }
+
+/** Whether another copy of this package made it. */
+export const isForeignOp = (op: Op): boolean => "id" in op && !ownOps.has(op);
 
 /** Every `Op` is made by `createOp`; the public type merely hides the rest. */
 export const definitionOf = (op: Op): OpDefinition => op as OpDefinition;

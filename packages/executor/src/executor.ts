@@ -1,12 +1,11 @@
 import { type Backend, type BackendInfo, isTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import { aBoolean, anything, aSignal, checkOptions, isFactory, messageOf, show } from "@opfuse/core/internal";
-import { LRUCache } from "lru-cache";
 import { type Arguments, type BoundPlan, bindInput, bindNumber, NO_ARGUMENTS } from "./bind.js";
 import { type Explanation, explainPlan } from "./explain.js";
 import { openFirst } from "./open.js";
 import { matchOut } from "./out.js";
 import { capture } from "./passes/capture.js";
-import { makePlan, type Plan } from "./plan.js";
+import { Plans } from "./plans.js";
 import { type MemoryUse, Pool } from "./pool.js";
 import { type Job, Queue } from "./queue.js";
 import type { Home } from "./residence.js";
@@ -14,9 +13,6 @@ import { Run } from "./run.js";
 import { Tracer } from "./trace.js";
 import { flatten, unflatten } from "./tree.js";
 import type { EvaluateOptions, Executor, ExecutorOptions } from "./types.js";
-
-const MAX_PLANS = 256;
-const MAX_PLANNED_NODES = 250_000;
 
 const EVALUATE_OPTIONS = { resident: aBoolean, out: anything, signal: aSignal };
 
@@ -52,7 +48,6 @@ export async function createExecutor(options: ExecutorOptions): Promise<Executor
 
 class GraphExecutor {
   readonly #backends: readonly Backend[];
-  readonly #fusing: boolean;
   readonly #pools: readonly Pool[];
   readonly #home: Home;
   /** Whatever a backend throws reaches the caller with a code. */
@@ -61,11 +56,7 @@ class GraphExecutor {
       ? cause
       : new OpfuseError("DEVICE", `${this.backend.name} failed: ${messageOf(cause)}`, { cause }),
   );
-  readonly #plans = new LRUCache<string, Plan>({
-    max: MAX_PLANS,
-    maxSize: MAX_PLANNED_NODES,
-    sizeCalculation: ({ nodeCount, slots }) => 1 + Math.max(nodeCount, slots.length),
-  });
+  readonly #plans: Plans;
   #disposal: Promise<void> | undefined;
 
   constructor(
@@ -74,7 +65,7 @@ class GraphExecutor {
     fusing: boolean,
   ) {
     this.#backends = backends;
-    this.#fusing = fusing;
+    this.#plans = new Plans(backends, fusing);
     this.#pools = backends.map((each) => new Pool(each));
     this.#home = { pool: this.#pools[0], enqueue: (execute) => this.#enqueue({ execute }) };
   }
@@ -104,7 +95,7 @@ class GraphExecutor {
   }
 
   explain(tree: unknown): Explanation {
-    return explainPlan(this.#planFor("explain", tree), this.#backends, this.backend.notes);
+    return explainPlan(this.#planFor("explain", tree, true), this.#backends, this.backend.notes);
   }
 
   async synchronize(): Promise<void> {
@@ -144,16 +135,12 @@ class GraphExecutor {
       throw new OpfuseError("DISPOSED", "The executor was used after dispose(). Create a new one.");
   }
 
-  #planFor(who: string, tree: unknown): BoundPlan {
+  #planFor(who: string, tree: unknown, explained = false): BoundPlan {
     this.#checkOpen();
     const { tensors, skeleton } = flatten(who, tree);
-    const { graph, key, inputs, numbers } = capture(tensors);
-    let plan = this.#plans.get(key);
-    if (!plan) {
-      plan = makePlan(graph, this.#backends, this.#fusing);
-      this.#plans.set(key, plan);
-    }
-    return { plan, inputs, numbers, skeleton };
+    const captured = capture(tensors);
+    const { inputs, numbers } = captured;
+    return { plan: this.#plans.for(captured, explained), inputs, numbers, skeleton };
   }
 
   /** Checks everything that the caller gave, then pins the inputs and joins the queue, all without a pause. */

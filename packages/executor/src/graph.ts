@@ -1,5 +1,6 @@
 import type { Layout, Node, Numeric, Value } from "@opfuse/core";
 import { contiguousLayout } from "@opfuse/core/internal";
+import type { Guards } from "./guards.js";
 
 /** Nodes in dependency order. It refers to no data, so plans made from it can be kept and reused. */
 export interface Graph {
@@ -22,6 +23,8 @@ export interface Location extends Layout {
 /** A graph with no view or concat nodes: what they said is in `locations`. */
 export interface LocatedGraph extends Graph {
   readonly locations: ReadonlyMap<Value, Location>;
+  /** Every decision that depends on a size or a layout goes through these. */
+  readonly guards: Guards;
 }
 
 export function locate(locations: ReadonlyMap<Value, Location>, value: Value): Location {

@@ -1,12 +1,9 @@
-// Runs the passes, then gives every stored value a slot and finds where each slot is last used.
+// An outline at one set of sizes, with its kernels.
 import type { Backend, DType, Kernel, Value } from "@opfuse/core";
-import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
-import { baseOf, type Graph, type ScalarValue } from "./graph.js";
-import { decompose } from "./passes/decompose.js";
-import { type Fused, fuse } from "./passes/fuse.js";
-import { place } from "./passes/place.js";
-import { prune } from "./passes/prune.js";
-import { resolveViews } from "./passes/resolve-views.js";
+import { bytesPerElement, KeyedGroup, sizeOf } from "@opfuse/core/internal";
+import type { Graph } from "./graph.js";
+import type { Sizes } from "./guards.js";
+import type { Outline, OutlinedKernel } from "./outline.js";
 
 /** Room for one tensor during a run. The graph's inputs have the first slots. */
 export interface Slot {
@@ -15,22 +12,19 @@ export interface Slot {
   readonly bytes: number;
 }
 
-export interface PlannedKernel extends Fused {
+export interface PlannedKernel extends Omit<OutlinedKernel, "structure" | "fills"> {
   readonly kernel: Kernel<unknown>;
-  readonly inputs: readonly number[];
-  readonly outputs: readonly number[];
-  readonly scalars: readonly ScalarValue["from"][];
-  /** The slots that nothing needs after this step. */
-  readonly frees: number[];
 }
 
 export interface Result extends Value {
   readonly slot: number;
-  /** The slot is an input's or an earlier result's, so the caller gets a copy. */
   readonly copied: boolean;
 }
 
 export interface Plan {
+  readonly outline: Outline;
+  /** Its outline was made for other sizes, which are those that its `cuts` name. */
+  readonly isResized: boolean;
   readonly slots: readonly Slot[];
   readonly steps: readonly PlannedKernel[];
   readonly results: readonly Result[];
@@ -39,9 +33,8 @@ export interface Plan {
   readonly resultBytes: number;
   /** Those two and the inputs: the most that a run holds at once. */
   readonly footprintBytes: number;
-  readonly nodeCount: number;
   /** Of its kernels: not begun, under way, or done. */
-  preparation?: Promise<void> | "done";
+  preparation: undefined | Promise<void> | "done";
 }
 
 /** Gives nothing once the plan's kernels are prepared. After a failure, the next call tries again. */
@@ -58,78 +51,52 @@ export function prepare(plan: Plan): Promise<void> | undefined {
   return plan.preparation === "done" ? undefined : plan.preparation;
 }
 
-export function makePlan(captured: Graph, backends: readonly Backend[], fusing: boolean): Plan {
-  const graph = place(prune(resolveViews(decompose(captured, backends))), backends);
-  const slots: Slot[] = [];
-  const slotIndex = new Map<Value, number>();
-  const slotOf = (value: Value): number => {
-    const base = baseOf(graph, value);
-    if (!slotIndex.has(base)) {
-      const length = sizeOf(base.shape);
-      slotIndex.set(
-        base,
-        slots.push({ dtype: base.dtype, length, bytes: length * bytesPerElement(base.dtype) }) - 1,
-      );
-    }
-    return slotIndex.get(base) as number;
-  };
-  graph.inputs.forEach(slotOf);
-
-  const steps = fuse(graph, backends, fusing).map(
-    (fused): PlannedKernel => ({
-      ...fused,
-      kernel: backends[fused.device].compile(fused.group),
-      inputs: fused.group.inputs.map(({ value }) => slotOf(value)),
-      outputs: fused.group.outputs.map(({ value }) => slotOf(value)),
-      scalars: fused.group.scalars.map((scalar) => (scalar as ScalarValue).from),
-      frees: [],
-    }),
-  );
-
-  const kept = new Set<number>();
-  const results = graph.results.map((value, index): Result => {
-    const slot = slotOf(value);
-    const copied = slot < graph.inputs.length || kept.has(slot);
-    kept.add(slot);
-    return { dtype: value.dtype, shape: captured.results[index].shape, slot, copied };
+export function makePlan(outline: Outline, sizes: Sizes, graph: Graph, backends: readonly Backend[]): Plan {
+  const slots = outline.stored.map(({ dtype, shape }): Slot => {
+    const length = sizeOf(sizes.shape(shape));
+    return { dtype, length, bytes: length * bytesPerElement(dtype) };
   });
-  scheduleFrees(steps, kept);
-
-  const isTemporary = (slot: number): boolean => slot >= graph.inputs.length && !kept.has(slot);
-  const workspaceBytes = peakBytes(steps, (slot) => (isTemporary(slot) ? slots[slot].bytes : 0));
+  const steps = outline.steps.map((step) => planKernel(step, sizes, backends[step.device]));
+  const results = outline.results.map(({ slot, copied }, index): Result => {
+    const { dtype, shape } = graph.results[index];
+    return { dtype, shape, slot, copied };
+  });
+  const workspaceBytes = peakBytes(outline.steps, slots, graph.inputs.length);
   const resultBytes = results.reduce((total, { slot }) => total + slots[slot].bytes, 0);
   const inputBytes = graph.inputs.reduce((total, _, slot) => total + slots[slot].bytes, 0);
   return {
+    outline,
+    isResized: sizes !== outline.guards.first,
     slots,
     steps,
     results,
     workspaceBytes,
     resultBytes,
     footprintBytes: inputBytes + workspaceBytes + resultBytes,
-    nodeCount: graph.nodes.length,
+    preparation: steps.some(({ kernel }) => kernel.prepare) ? undefined : "done",
   };
 }
 
-function scheduleFrees(steps: readonly PlannedKernel[], kept: ReadonlySet<number>): void {
-  const neededLater = new Set(kept);
-  for (const step of steps.toReversed()) {
-    for (const slot of step.inputs) {
-      if (!neededLater.has(slot)) step.frees.push(slot);
-      neededLater.add(slot);
-    }
-  }
+function planKernel(step: OutlinedKernel, sizes: Sizes, backend: Backend): PlannedKernel {
+  const { structure, device, cuts, inputs, outputs, scalars, frees } = step;
+  const group = new KeyedGroup(
+    structure,
+    sizes.shape(step.group.shape),
+    step.group.nodes.map(sizes.node),
+    step.group.inputs.map(sizes.operand),
+    step.group.scalars,
+    step.group.outputs.map(sizes.operand),
+  );
+  return { group, kernel: backend.compile(group), device, cuts, inputs, outputs, scalars, frees };
 }
 
-function peakBytes(steps: readonly PlannedKernel[], bytesOf: (slot: number) => number): number {
-  const written = new Set<number>();
-  let [held, peak] = [0, 0];
-  for (const { outputs, frees } of steps) {
-    for (const slot of outputs) {
-      if (!written.has(slot)) held += bytesOf(slot);
-      written.add(slot);
-    }
+function peakBytes(steps: readonly OutlinedKernel[], slots: readonly Slot[], inputCount: number): number {
+  let held = 0;
+  let peak = 0;
+  for (const { fills, frees } of steps) {
+    for (const slot of fills) held += slots[slot].bytes;
     peak = Math.max(peak, held);
-    for (const slot of frees) held -= bytesOf(slot);
+    for (const slot of frees) if (slot >= inputCount) held -= slots[slot].bytes;
   }
   return peak;
 }

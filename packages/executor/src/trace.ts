@@ -1,7 +1,6 @@
 // Compiled functions: traced once for each signature, then run without touching a graph again.
 import { isTensor, type Numeric, OpfuseError } from "@opfuse/core";
-import { lateNumberOf, numberKind, Scalar, sameShape, show, Tensor } from "@opfuse/core/internal";
-import { LRUCache } from "lru-cache";
+import { LRUCache, lateNumberOf, numberKind, Scalar, sameShape, show, Tensor } from "@opfuse/core/internal";
 import type { Arguments, BoundPlan } from "./bind.js";
 import { mapTree } from "./tree.js";
 

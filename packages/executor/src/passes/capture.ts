@@ -1,6 +1,15 @@
 // From the user's tensors to a graph. Walking back from the results drops dead code, and numbering each node
 // by its op and inputs merges common subexpressions.
-import { type Node, type Numeric, OpfuseError, type Tensor, type Value } from "@opfuse/core";
+import {
+  type Attrs,
+  type DType,
+  type Node,
+  type Numeric,
+  OpfuseError,
+  type Shape,
+  type Tensor,
+  type Value,
+} from "@opfuse/core";
 import {
   type Call,
   inputsOf,
@@ -11,11 +20,14 @@ import {
   sourceOf,
 } from "@opfuse/core/internal";
 import type { Graph, ScalarValue } from "../graph.js";
+import type { Dimensions } from "../guards.js";
 
-export interface Capture {
+export interface Capture extends Dimensions {
   readonly graph: Graph;
-  /** Equal for graphs that differ only in their data and numbers. */
+  /** Equal for graphs that differ only in their data, numbers and dimensions. */
   readonly key: string;
+  /** Equal for equal dimensions. */
+  readonly sizesKey: string;
   /** The tensors behind the graph's inputs. */
   readonly inputs: readonly Tensor[];
   readonly numbers: readonly (Numeric | LateNumber)[];
@@ -33,15 +45,58 @@ function numberKey(value: Numeric | LateNumber): string {
   return Object.is(value, -0) ? "-0" : String(value);
 }
 
+function attrsKey(attrs: Attrs): string {
+  for (const _ in attrs) return JSON.stringify(attrs);
+  return "";
+}
+
+/** Numbers the distinct shapes, and spells out what the key fixes of them apart from what it does not. */
+class Shapes {
+  readonly list: Shape[] = [];
+  /** For each axis of each, whether its size is 0, 1 or more. */
+  pattern = "";
+  sizes = "";
+  /** Most tensors share an array with their operand, which saves spelling it. */
+  readonly #ids = new Map<Shape | string, number>();
+
+  idOf(shape: Shape): number {
+    const known = this.#ids.get(shape);
+    if (known !== undefined) return known;
+    let sizes = "[";
+    let pattern = "[";
+    for (let dim = 0; dim < shape.length; dim++) {
+      sizes += `${shape[dim]},`;
+      pattern += Math.min(shape[dim], 2);
+    }
+    let id = this.#ids.get(sizes);
+    if (id === undefined) {
+      id = this.list.push(shape) - 1;
+      this.#ids.set(sizes, id);
+      this.sizes += sizes;
+      this.pattern += pattern;
+    }
+    this.#ids.set(shape, id);
+    return id;
+  }
+}
+
 export function capture(roots: readonly Tensor[]): Capture {
   const values = new Map<Tensor, Numbered>();
   const computed = new Map<string, Numbered[]>();
   const inputs: Tensor[] = [];
   const numbers: (Numeric | LateNumber)[] = [];
   const nodes: Node[] = [];
+  const shapes = new Shapes();
+  const views: Attrs[] = [];
   let key = "";
+  let viewsKey = "";
   let nextId = 0;
   const numbered = (tensor: Tensor): Numbered => values.get(tensor) as Numbered;
+  const newValue = (dtype: DType, shape: Shape): Numbered => ({
+    dtype,
+    shape: shapes.list[shapes.idOf(shape)],
+    id: nextId++,
+  });
 
   function operand(tensor: Tensor): Value {
     const source = sourceOf(tensor);
@@ -58,8 +113,11 @@ export function capture(roots: readonly Tensor[]): Capture {
   }
 
   function resultsOf({ op, attrs, inputs: args, results }: Call): Numbered[] {
-    let structure = `${op.id}${JSON.stringify(attrs)}${results[0].dtype}[${results[0].shape}]`;
-    let constants = "";
+    const isView = op.kind === "view";
+    const options = attrsKey(attrs);
+    let structure = `${op.id}${isView ? "" : options}`;
+    for (const { dtype, shape } of results) structure += `${dtype}:${shapes.idOf(shape)}`;
+    let constants = isView ? options : "";
     for (const arg of args) {
       const source = sourceOf(arg);
       structure += ` ${source.kind === "number" ? arg.dtype : numbered(arg).id}`;
@@ -74,8 +132,14 @@ export function capture(roots: readonly Tensor[]): Capture {
         `The graph has more than ${MAX_NODES} nodes. Evaluate it in parts, keeping them resident.`,
       );
     }
-    const outputs = results.map(({ dtype, shape }) => ({ dtype, shape, id: nextId++ }));
-    nodes.push({ op, attrs, inputs: args.map(operand), outputs });
+    const outputs = results.map(({ dtype, shape }) => newValue(dtype, shape));
+    // Views may share their attributes in one graph and not in the next, so each gets its own.
+    const own = isView ? { ...attrs } : attrs;
+    nodes.push({ op, attrs: own, inputs: args.map(operand), outputs });
+    if (isView) {
+      views.push(own);
+      viewsKey += `;${options}`;
+    }
     computed.set(structure + constants, outputs);
     key += `${structure};`;
     return outputs;
@@ -87,8 +151,8 @@ export function capture(roots: readonly Tensor[]): Capture {
       values.set(tensor, resultsOf(source.call)[source.index]);
       return;
     }
-    values.set(tensor, { dtype, shape, id: nextId++ });
-    key += `${dtype}[${shape}];`;
+    values.set(tensor, newValue(dtype, shape));
+    key += `${dtype}:${shapes.idOf(shape)};`;
     // An empty tensor is known without running anything, so no backend ever sees one.
     if (!isEmpty(tensor)) inputs.push(tensor);
   }
@@ -97,7 +161,10 @@ export function capture(roots: readonly Tensor[]): Capture {
   const results = roots.map(numbered);
   return {
     graph: { inputs: inputs.map(numbered), nodes, results },
-    key: `${key}${results.map(({ id }) => id)}`,
+    key: `${key}${results.map(({ id }) => id)}${shapes.pattern}`,
+    sizesKey: `@${shapes.sizes}${viewsKey}`,
+    shapes: shapes.list,
+    views,
     inputs,
     numbers,
   };

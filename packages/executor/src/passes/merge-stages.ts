@@ -1,6 +1,6 @@
 // Keeps rows in cache. A group that reads a reduction's results becomes part of the reduction's own kernel: as a later
 // stage over the same rows, as work on each row's result, or as a total over all the rows. Backends opt in.
-import type { Backend, Node, Operand, Shape, Value } from "@opfuse/core";
+import type { Backend, Layout, Node, Operand, Shape, Value } from "@opfuse/core";
 import {
   contiguousStrides,
   type ExtendedLimits,
@@ -13,8 +13,9 @@ import {
   sizeOf,
 } from "@opfuse/core/internal";
 import { baseOf, type LocatedGraph } from "../graph.js";
+import type { Sizes } from "../guards.js";
 import type { Cluster } from "./draft.js";
-import { conflict, hasLongSpans, joined } from "./traversal.js";
+import { conflict, hasLongSpans, joined, type Traversal } from "./traversal.js";
 
 /** Rows that interleave in memory are read this many at a time, or most of each cache line would go to waste. */
 const INTERLEAVED_ROWS = 64;
@@ -24,23 +25,20 @@ const ENOUGH_TASKS = 8;
 
 const squeezed = (shape: Shape): Shape => shape.filter((size) => size > 1);
 
-const rowShapeOf = ({ shape, traversal }: Cluster): Shape =>
-  shape.map((size, dim) => (traversal.reduced?.includes(dim) ? 1 : size));
+const rowShapeOf = (shape: Shape, { reduced }: Traversal): Shape =>
+  shape.map((size, dim) => (reduced?.includes(dim) ? 1 : size));
 
-function rowsFit(
-  { shape, traversal: { reduced = [] } }: Cluster,
-  { rowElements = 0 }: ExtendedLimits,
-): boolean {
+function rowsFit(shape: Shape, { reduced = [] }: Traversal, { rowElements = 0 }: ExtendedLimits): boolean {
   const interleaved = Math.min(sizeOf(shape.slice(Math.max(...reduced) + 1)), INTERLEAVED_ROWS);
   const elements = sizeOf(reduced.map((dim) => shape[dim])) * interleaved;
   return elements <= Math.min(rowElements, Math.max(SERIAL_ELEMENTS, sizeOf(shape) / ENOUGH_TASKS));
 }
 
-/** Whether `operand` has each row's result at every position of that row. */
-function repeatsAlongRows({ strides, offset }: Operand, host: Cluster): boolean {
-  const rowShape = rowShapeOf(host);
+/** Whether a layout has each row's result at every position of that row. */
+function repeatsAlongRows({ strides, offset }: Layout, shape: Shape, traversal: Traversal): boolean {
+  const rowShape = rowShapeOf(shape, traversal);
   const wanted = contiguousStrides(rowShape).map((stride, dim) => (rowShape[dim] > 1 ? stride : 0));
-  return offset === 0 && host.shape.every((size, dim) => size === 1 || strides[dim] === wanted[dim]);
+  return offset === 0 && shape.every((size, dim) => size === 1 || strides[dim] === wanted[dim]);
 }
 
 const readsElsewhere = (node: Node, value: Value): boolean =>
@@ -107,27 +105,39 @@ class Merger {
       return writer && resultLevelOf(writer);
     });
 
-    if (sameShape(guest.shape, host.shape) && !sameShape(host.shape, rowShapeOf(host))) {
+    const { guards } = this.graph;
+    const { traversal } = host;
+    if (sameShape(guest.shape, host.shape) && !sameShape(host.shape, rowShapeOf(host.shape, traversal))) {
       const isAtHand = (operand: Operand, index: number): boolean =>
         !guest.nodes.some((node) => readsElsewhere(node, operand.value)) &&
         (levels[index] === "row"
-          ? repeatsAlongRows(operand, host)
+          ? guards.ask((sizes) =>
+              repeatsAlongRows(sizes.layout(operand.value), sizes.shape(host.shape), traversal),
+            )
           : levels[index] === "element" && operand.value === this.#base(operand));
       const fits =
-        rowsFit(host, limits) &&
+        guards.ask((sizes) => rowsFit(sizes.shape(host.shape), traversal, limits)) &&
         !conflict(host.traversal, guest.traversal, host.shape, limits) &&
         !hasLongSpans(joined(host.traversal, guest.traversal), host.shape, limits);
       return fits && levels.includes("row") && shared.every(isAtHand) ? "element" : undefined;
     }
 
     const [level] = levels;
-    const shape = level === "row" ? rowShapeOf(host) : [];
-    const isInPlace = ({ value, strides, offset }: Operand, index: number): boolean =>
-      levels[index] === level && offset === 0 && isContiguous(value.shape, strides);
-    const takesTotal = level === "row" && limits.totals === true && sizeOf(rowShapeOf(guest)) === 1;
+    const hasItsShape = (sizes: Sizes): boolean => {
+      const shape = level === "row" ? rowShapeOf(sizes.shape(host.shape), traversal) : [];
+      return sameShape(squeezed(sizes.shape(guest.shape)), squeezed(shape));
+    };
+    const isInPlace = ({ value }: Operand, index: number): boolean =>
+      levels[index] === level &&
+      guards.ask((sizes) => {
+        const { strides, offset } = sizes.layout(value);
+        return offset === 0 && isContiguous(sizes.shape(value.shape), strides);
+      });
+    const takesTotal =
+      level === "row" && limits.totals === true && sizeOf(rowShapeOf(guest.shape, guest.traversal)) === 1;
     const fits =
       level !== "element" &&
-      sameShape(squeezed(guest.shape), squeezed(shape)) &&
+      guards.ask(hasItsShape) &&
       guest.nodes.every(({ op }) => op.kind === "map" || (op.kind === "reduce" && takesTotal));
     return fits && shared.every(isInPlace) ? level : undefined;
   }

@@ -1,6 +1,6 @@
 // Views cost nothing: they become strides. A view of a small elementwise expression moves to that expression's
 // leaves, so that it still fuses. Concat becomes one copy into each part of its result.
-import type { Node, Value } from "@opfuse/core";
+import type { Layout, Node, Value } from "@opfuse/core";
 import {
   applicationOf,
   contiguousStrides,
@@ -12,16 +12,19 @@ import {
   TRANSCENDENTAL_COST,
 } from "@opfuse/core/internal";
 import { copyOp } from "@opfuse/ops/internal";
-import { type Graph, type LocatedGraph, type Location, locate } from "../graph.js";
+import type { Graph, LocatedGraph, Location } from "../graph.js";
+import type { Guards } from "../guards.js";
 
 /** Bounds the work for each view, which keeps the pass linear and its recursion shallow. */
 const MAX_MOVED_NODES = 24;
+/** From this many elements, repeating a division or a root at each costs more than storing its results. */
+const MANY_DIVISIONS = 2 ** 15;
 
-export function resolveViews(graph: Graph): LocatedGraph {
-  const resolver = new Resolver(countUses(graph));
+export function resolveViews(graph: Graph, guards: Guards): LocatedGraph {
+  const resolver = new Resolver(countUses(graph), guards);
   for (const node of graph.nodes) resolver.add(node);
   const results = graph.results.map((value) => resolver.whole(value));
-  return { inputs: graph.inputs, nodes: resolver.nodes, results, locations: resolver.locations };
+  return { inputs: graph.inputs, nodes: resolver.nodes, results, locations: resolver.locations, guards };
 }
 
 function countUses({ nodes, results }: Graph): Map<Value, number> {
@@ -32,9 +35,6 @@ function countUses({ nodes, results }: Graph): Map<Value, number> {
   return uses;
 }
 
-const coversBase = ({ shape }: Value, { base, strides, offset }: Location): boolean =>
-  offset === 0 && sizeOf(shape) === sizeOf(base.shape) && isContiguous(shape, strides);
-
 class Resolver {
   readonly nodes: Node[] = [];
   readonly locations = new Map<Value, Location>();
@@ -43,7 +43,10 @@ class Resolver {
   /** Values that could stay in registers. A reduction's result always goes through memory. */
   readonly #producers = new Map<Value, Node>();
 
-  constructor(uses: Map<Value, number>) {
+  constructor(
+    uses: Map<Value, number>,
+    private readonly guards: Guards,
+  ) {
     this.#uses = uses;
   }
 
@@ -64,7 +67,16 @@ class Resolver {
     const value = this.#current(original);
     const location = this.locations.get(value);
     if (!location) return value;
-    return coversBase(value, location) ? location.base : this.#copy(value);
+    return this.#covers(value, location.base) ? location.base : this.#copy(value);
+  }
+
+  #covers(value: Value, base: Value): boolean {
+    return this.guards.ask((sizes) => {
+      const [shape, { strides, offset }] = [sizes.shape(value.shape), sizes.layout(value)];
+      return (
+        offset === 0 && sizeOf(shape) === sizeOf(sizes.shape(base.shape)) && isContiguous(shape, strides)
+      );
+    });
   }
 
   #current(value: Value): Value {
@@ -87,45 +99,70 @@ class Resolver {
   }
 
   #concat({ inputs, outputs: [base], attrs: { dim = 0 } }: Node): void {
-    const strides = contiguousStrides(base.shape);
-    let offset = 0;
-    for (const part of inputs) {
-      this.locations.set(this.#copy(part), { base, strides, offset });
-      offset += part.shape[dim] * strides[dim];
+    const parts = inputs.map((input) => this.#copy(input));
+    for (const [index, part] of parts.entries()) {
+      const before = parts[index - 1];
+      const layout = this.guards.layOut(part, (sizes) => {
+        const strides = contiguousStrides(sizes.shape(base.shape));
+        if (!before) return { strides, offset: 0 };
+        return {
+          strides,
+          offset: sizes.layout(before).offset + sizes.shape(before.shape)[dim] * strides[dim],
+        };
+      });
+      this.locations.set(part, { base, ...(layout as Layout) });
     }
   }
 
-  #locationThrough(value: Value, view: Node): Location | undefined {
-    const location = locate(this.locations, value);
-    const layout = definitionOf(view.op).view?.(location, value.shape, view.outputs[0].shape, view.attrs);
-    return layout && { ...layout, base: location.base };
+  /** `value` as seen through `view`, if strides can express that. */
+  #through(value: Value, view: Node): { viewed: Value; layout: Layout } | undefined {
+    const viewed = { dtype: value.dtype, shape: view.outputs[0].shape };
+    const layout = this.guards.layOut(viewed, (sizes) =>
+      definitionOf(view.op).view?.(
+        sizes.layout(value),
+        sizes.shape(value.shape),
+        sizes.shape(viewed.shape),
+        sizes.attrs(view),
+      ),
+    );
+    return layout && { viewed, layout };
   }
 
   #viewed(value: Value, view: Node): Value {
-    const location = this.#locationThrough(value, view);
-    if (!location) return this.#viewed(this.#copy(value), view);
-    const viewed = { dtype: value.dtype, shape: view.outputs[0].shape };
-    if (sameShape(viewed.shape, location.base.shape) && coversBase(viewed, location)) return location.base;
-    this.locations.set(viewed, location);
+    const through = this.#through(value, view);
+    if (!through) return this.#viewed(this.#copy(value), view);
+    const { viewed, layout } = through;
+    const base = this.locations.get(value)?.base ?? value;
+    if (sameShape(viewed.shape, base.shape) && this.#covers(viewed, base)) return base;
+    this.locations.set(viewed, { ...layout, base });
     return viewed;
   }
 
   /** Moving pays only if nothing in the expression is needed elsewhere, and a broadcast repeats only cheap work. */
   #movesToLeaves(view: Node): boolean {
     const pending = [view.inputs[0]];
-    let [moved, cost] = [0, 0];
+    let [moved, cost, divides] = [0, 0, false];
     for (const value of pending) {
       const producer = this.#producers.get(value);
       if (!producer) {
-        if (!value.scalar && !this.#locationThrough(value, view)) return false;
+        if (!value.scalar && !this.#through(value, view)) return false;
         continue;
       }
       const shared = (this.#uses.get(value) ?? 1) > 1 && producer.op.primitive !== "full";
       if (producer.op.kind !== "map" || shared || ++moved > MAX_MOVED_NODES) return false;
       cost += costOf(applicationOf(producer));
+      divides ||= producer.op.primitive === "div" || producer.op.primitive === "sqrt";
       pending.push(...producer.inputs);
     }
-    return cost < TRANSCENDENTAL_COST || sizeOf(view.outputs[0].shape) <= sizeOf(view.inputs[0].shape);
+    const [from, to] = [view.inputs[0].shape, view.outputs[0].shape];
+    const worthStoring = cost >= TRANSCENDENTAL_COST ? 0 : divides ? MANY_DIVISIONS : Infinity;
+    return (
+      worthStoring === Infinity ||
+      this.guards.ask((sizes) => {
+        const size = sizeOf(sizes.shape(to));
+        return size <= sizeOf(sizes.shape(from)) || size < worthStoring;
+      })
+    );
   }
 
   #atLeaves(value: Value, view: Node): Value {
