@@ -171,7 +171,8 @@ export const named: JobSuite<NamedJob> = {
           job,
           label: [job.name, job.layout, job.window].filter(Boolean).join(", "),
           contenders: everyone.filter(({ name }) => name === ENGINE || peers.includes(name)),
-          referee: job.layout ? "pandas" : "torch",
+          // Not pandas, whose windows drift enough to move the Sharpe ratio of one long series by 1%.
+          referee: job.layout ? "polars" : "torch",
         };
       });
   },
