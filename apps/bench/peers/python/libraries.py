@@ -16,6 +16,8 @@ class Peer:
     description: str
     xlogy: Callable
     running_max: Callable
+    # How often a turn may be taken while it has page faults.
+    most_takes = 8
 
     def __init__(self, xp: object) -> None:
         self.xp, self.exp, self.cumsum, self.amin = xp, xp.exp, xp.cumsum, xp.amin

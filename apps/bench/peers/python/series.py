@@ -153,6 +153,9 @@ class Pandas(SeriesPeer):
 
 
 class Polars(Pandas):
+    # It has page faults on every call, however warm it is.
+    most_takes = 1
+
     def __init__(self, threads: int) -> None:
         import polars
 

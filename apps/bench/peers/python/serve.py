@@ -8,7 +8,6 @@ import sys
 import time
 from collections.abc import Callable
 
-MOST_RETAKES = 8
 FEW_FAULTS = 24
 THREADS = int(sys.argv[2])
 # XLA sizes its pool by the cores that it may use, and has no setting for it.
@@ -54,7 +53,7 @@ class Server:
     def time(self, calls: int) -> float:
         """The heap grows for several calls before freed results are reused. A turn that pays for it is taken again."""
         run, inputs, settle, queued = self.run, self.inputs, self.peer.settle, self.queued
-        for _ in range(MOST_RETAKES):
+        for _ in range(self.peer.most_takes):
             faults_before, start = page_faults(), time.perf_counter()
             if queued:
                 for _ in range(calls - 1):
