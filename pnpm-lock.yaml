@@ -26,9 +26,9 @@ importers:
       koffi:
         specifier: ^3.3.4
         version: 3.3.6
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.6
+      lru.min:
+        specifier: ^1.1.5
+        version: 1.1.5
       papaparse:
         specifier: ^5.7.1
         version: 5.7.2
@@ -169,9 +169,9 @@ importers:
       koffi:
         specifier: ^3.3.4
         version: 3.3.6
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.6
+      lru.min:
+        specifier: ^1.1.5
+        version: 1.1.5
     devDependencies:
       '@opfuse/backend-reference':
         specifier: workspace:^
@@ -228,9 +228,9 @@ importers:
       koffi:
         specifier: ^3.3.4
         version: 3.3.6
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.6
+      lru.min:
+        specifier: ^1.1.5
+        version: 1.1.5
     devDependencies:
       '@opfuse/backend-reference':
         specifier: workspace:^
@@ -1477,6 +1477,10 @@ packages:
   lru-cache@11.6.6:
     resolution: {integrity: sha512-Heyr7jU6mBSH7OHibrSrq9YqnGbWmIoYpJgGwhht+5bKBRHK1yPNf/OFk+1MnWTewID1IoALBqctcte5zvu/Kw==}
     engines: {node: 20 || >=22}
+
+  lru.min@1.1.5:
+    resolution: {integrity: sha512-5J9ysMYUpYIg9RF2vJpy9SinEmSviFSe0GyPpCQ4L5QSkLAgeLXlTAOu2ZwWUU5m+0SBl6gUU1R1ZQB3aKypfA==}
+    engines: {bun: '>=1.0.0', deno: '>=1.30.0', node: '>=8.0.0'}
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
@@ -2881,6 +2885,8 @@ snapshots:
   lodash.startcase@4.4.0: {}
 
   lru-cache@11.6.6: {}
+
+  lru.min@1.1.5: {}
 
   magic-string@0.30.21:
     dependencies:

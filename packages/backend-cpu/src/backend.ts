@@ -10,7 +10,7 @@ import {
   sizeOf,
   structureKey,
 } from "@opfuse/core/internal";
-import { LRUCache } from "lru-cache";
+import { createLRU } from "lru.min";
 import type { Engine, Executable } from "./engine.js";
 import { Launcher } from "./launch.js";
 import { Slots } from "./schedule/block.js";
@@ -47,9 +47,9 @@ class Executables {
   readonly #loading = new Map<string, Promise<Executable>>();
   /** Evicted code may still be running, so it is unloaded before the next kernel starts. */
   readonly #retired: Executable[] = [];
-  readonly #loaded = new LRUCache<string, Executable>({
+  readonly #loaded = createLRU<string, Executable>({
     max: MAX_KERNELS,
-    dispose: (code) => this.#retired.push(code),
+    onEviction: (_, code) => this.#retired.push(code),
   });
 
   constructor(private readonly engine: Pick<Engine<unknown>, "load">) {}
@@ -80,8 +80,8 @@ class Executables {
 export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly string[]): Backend<Buffer> {
   const { name, description, machine, memoryBytes } = engine;
   const target = targetOf(machine);
-  const shapes = new LRUCache<string, KernelShape>({ max: MAX_KERNELS });
-  const schedules = new LRUCache<string, Scheduled>({ max: MAX_KERNELS / 8 });
+  const shapes = createLRU<string, KernelShape>({ max: MAX_KERNELS });
+  const schedules = createLRU<string, Scheduled>({ max: MAX_KERNELS / 8 });
   const executables = new Executables(engine);
   let elementsSinceTurn = 0;
 

@@ -1,7 +1,8 @@
 // Compiles Ascend C with aclrtc, and keeps the results loaded on the card.
+
 import { OpfuseError } from "@opfuse/core";
-import { LRUCache } from "@opfuse/core/internal";
 import koffi from "koffi";
+import { createLRU } from "lru.min";
 import { type Handle, LOAD_OPTION_MAGIC, MAGIC_AICORE } from "./abi.js";
 import type { Cann } from "./libraries.js";
 import type { Resource, Stream } from "./stream.js";
@@ -22,9 +23,9 @@ interface Loaded extends Resource {
 }
 
 export class Binaries {
-  readonly #loaded = new LRUCache<string, Loaded>({
+  readonly #loaded = createLRU<string, Loaded>({
     max: MAX_LOADED,
-    dispose: (loaded) => this.stream.release(loaded),
+    onEviction: (_, loaded) => this.stream.release(loaded),
   });
 
   constructor(
