@@ -117,32 +117,46 @@ function transposePieces(code: Code, machine: Machine, registers: readonly Regis
 export const fitsTranspose = (code: Code, machine: Machine, unit: number, width: Word, count: Word): Word =>
   code.and(code.lt(machine.vectorBytes / unit - 1, width), code.lt(PIECE_BYTES / unit - 1, count));
 
-/** Moves 4- or 8-byte elements between memory, which is contiguous across the lanes, and a staging area. */
+/**
+ * Moves 4- or 8-byte elements between a side that is contiguous along the lanes, where whole vectors are used, and one
+ * that is contiguous across them, which is reached in pieces.
+ */
 export function transpose(
   code: Code,
   machine: Machine,
   unit: number,
-  direction: "in" | "out",
-  [memory, staged]: readonly [Side, Side],
+  source: "pieces" | "vectors",
+  [inPieces, inVectors]: readonly [Side, Side],
   [width, count]: readonly [Word, Word],
 ): void {
   const [type, size] = [unit === 4 ? "f32" : "f64", PIECE_BYTES / unit] as const;
-  const pieceStride = code.mul(memory.lane, size);
+  const pieceStride = code.mul(inPieces.lane, size);
+  const move = (piece: Word, vector: Word): void => {
+    const pieces = range(size).map((row) => code.at(piece, row, inPieces.lane));
+    const vectors = range(size).map((step) => code.at(vector, step, inVectors.across));
+    const loaded =
+      source === "pieces"
+        ? pieces.map((address) => code.value(type, { op: "loadPieces" }, address, pieceStride))
+        : vectors.map((address) => code.value(type, { op: "load", offset: 0 }, address));
+    for (const [at, moved] of transposePieces(code, machine, loaded).entries()) {
+      if (source === "pieces") code.effect({ op: "store", offset: 0 }, vectors[at], moved);
+      else code.effect({ op: "storePieces" }, pieces[at], pieceStride, moved);
+    }
+  };
   forEachBlock(code, width, machine.vectorBytes / unit, (lane) => {
-    const rows = range(size).map((row) => code.at(memory.address, code.add(lane, row), memory.lane));
-    const column = code.at(staged.address, lane, unit);
-    forEachBlock(code, count, size, (index) => {
-      const first = code.at(column, index, staged.across);
-      const inMemory = rows.map((row) => code.at(row, index, unit));
-      const inStaging = range(size).map((step) => code.at(first, step, staged.across));
-      const loaded =
-        direction === "in"
-          ? inMemory.map((address) => code.value(type, { op: "loadPieces" }, address, pieceStride))
-          : inStaging.map((address) => code.value(type, { op: "load", offset: 0 }, address));
-      for (const [at, vector] of transposePieces(code, machine, loaded).entries()) {
-        if (direction === "in") code.effect({ op: "store", offset: 0 }, inStaging[at], vector);
-        else code.effect({ op: "storePieces" }, inMemory[at], pieceStride, vector);
-      }
-    });
+    const piece = code.variable(code.at(inPieces.address, lane, inPieces.lane));
+    const vector = code.variable(code.at(inVectors.address, lane, unit));
+    const last = code.sub(count, size);
+    const [lastPiece, lastVector] = [code.at(piece, last, unit), code.at(vector, last, inVectors.across)];
+    const vectorStride = code.mul(inVectors.across, size);
+    code.while(
+      () => code.lt(piece, lastPiece),
+      () => {
+        move(piece, vector);
+        code.advance(piece, PIECE_BYTES);
+        code.advance(vector, vectorStride);
+      },
+    );
+    move(lastPiece, lastVector);
   });
 }

@@ -3,6 +3,7 @@ import type { SweepFold } from "@opfuse/codegen/internal";
 import type { Register, Word } from "./code.js";
 import { assign, combine, type StateLayout, selectState, stateOf, variables } from "./folds.js";
 import type { Frame } from "./frame.js";
+import { hold } from "./held.js";
 import type { Scope } from "./scope.js";
 import type { Place } from "./tile.js";
 
@@ -14,23 +15,29 @@ export interface Reducer {
 
 /** If the lanes are to be combined, those that do not count must keep their state. */
 export function startReduction(
-  { code, vectors }: Frame,
+  frame: Frame,
   fold: SweepFold,
   layout: StateLayout,
   address: Word,
   reducesLanes: boolean,
 ): Reducer {
-  const state = variables(vectors, layout.load(address, fold.outcome));
+  const { code, vectors } = frame;
+  const held = hold(
+    frame,
+    { layout, address, parts: fold.outcome },
+    reducesLanes || frame.variant.walk !== "across",
+  );
   return {
     step(scope, place) {
-      const next = variables(vectors, combine(scope, fold, state, stateOf(scope, fold.element)));
+      const [element, state] = [stateOf(scope, fold.element), held.get()];
+      const next = variables(vectors, combine(scope, fold, state, element));
       if (reducesLanes)
         code.seldom(place.isPartial, () =>
           assign(vectors, next, selectState(vectors, place.counted(), next, state)),
         );
-      assign(vectors, state, next);
+      held.set(next);
     },
-    end: () => layout.store(address, fold.outcome, state),
+    end: held.end,
   };
 }
 

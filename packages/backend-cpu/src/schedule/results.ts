@@ -25,7 +25,7 @@ export function emitRowResults(frame: Frame, stage: StagePlan, totals: Word): vo
 
   const tile = tileFor(frame, stage.reducedStores, elementsOf(totalFolds));
   tile.walk(undefined, (loop) => {
-    const slot = frame.own("accumulatorsAt", loop.slot("accumulator"), accumulators.bytes);
+    const slot = loop.state("accumulator");
     const reducers = totalFolds.map((fold) => startReduction(frame, fold, frame.totals, totals, true));
     loop.forEach((place) => {
       const scope = frame.scope.child(place.read);

@@ -1,8 +1,9 @@
-// Scans within a tile. Between tiles their carries live in scratch, and in an innermost loop, in registers.
+// Scans within a tile.
 import type { SweepFold } from "@opfuse/codegen/internal";
 import type { Word } from "./code.js";
-import { assign, combine, type State, scanLanes, stateOf, variables } from "./folds.js";
+import { combine, scanLanes, stateOf, variables } from "./folds.js";
 import type { Frame } from "./frame.js";
+import { type Home, hold } from "./held.js";
 import type { Scope } from "./scope.js";
 import type { InnerLoop } from "./tile.js";
 
@@ -10,30 +11,33 @@ import type { InnerLoop } from "./tile.js";
 export interface Scanner {
   /** Gives the scan's outcome to the scope of one vector. */
   step(scope: Scope): void;
+  /** What is left until the vector is done with, when few registers are in use. */
+  finishStep?(): void;
   end(): void;
 }
 
-export const carryAddress = (frame: Frame, loop: InnerLoop): Word =>
-  frame.own("carriesAt", loop.slot("carry"), frame.carries.bytes);
+/** `continues` is whether there is a carry at `address` yet. */
+export const carryAt = (frame: Frame, scan: SweepFold, address: Word, continues: Word): Home => ({
+  layout: frame.carries,
+  address,
+  parts: scan.outcome,
+  fresh: { unless: continues, state: stateOf(frame.scope, scan.identity) },
+});
 
-/** A scan's carry, in registers of its own. `continues` is whether an earlier tile has left one. */
-export function loadCarry(frame: Frame, scan: SweepFold, address: Word, continues: Word): State {
-  const { code, vectors, carries } = frame;
-  const carry = variables(vectors, stateOf(frame.scope, scan.identity));
-  code.when(continues, () => assign(vectors, carry, carries.load(address, scan.outcome)));
-  return carry;
-}
-
+/** `continues` is whether the tile follows another of the same scan. */
 export function startScan(frame: Frame, scan: SweepFold, loop: InnerLoop, continues: Word): Scanner {
-  const address = carryAddress(frame, loop);
-  const carry = loadCarry(frame, scan, address, continues);
-  const advance = (scope: Scope, element: State): State => {
-    if (frame.variant.inner === "width") return scanLanes(scope, scan, carry, element);
-    assign(frame.vectors, carry, combine(scope, scan, carry, element));
-    return carry;
-  };
+  const { walk } = frame.variant;
+  const follows = walk === "across" ? frame.code.or(continues, loop.step) : continues;
+  const carry = hold(frame, carryAt(frame, scan, loop.state("carry"), follows), walk !== "across");
   return {
-    step: (scope) => scope.bind(scan.outcome, advance(scope, stateOf(scope, scan.element))),
-    end: () => frame.carries.store(address, scan.outcome, carry),
+    step(scope) {
+      const element = stateOf(scope, scan.element);
+      if (walk === "along")
+        return void scope.bind(scan.outcome, scanLanes(scope, scan, carry.get(), element));
+      const outcome = variables(frame.vectors, combine(scope, scan, carry.get(), element));
+      carry.set(outcome);
+      scope.bind(scan.outcome, outcome);
+    },
+    end: carry.end,
   };
 }

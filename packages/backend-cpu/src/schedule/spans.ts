@@ -7,7 +7,8 @@ import type { Access, SweepFold } from "@opfuse/codegen/internal";
 import type { Register, Word } from "./code.js";
 import { assign, combine, type State, StateLayout, stateOf, variables } from "./folds.js";
 import type { Frame } from "./frame.js";
-import { carryAddress, loadCarry, type Scanner } from "./scans.js";
+import { hold } from "./held.js";
+import { carryAt, type Scanner } from "./scans.js";
 import type { InnerLoop } from "./tile.js";
 
 class Ring {
@@ -61,8 +62,8 @@ export function startDelay(frame: Frame, delay: SweepFold, length: Access, loop:
 export function startWindow(frame: Frame, window: SweepFold, length: Access, loop: InnerLoop): Scanner {
   const { code, vectors } = frame;
   const ring = new Ring(frame, window, length, loop);
-  const [address, position] = [carryAddress(frame, loop), frame.cursor("height")];
-  const prefix = loadCarry(frame, window, address, position);
+  const position = frame.cursor("height");
+  const prefix = hold(frame, carryAt(frame, window, loop.state("carry"), position), true);
   const identity = stateOf(frame.scope, window.identity);
   ring.store(ring.end, identity);
   // In the first stretch every suffix is the identity.
@@ -80,23 +81,21 @@ export function startWindow(frame: Frame, window: SweepFold, length: Access, loo
         ring.store(entry, suffix);
       },
     );
-    assign(vectors, prefix, identity);
+    prefix.set(identity);
     code.assign(ring.cursor, ring.first);
     code.assign(floor, 0);
   }
 
   return {
     step(scope) {
-      code.seldom(code.eq(ring.cursor, ring.end), endStretch);
       const element = stateOf(scope, window.element);
       ring.store(ring.cursor, element);
-      assign(vectors, prefix, combine(scope, window, prefix, element));
+      prefix.set(combine(scope, window, prefix.get(), element));
       code.advance(ring.cursor, ring.entryBytes);
-      scope.bind(window.outcome, combine(scope, window, ring.load(code.max(ring.cursor, floor)), prefix));
+      const suffix = ring.load(code.max(ring.cursor, floor));
+      scope.bind(window.outcome, variables(vectors, combine(scope, window, suffix, prefix.get())));
     },
-    end() {
-      code.when(code.eq(ring.cursor, ring.end), endStretch);
-      frame.carries.store(address, window.outcome, prefix);
-    },
+    finishStep: () => code.seldom(code.eq(ring.cursor, ring.end), endStretch),
+    end: prefix.end,
   };
 }

@@ -2,11 +2,12 @@
 import type { Access, Expr, SweepFold } from "@opfuse/codegen/internal";
 import { CACHE_LINE } from "./block.js";
 import type { Register, Word } from "./code.js";
-import { combine, stateOf } from "./folds.js";
+import { combine, type State, stateOf } from "./folds.js";
 import type { Frame } from "./frame.js";
+import { fetch } from "./held.js";
 import { isCount, reusedElements, type StagePlan } from "./recall.js";
 import { startReduction } from "./reductions.js";
-import { carryAddress, loadCarry, type Scanner, startScan } from "./scans.js";
+import { carryAt, type Scanner, startScan } from "./scans.js";
 import type { Scope } from "./scope.js";
 import { startDelay, startWindow } from "./spans.js";
 import { type InnerLoop, type Prefetch, Tile } from "./tile.js";
@@ -47,23 +48,34 @@ class TileWork {
     this.frame.spills.store(this.spill, exprs, stateOf(scope, exprs));
   }
 
+  /** Loads before the innermost loop what is the same throughout it. */
+  #perRow(load: () => State): () => State {
+    if (this.frame.variant.walk === "across") return load;
+    const state = load();
+    return () => state;
+  }
+
   /** The walk that stores and reduces. */
   finish(prefetch: Prefetch, startScans: (loop: InnerLoop) => Scanner[]): void {
     const { frame, stage, spill } = this;
     const { code, accumulators, spills } = frame;
     this.tile.walk(prefetch, (loop) => {
-      const slot = frame.own("accumulatorsAt", loop.slot("accumulator"), accumulators.bytes);
-      const row = frame.scope.child().bind(stage.rowValues, accumulators.load(slot, stage.rowValues));
+      const slot = loop.state("accumulator");
+      const row = this.#perRow(() => accumulators.load(slot, stage.rowValues));
       const scanners = startScans(loop);
       const reducers = stage.reductions.map((fold) =>
         startReduction(frame, fold, accumulators, slot, frame.variant.reducesLanes),
       );
       loop.forEach((place) => {
-        const scope = row.child(place.read).bind(stage.recalls, spills.load(spill, stage.recalls));
+        const scope = frame.scope
+          .child(place.read)
+          .bind(stage.rowValues, row())
+          .bind(stage.recalls, spills.load(spill, stage.recalls));
         for (const scanner of scanners) scanner.step(scope);
         for (const { access, value } of stage.stores) place.write(access, scope.value(value));
         this.#save(scope, stage.saves);
         for (const reducer of reducers) reducer.step(scope, place);
+        for (const scanner of scanners) scanner.finishStep?.();
         code.advance(spill, spills.bytes);
       });
       for (const fold of [...scanners, ...reducers]) fold.end();
@@ -109,7 +121,7 @@ class TileWork {
     code.count(slots, 1, (slot) => {
       const shared = frame.shared("handoversAt", code.at(slot, scanNumber, slots), carries.bytes);
       const own = frame.own("carriesAt", slot, carries.bytes);
-      const carry = loadCarry(frame, scan, shared, turn);
+      const carry = fetch(frame, carryAt(frame, scan, shared, turn));
       carries.store(shared, scan.outcome, combine(frame.scope, scan, carry, carries.load(own, scan.outcome)));
       carries.store(own, scan.outcome, carry);
     });
@@ -119,11 +131,12 @@ class TileWork {
   #correction(index: number, loop: InnerLoop): Scanner {
     const { frame, stage, spill } = this;
     const [scan, reused] = [stage.scans[index], reusedElements(stage, index)];
-    const carry = frame.carries.load(carryAddress(frame, loop), scan.outcome);
+    const address = loop.state("carry");
+    const carry = this.#perRow(() => frame.carries.load(address, scan.outcome));
     return {
       step: (scope) =>
         scope
-          .bind(scan.outcome, combine(scope, scan, carry, frame.spills.load(spill, scan.outcome)))
+          .bind(scan.outcome, combine(scope, scan, carry(), frame.spills.load(spill, scan.outcome)))
           .bind(reused, frame.spills.load(spill, reused)),
       end() {},
     };

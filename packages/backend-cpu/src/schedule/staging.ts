@@ -145,7 +145,7 @@ export class Staging {
         [input.isContiguous(), () => this.#copy(input, staged, memory, code.mul(width, unit), count, 0)],
         unit >= 4 && [code.not(input.laneStride), () => this.#broadcast(input, staged, memory, count)],
         this.#transposition(input, memory, staged, size, (sides) =>
-          transpose(code, this.machine, unit, "in", sides, size),
+          transpose(code, this.machine, unit, "pieces", sides, size),
         ),
         [1, () => copyElements(code, unit, [staged, memory], size)],
       ]);
@@ -184,8 +184,13 @@ export class Staging {
         const [bounce, bytes] = [header.inScratch(header.setting("bounceAt")), code.mul(count, unit)];
         const address = code.choose(streams, bounce, target.address);
         const first = { address, lane: code.choose(streams, bytes, target.lane), across: unit };
-        transpose(code, this.machine, unit, "out", [first, source], [width, count]);
-        const rows = ({ address, lane }: Side): Side => ({ address, lane: unit, across: lane });
+        const rows = ({ address, lane, across }: Side): Side => ({ address, lane: across, across: lane });
+        // Loading pieces is quicker than storing them, but needs a whole vector along each row.
+        code.when(
+          fitsTranspose(code, this.machine, unit, count, width),
+          () => transpose(code, this.machine, unit, "pieces", [rows(source), rows(first)], [count, width]),
+          () => transpose(code, this.machine, unit, "vectors", [first, source], [width, count]),
+        );
         code.when(streams, () => this.#copy(output, rows(target), rows(first), bytes, width, streams));
       };
       code.firstOf([

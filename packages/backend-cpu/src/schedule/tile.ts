@@ -34,10 +34,16 @@ export interface Place {
 
 /** The innermost loop, at one position of the other two. */
 export interface InnerLoop {
-  /** The number of its slot among the tile's carries or accumulators. */
-  slot(kind: "carry" | "accumulator"): Register;
+  /** The step of the tile at which it starts. */
+  readonly step: Word;
+  /** The number of its first vector's slot among the tile's carries or accumulators. */
+  slot(kind: SlotKind): Register;
+  /** The address of the current vector's state. Across the rows, each vector has its own. */
+  state(kind: SlotKind): Register;
   forEach(body: (place: Place) => void): void;
 }
+
+type SlotKind = "carry" | "accumulator";
 
 /** What to ask for while computing: the next tile's inputs, the next band's, or nothing. */
 export type Prefetch = "ahead" | "aheadBand" | undefined;
@@ -86,25 +92,38 @@ export class Tile {
     const { code, variant } = frame;
     const [width, height] = [frame.extent("width"), frame.extent("height")];
     const vectorCount = code.word("div", code.add(width, variant.lanes - 1), variant.lanes);
-    const isAlong = variant.inner === "width";
+    const isDown = variant.walk === "down";
     const prefetchFor = this.#prefetcher(prefetch, width);
+    const areas = {
+      carry: ["carriesAt", frame.carries],
+      accumulator: ["accumulatorsAt", frame.accumulators],
+    } as const;
 
     code.count(frame.extent("depth"), 1, (layer) =>
-      code.count(isAlong ? height : vectorCount, 1, (middle) => {
+      code.count(isDown ? vectorCount : height, 1, (middle) => {
+        const slot = (kind: SlotKind): Register =>
+          code.at(code.mul(layer, frame.setting(`${kind}Outer`)), middle, frame.setting(`${kind}Middle`));
+        const states = new Map<SlotKind, Pointer>();
+        const state = (kind: SlotKind): Register => {
+          const [area, { bytes }] = areas[kind];
+          const stride = variant.walk === "across" && (kind === "carry" || !variant.reducesLanes) ? bytes : 0;
+          if (!states.has(kind))
+            states.set(kind, { address: code.variable(frame.own(area, slot(kind), bytes)), stride });
+          return (states.get(kind) as Pointer).address;
+        };
         const forEach = (each: (place: Place) => void): void => {
           const pointers = this.#pointers(layer, middle);
           const spreads = this.#spreads();
           const firstLane = code.mul(middle, variant.lanes);
-          code.count(isAlong ? width : height, isAlong ? variant.lanes : 1, (inner) => {
-            const [lane, step] = isAlong ? [inner, middle] : [firstLane, inner];
+          code.count(isDown ? height : width, isDown ? 1 : variant.lanes, (inner) => {
+            const [lane, step] = isDown ? [firstLane, inner] : [inner, middle];
             prefetchFor(pointers);
             each(this.#place(pointers, spreads, code.sub(width, lane), lane, step));
-            for (const { address, stride } of pointers.values()) code.advance(address, stride);
+            for (const { address, stride } of [...pointers.values(), ...states.values()])
+              code.advance(address, stride);
           });
         };
-        const slot = (kind: "carry" | "accumulator"): Register =>
-          code.at(code.mul(layer, frame.setting(`${kind}Outer`)), middle, frame.setting(`${kind}Middle`));
-        body({ slot, forEach });
+        body({ step: isDown ? 0 : middle, slot, state, forEach });
       }),
     );
   }
@@ -113,7 +132,7 @@ export class Tile {
     const { frame } = this;
     const { code } = frame;
     const [inner, outer] =
-      frame.variant.inner === "width" ? (["vector", "step"] as const) : (["step", "vector"] as const);
+      frame.variant.walk === "down" ? (["step", "vector"] as const) : (["vector", "step"] as const);
     return new Map(
       this.accesses.map((access) => {
         const view = frame.view(access);

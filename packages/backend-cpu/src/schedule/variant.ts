@@ -2,11 +2,12 @@
 export interface Variant {
   readonly lanes: number;
   /**
-   * What the innermost loop walks, with the folds' states in registers.
-   * - `width`: lanes are neighbours in one row, so a scan needs shuffles
-   * - `height`: each lane is in a row of its own, and takes one step along it at a time
+   * How lanes meet the rows that are folded.
+   * - `along`: they are neighbours in one row, so a scan needs shuffles. Maps alone count as this too.
+   * - `across`: each is in a row of its own. The innermost loop takes one step in many rows, whose states are in scratch.
+   * - `down`: each is in a row of its own. The innermost loop takes many steps, with the states in registers.
    */
-  readonly inner: "width" | "height";
+  readonly walk: "along" | "across" | "down";
   /** The lanes belong to one reduction, and are combined at its end. */
   readonly reducesLanes: boolean;
   /** Each tile is scanned alone and corrected later, so that threads can share one long scan. */

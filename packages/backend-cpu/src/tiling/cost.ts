@@ -3,7 +3,14 @@
 import { sizeOf } from "@opfuse/core/internal";
 import { alignUp, LINE_BYTES } from "../schedule/block.js";
 import { PIECE_BYTES } from "../schedule/code.js";
-import { bandElements, contiguousElements, type Problem, TASK_ELEMENTS, type TileLayout } from "./problem.js";
+import {
+  bandElements,
+  contiguousElements,
+  type Problem,
+  streamMask,
+  TASK_ELEMENTS,
+  type TileLayout,
+} from "./problem.js";
 import type { Transfer } from "./workload.js";
 
 const CYCLES = {
@@ -15,6 +22,9 @@ const CYCLES = {
   pointer: 2,
   /** The latency of a combiner, which bounds a loop that has one vector of state. */
   step: 4,
+  /** For a state in scratch: to load and store each byte, and to get it back after a store. */
+  state: 0.03,
+  reload: 14,
   /** To write one row's result by itself. */
   result: 20,
   /** For each byte that comes from memory, and for each jump to another place in it. */
@@ -52,22 +62,25 @@ export function estimate(problem: Problem, layout: TileLayout): number {
 }
 
 function computing(problem: Problem, layout: TileLayout): number {
-  const { lanes, elementTime, scanLevelTime, reductionLevelTime, finishTime, reduces } = problem.work;
+  const { lanes, elementTime, scanLevelTime, reductionLevelTime, finishTime, reduces, stateBytes } =
+    problem.work;
   const [width] = layout.axes;
   const levels = Math.log2(lanes);
-  const inLoop =
-    (layout.inner === "width"
-      ? elementTime + levels * scanLevelTime
-      : Math.max(elementTime, CYCLES.step / lanes)) + (layout.pipelined ? 0.25 + 2 * scanLevelTime : 0);
+  const walking = {
+    along: elementTime + levels * scanLevelTime,
+    across: Math.max(elementTime + stateBytes * CYCLES.state, CYCLES.reload / layout.extents[0]),
+    down: Math.max(elementTime, CYCLES.step / lanes),
+  };
+  const inLoop = walking[layout.walk] + (layout.pipelined ? 0.25 + 2 * scanLevelTime : 0);
   const perRow =
     width.role === "kept" ? finishTime : CYCLES.result + lanes * (levels * reductionLevelTime + finishTime);
   const rowLength = sizeOf(problem.axes.map(({ role, size }) => (role === "kept" ? 1 : size)));
   return (inLoop * alignUp(width.size, lanes)) / width.size + (reduces ? perRow / rowLength : 0);
 }
 
-function looping({ work }: Problem, { extents, inner }: TileLayout): number {
+function looping({ work }: Problem, { extents, walk }: TileLayout): number {
   const operands = work.transfers.length;
-  const perLoop = inner === "width" ? extents[0] : extents[1] * Math.min(extents[0], work.lanes);
+  const perLoop = walk !== "down" ? extents[0] : extents[1] * Math.min(extents[0], work.lanes);
   const loop = CYCLES.loop * (1 + 3 * work.spans.length) + CYCLES.pointer * operands;
   return work.stages * ((CYCLES.tile + CYCLES.operand * operands) / sizeOf(extents) + loop / perLoop);
 }
@@ -97,17 +110,17 @@ function stagingTime(
   layout: TileLayout,
   { access, unit, isOutput }: Transfer,
 ): number {
-  const { axes, extents, inner } = layout;
+  const { axes, extents, walk } = layout;
   const [width] = extents;
   const stride = axes[0].strides[access];
   const length = contiguousElements(layout, access);
   if (stride === 0) return unit >= 4 ? 3 : work.lanes * CYCLES.element;
   if (stride === 1) {
-    const grain = inner === "width" ? PIECE_BYTES : LINE_BYTES;
+    const mask = streams ? streamMask(layout, access, unit, work.lanes) : 0;
     const isAligned =
-      !streams || axes.slice(1).every(({ strides }) => (strides[access] * unit) % grain === 0);
+      mask >= 0 && axes.slice(1).every(({ strides }) => ((strides[access] * unit) & mask) === 0);
     if (!isOutput || (width % work.lanes === 0 && isAligned)) return 0;
-    return unit * CYCLES.copy + CYCLES.stretch / (inner === "width" || width <= work.lanes ? length : width);
+    return unit * CYCLES.copy + CYCLES.stretch / (walk !== "down" || width <= work.lanes ? length : width);
   }
   const across = Math.min(length, extents[1] * extents[2]);
   if (unit < 4 || across < PIECE_BYTES / unit || width < work.vectorBytes / unit)
@@ -123,7 +136,13 @@ function spilling(problem: Problem, layout: TileLayout): number {
   const band = work.stages > 1 ? bytesPerElement * bandElements(problem, layout, ["reduced", "scanned"]) : 0;
   const [width, , depth] = layout.extents;
   const rings = ringBytes * alignUp(width, work.lanes) * depth;
-  return 0.3 * overflow(band, L2_BYTES) + 0.1 * overflow(rings, L1_BYTES) + 0.3 * overflow(rings, L2_BYTES);
+  const states = layout.walk === "across" ? work.stateBytes * width : 0;
+  return (
+    0.1 * overflow(2 * states, L1_BYTES) +
+    0.3 * overflow(band, L2_BYTES) +
+    0.1 * overflow(rings, L1_BYTES) +
+    0.3 * overflow(rings, L2_BYTES)
+  );
 }
 
 /** The factor by which too few or too large tasks are worse. Only a scan or a later stage keeps a band in one task. */

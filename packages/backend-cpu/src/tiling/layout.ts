@@ -13,7 +13,7 @@ const PLAIN_TILE = 1 << 11;
 const MAX_TILE = 1 << 13;
 const HEIGHTS_TRIED = 3;
 
-type Assignment = Pick<TileLayout, "axes" | "inner">;
+type Assignment = Pick<TileLayout, "axes" | "walk">;
 
 export function chooseLayout(problem: Problem): TileLayout {
   if (problem.elements < SEARCHED_ELEMENTS) return plainLayout(problem);
@@ -35,33 +35,34 @@ function byNearness({ axes, work }: Problem): Axis[] {
   return axes.toReversed().sort((a, b) => distance(a) - distance(b));
 }
 
-/** The innermost loop must follow the folds, so that their states stay in registers. */
+/** Lanes that do not run along the folded axis need the steps to. A window's ring is only ever walked down. */
 function assignments({ work }: Problem, width: Axis, preferred: readonly Axis[]): Assignment[] {
   const folded = work.scans ? "scanned" : work.reduces ? "reduced" : width.role;
-  if (width.role === "scanned" && work.spans.length > 0 && preferred.length > 1) return [];
   const unit = (role: Axis["role"]): Axis => ({ size: 1, role, strides: width.strides.map(() => 0) });
-  if (width.role === "scanned" && work.spans.length > 0)
-    return [{ axes: [unit(work.reduces ? "reduced" : "kept"), width, unit("kept")], inner: "height" }];
-
-  const inner: Variant["inner"] = width.role === folded ? "width" : "height";
-  const heights = preferred.filter((axis) => axis !== width && (inner === "width" || axis.role === folded));
-  return (
-    heights.length > 0 ? heights.slice(0, HEIGHTS_TRIED) : [unit(inner === "width" ? "kept" : folded)]
-  ).map((height) => {
+  const hasSpans = work.spans.length > 0;
+  if (width.role === "scanned" && hasSpans) {
+    const alone = [unit(work.reduces ? "reduced" : "kept"), width, unit("kept")];
+    return preferred.length > 1 ? [] : [{ axes: alone, walk: "down" }];
+  }
+  const isAlong = width.role === folded;
+  const walks: Variant["walk"][] = isAlong ? ["along"] : hasSpans ? ["down"] : ["down", "across"];
+  const heights = preferred.filter((axis) => axis !== width && (isAlong || axis.role === folded));
+  if (heights.length === 0) heights.push(unit(isAlong ? "kept" : folded));
+  return heights.slice(0, HEIGHTS_TRIED).flatMap((height) => {
     const depth = preferred.find((axis) => axis !== width && axis !== height) ?? unit("kept");
-    return { axes: [width, height, depth], inner };
+    return walks.map((walk) => ({ axes: [width, height, depth], walk }));
   });
 }
 
 function plainLayout(problem: Problem): TileLayout {
   const preferred = problem.axes.toReversed();
   const [first] = assignments(problem, preferred[0], preferred);
-  const { axes, inner } = first ?? assignments(problem, preferred[1], preferred)[0];
+  const { axes, walk } = first ?? assignments(problem, preferred[1], preferred)[0];
   const width = Math.min(axes[0].size, PLAIN_TILE);
   const rows = PLAIN_TILE / alignUp(width, problem.work.lanes);
   const height = Math.min(axes[1].size, Math.floor(rows));
   const depth = Math.min(axes[2].size, Math.floor(rows / height));
-  return { axes, inner, extents: [width, height, depth], pipelined: false, transposes: false };
+  return { axes, walk, extents: [width, height, depth], pipelined: false, transposes: false };
 }
 
 /** About `wanted`, and a multiple of `grain` unless it is the whole axis, such that the last tile is not much smaller. */
@@ -70,7 +71,7 @@ function balanced({ size }: Axis, wanted: number, grain: number): number {
 }
 
 /** Doubles whichever extent pays best until the tile is full, and gives each tile on the way. */
-function grow(problem: Problem, { axes, inner }: Assignment, pipelined: boolean): TileLayout[] {
+function grow(problem: Problem, { axes, walk }: Assignment, pipelined: boolean): TileLayout[] {
   const { work } = problem;
   if (pipelined && (!work.accumulates || work.spans.length > 0 || work.stages > 1)) return [];
   const grains = [work.lanes, 16, 4];
@@ -82,14 +83,14 @@ function grow(problem: Problem, { axes, inner }: Assignment, pipelined: boolean)
         Math.abs(axes[0].strides[access]) > 1 &&
         axes.some(({ strides }) => Math.abs(strides[access]) === 1),
     );
-    return { axes, inner, extents, pipelined, transposes, wanted };
+    return { axes, walk, extents, pipelined, transposes, wanted };
   };
   const doublings = ({ wanted }: { wanted: readonly number[] }): ReturnType<typeof layoutOf>[] =>
     wanted
       .flatMap((extent, index) => (extent < axes[index].size ? layoutOf(wanted.with(index, 2 * extent)) : []))
       .filter(({ extents: [width, ...rest] }) => alignUp(width, work.lanes) * sizeOf(rest) <= MAX_TILE);
 
-  const path = [layoutOf([work.lanes, 4, 1])];
+  const path = [layoutOf([work.lanes, layoutOf([1, 1, 1]).transposes ? 4 : 1, 1])];
   for (let next = doublings(path[0]); next.length > 0; next = doublings(path[path.length - 1]))
     path.push(cheapest(problem, next) as (typeof path)[number]);
   return path.filter((layout) => !pipelined || isWorthPipelining(problem, layout));

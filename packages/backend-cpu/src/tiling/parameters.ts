@@ -5,15 +5,13 @@ import {
   alignUp,
   CACHE_LINE,
   FIELD_SLOTS,
-  LINE_BYTES,
   SETTING_SLOTS,
   type Slots,
   TILE_AXES,
   unitOf,
 } from "../schedule/block.js";
-import { PIECE_BYTES } from "../schedule/code.js";
 import type { Scheduled } from "../schedule/tasks.js";
-import { contiguousElements } from "./problem.js";
+import { contiguousElements, streamMask } from "./problem.js";
 import type { Tiling } from "./tiling.js";
 import type { Workload } from "./workload.js";
 
@@ -153,8 +151,8 @@ export class Parameters {
       const isApart = kind === "carry" || layout.axes[index].role === "kept";
       return isApart ? Math.ceil(layout.extents[index] / (index === 0 ? variant.lanes : 1)) : 1;
     };
-    const [middle, outer] = [count(variant.inner === "width" ? 1 : 0), count(2)];
-    this.values[SETTING_SLOTS[`${kind}Middle`]] = Number(middle > 1);
+    const [middle, outer] = [count(variant.walk === "along" ? 1 : 0), count(2)];
+    this.values[SETTING_SLOTS[`${kind}Middle`]] = Number(middle > 1 && variant.walk !== "across");
     this.values[SETTING_SLOTS[`${kind}Outer`]] = outer > 1 ? middle : 0;
     this.values[SETTING_SLOTS[`${kind}Slots`]] = middle * outer;
     return middle * outer;
@@ -181,10 +179,7 @@ export class Parameters {
       // A result that does not move along the lanes is written one element at a time, for which any stride will do.
       record[FIELD_SLOTS.widthStride] ||= unit;
       this.#describeStaging(record, index, unit, true);
-      const vectorBytes = tiling.variant.lanes * unit;
-      const byLines = vectorBytes < LINE_BYTES ? -1 : LINE_BYTES - 1;
-      record[FIELD_SLOTS.streamMask] =
-        unit < 4 ? 0 : tiling.variant.inner === "width" ? PIECE_BYTES - 1 : byLines;
+      record[FIELD_SLOTS.streamMask] = streamMask(tiling.layout, index, unit, tiling.variant.lanes);
     }
   }
 
@@ -196,7 +191,7 @@ export class Parameters {
     const depthIsMinor = depth > 1 && (height === 1 || strides[2] < strides[1]);
     // The lanes past the end of one step may land on the next, if that is written after it.
     const isWrittenInOrder =
-      (variant.inner === "width" || width <= variant.lanes) && (!depthIsMinor || height === 1);
+      (variant.walk !== "down" || width <= variant.lanes) && (!depthIsMinor || height === 1);
     const isPacked = isOutput && isWrittenInOrder && strides[0] <= 1;
     const pitch = unit * (isPacked ? width : alignUp(width, variant.lanes));
     record[FIELD_SLOTS.depthIsMinor] = Number(depthIsMinor);
@@ -230,12 +225,14 @@ export class Parameters {
     const length = contiguousElements(layout, index);
     const isOneStretch = length >= sizeOf(layout.extents);
     const inputs = this.kernel.work.transfers.filter(({ isOutput }) => !isOutput).length;
-    const runsAlongMemory =
-      !variant.transposes &&
-      variant.inner === "width" &&
-      stride === 1 &&
-      (isOneStretch || length * unit >= PREFETCH_BYTES);
-    record[FIELD_SLOTS.ahead] = runsAlongMemory ? Math.ceil(PREFETCH_BYTES / inputs) : toNext(loops[0]);
+    const bytes = Math.ceil(PREFETCH_BYTES / inputs);
+    const steps = Math.ceil(bytes / (width * unit));
+    const followsSteps = variant.walk === "across" || steps < layout.extents[1] / 4;
+    record[FIELD_SLOTS.ahead] = toNext(loops[0]);
+    if (!variant.transposes && variant.walk !== "down" && stride === 1) {
+      if (isOneStretch) record[FIELD_SLOTS.ahead] = bytes;
+      else if (followsSteps) record[FIELD_SLOTS.ahead] = steps * layout.axes[1].strides[index] * unit;
+    }
     record[FIELD_SLOTS.aheadBand] = toNext(loops.find(({ role }) => role === "kept"));
     const vectorBytes = variant.lanes * unit;
     const step = isOneStretch ? vectorBytes : Math.abs(stride) > 1 ? stride * unit : 0;

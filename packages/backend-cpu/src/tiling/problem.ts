@@ -1,6 +1,8 @@
 // What a layout is chosen for, and what follows from one.
 import type { Axis, Role } from "@opfuse/codegen/internal";
 import { sizeOf } from "@opfuse/core/internal";
+import { LINE_BYTES } from "../schedule/block.js";
+import { PIECE_BYTES } from "../schedule/code.js";
 import type { Variant } from "../schedule/variant.js";
 import type { Workload } from "./workload.js";
 
@@ -17,7 +19,7 @@ export interface Problem {
   readonly streams: boolean;
 }
 
-export interface TileLayout extends Pick<Variant, "inner" | "pipelined" | "transposes"> {
+export interface TileLayout extends Pick<Variant, "walk" | "pipelined" | "transposes"> {
   /** Width, height and depth. One that the shape lacks has size 1. */
   readonly axes: readonly Axis[];
   readonly extents: readonly number[];
@@ -40,4 +42,19 @@ export function contiguousElements({ axes, extents }: TileLayout, access: number
     length *= extents[next];
   }
   return length;
+}
+
+/** Lines at multiples of this fall on the same banks of memory, and streaming them in turn is several times slower. */
+const BANK_BYTES = 1024;
+
+/**
+ * The bits that an output's address and strides must lack, for it to be streamed in place. A walk down the rows has to
+ * fill a line at each step. Narrow outputs are never streamed in place, and so need nothing.
+ */
+export function streamMask({ axes, walk }: TileLayout, access: number, unit: number, lanes: number): number {
+  if (unit < 4) return 0;
+  if (walk !== "down") return PIECE_BYTES - 1;
+  return lanes * unit < LINE_BYTES || (axes[1].strides[access] * unit) % BANK_BYTES === 0
+    ? -1
+    : LINE_BYTES - 1;
 }

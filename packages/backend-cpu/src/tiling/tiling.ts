@@ -52,11 +52,11 @@ export function tile(work: Workload, geometry: Geometry): Tiling {
   const chosen = chooseLayout(problem);
   const { layout, halo } = withHalo(chosen, cut);
   const loops = loopsOver(cut, chosen, halo);
-  const { inner, pipelined, transposes } = layout;
+  const { walk, pipelined, transposes } = layout;
   const reducesLanes = work.reduces && layout.axes[0].role !== "kept";
   return {
     ...tasksOver(loops, layout, work),
-    variant: { lanes: work.lanes, inner, reducesLanes, pipelined, transposes },
+    variant: { lanes: work.lanes, walk, reducesLanes, pipelined, transposes },
     layout,
     loops,
     halo,

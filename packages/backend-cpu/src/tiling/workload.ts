@@ -34,6 +34,8 @@ export interface Workload {
   readonly spans: readonly { readonly length: number; readonly bytes: number }[];
   /** It has a scan that never forgets. */
   readonly accumulates: boolean;
+  /** Of all its folds, for one lane. */
+  readonly stateBytes: number;
   /** With each fold's combiner once. */
   readonly elementTime: number;
   /** What one level of combining the lanes takes, for the scans and for the reductions. */
@@ -86,6 +88,10 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
       span ? { length: numberOf(span.length.key), bytes: stateBytes(outcome, 1) } : [],
     ),
     accumulates: scans.some(({ span }) => !span),
+    stateBytes: stateBytes(
+      [...scans, ...reductions].flatMap(({ outcome }) => outcome),
+      1,
+    ),
     elementTime: timeFor([...stages.flatMap(rootsOf), ...elementsOf(scans), ...combiners]),
     // A scan whose combiner picks a side is skipped for most vectors.
     scanLevelTime: sum(scans.map((scan) => levelTime(scan) / (replacesWhen(scan) ? 2 : 1))),
