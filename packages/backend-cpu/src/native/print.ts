@@ -217,7 +217,7 @@ class Printer {
       case "call":
         return `${instruction.callee.name}(${instruction.args.map(name).join(", ")});`;
       case "prefetch":
-        return `__builtin_prefetch((void *)(${a} + ${instruction.offset}));`;
+        return `__builtin_prefetch((void *)(${a} + ${instruction.offset}), 0, ${instruction.soon ? 3 : 2});`;
       case "copy":
         return `__builtin_memcpy((void *)${a}, (void *)${b}, ${instruction.bytes});`;
       case "atomicStore":

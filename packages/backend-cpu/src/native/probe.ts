@@ -163,7 +163,7 @@ const USES: { readonly [Name in Op]: Use<Name> } = {
   loadWord: (probe, op) => probe.value("word", { op, offset: 0 }, "word"),
   storeWord: (probe, op) => probe.effect({ op, offset: 0 }, "word", "word"),
   call: (probe) => probe.code.call(new Code("callee", 1).finish(), probe.input("word")),
-  prefetch: (probe, op) => probe.effect({ op, offset: 0 }, "word"),
+  prefetch: (probe, op) => probe.effect({ op, offset: 0, soon: false }, "word"),
   copy(probe, op) {
     for (const bytes of [1, 2, 4, 8, 16]) probe.effect({ op, bytes }, "word", "word");
   },

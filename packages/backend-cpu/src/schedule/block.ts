@@ -93,7 +93,7 @@ export const FIELDS = [
   "guardLength",
   /** An output is streamed in place only if its address and strides have none of these bits. */
   "streamMask",
-  /** Where to prefetch: from the tile, for each vector, after each `width` of them, and in later stages. */
+  /** Where to prefetch: from the tile, for each vector, more after each `width` of them, and in later stages. */
   "ahead",
   "aheadStep",
   "aheadWrap",

@@ -64,8 +64,8 @@ export type Operation =
   | { readonly op: "loadPieces" | "storePieces" }
   /** (address) and (address, word), in a slot of 8 bytes. */
   | { readonly op: "loadWord" | "storeWord"; readonly offset: number }
-  /** (address). Only a hint, so the address need not be valid. */
-  | { readonly op: "prefetch"; readonly offset: number }
+  /** (address). Only a hint, so the address need not be valid. What is not needed `soon` stays out of the nearest cache. */
+  | { readonly op: "prefetch"; readonly offset: number; readonly soon: boolean }
   /** (to, from) */
   | { readonly op: "copy"; readonly bytes: number }
   /** On 32-bit counters. `increment` gives the old value. */

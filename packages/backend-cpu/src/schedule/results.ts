@@ -8,6 +8,7 @@ import { elementsOf, type StagePlan } from "./recall.js";
 import { startReduction } from "./reductions.js";
 import { accessesAmong } from "./stage.js";
 import { Tile } from "./tile.js";
+import { walk } from "./walk.js";
 
 function tileFor(frame: Frame, stores: readonly Store[], more: readonly Expr[]): Tile {
   const read = accessesAmong(reachable([...stores.map(({ value }) => value), ...more]));
@@ -24,8 +25,8 @@ export function emitRowResults(frame: Frame, stage: StagePlan, totals: Word): vo
     frame.setExtent(axis, code.choose(frame.setting(`${axis}IsKept`), frame.extent(axis), 1));
 
   const tile = tileFor(frame, stage.reducedStores, elementsOf(totalFolds));
-  tile.walk(undefined, (loop) => {
-    const slot = loop.state("accumulator");
+  walk(frame, tile, undefined, (loop) => {
+    const slot = loop.state.accumulator;
     const reducers = totalFolds.map((fold) => startReduction(frame, fold, frame.totals, totals, true));
     loop.forEach((place) => {
       const scope = frame.scope.child(place.read);
@@ -48,7 +49,7 @@ export function emitTotals(frame: Frame, totals: Word): void {
   const { reductions, stores } = frame.sweep.total;
   for (const axis of TILE_AXES) frame.setExtent(axis, 1);
   const tile = tileFor(frame, stores, []);
-  tile.walk(undefined, (loop) =>
+  walk(frame, tile, undefined, (loop) =>
     loop.forEach((place) => {
       const scope = frame.scope.child(place.read);
       for (const fold of reductions)

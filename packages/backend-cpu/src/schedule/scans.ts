@@ -5,7 +5,7 @@ import { combine, scanLanes, stateOf, variables } from "./folds.js";
 import type { Frame } from "./frame.js";
 import { type Home, hold } from "./held.js";
 import type { Scope } from "./scope.js";
-import type { InnerLoop } from "./tile.js";
+import type { InnerLoop } from "./walk.js";
 
 /** One scan during one innermost loop. */
 export interface Scanner {
@@ -28,7 +28,7 @@ export const carryAt = (frame: Frame, scan: SweepFold, address: Word, continues:
 export function startScan(frame: Frame, scan: SweepFold, loop: InnerLoop, continues: Word): Scanner {
   const { walk } = frame.variant;
   const follows = walk === "across" ? frame.code.or(continues, loop.step) : continues;
-  const carry = hold(frame, carryAt(frame, scan, loop.state("carry"), follows), walk !== "across");
+  const carry = hold(frame, carryAt(frame, scan, loop.state.carry, follows), walk !== "across");
   return {
     step(scope) {
       const element = stateOf(scope, scan.element);

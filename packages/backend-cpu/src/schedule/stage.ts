@@ -5,12 +5,14 @@ import type { Register, Word } from "./code.js";
 import { combine, type State, stateOf } from "./folds.js";
 import type { Frame } from "./frame.js";
 import { fetch } from "./held.js";
+import type { Prefetch } from "./prefetch.js";
 import { isCount, reusedElements, type StagePlan } from "./recall.js";
 import { startReduction } from "./reductions.js";
 import { carryAt, type Scanner, startScan } from "./scans.js";
 import type { Scope } from "./scope.js";
 import { startDelay, startWindow } from "./spans.js";
-import { type InnerLoop, type Prefetch, Tile } from "./tile.js";
+import { Tile } from "./tile.js";
+import { type InnerLoop, walk } from "./walk.js";
 
 export const accessesAmong = (exprs: Iterable<Expr>): Access[] =>
   [...exprs].flatMap((expr) => ("access" in expr && !isCount(expr) ? expr.access : []));
@@ -59,18 +61,16 @@ class TileWork {
   finish(prefetch: Prefetch, startScans: (loop: InnerLoop) => Scanner[]): void {
     const { frame, stage, spill } = this;
     const { code, accumulators, spills } = frame;
-    this.tile.walk(prefetch, (loop) => {
-      const slot = loop.state("accumulator");
+    walk(frame, this.tile, prefetch, (loop) => {
+      const slot = loop.state.accumulator;
       const row = this.#perRow(() => accumulators.load(slot, stage.rowValues));
       const scanners = startScans(loop);
       const reducers = stage.reductions.map((fold) =>
         startReduction(frame, fold, accumulators, slot, frame.variant.reducesLanes),
       );
       loop.forEach((place) => {
-        const scope = frame.scope
-          .child(place.read)
-          .bind(stage.rowValues, row())
-          .bind(stage.recalls, spills.load(spill, stage.recalls));
+        const scope = frame.scope.child(place.read);
+        scope.bind(stage.rowValues, row()).bind(stage.recalls, spills.load(spill, stage.recalls));
         for (const scanner of scanners) scanner.step(scope);
         for (const { access, value } of stage.stores) place.write(access, scope.value(value));
         this.#save(scope, stage.saves);
@@ -94,7 +94,7 @@ class TileWork {
       stage.scans.slice(0, count).map((_, index) => this.#correction(index, loop));
 
     for (const [index, scan] of stage.scans.entries()) {
-      this.tile.walk(index === 0 ? "ahead" : undefined, (loop) => {
+      walk(frame, this.tile, index === 0 ? "ahead" : undefined, (loop) => {
         const scanners = [...corrections(loop, index), startScan(frame, scan, loop, 0)];
         loop.forEach((place) => {
           const scope = frame.scope.child(place.read);
@@ -131,7 +131,7 @@ class TileWork {
   #correction(index: number, loop: InnerLoop): Scanner {
     const { frame, stage, spill } = this;
     const [scan, reused] = [stage.scans[index], reusedElements(stage, index)];
-    const address = loop.state("carry");
+    const address = loop.state.carry;
     const carry = this.#perRow(() => frame.carries.load(address, scan.outcome));
     return {
       step: (scope) =>

@@ -1,11 +1,13 @@
 // A rough time for a layout, in cycles of one core for each element. It is used only to rank layouts, and knows nothing
-// of the number of threads, so the order in which a sum is taken cannot depend on that.
+// of the number of threads, so the order in which a sum is taken cannot depend on that. The weights were fitted to the
+// times of many layouts of drawn shapes, on AVX2.
 import { sizeOf } from "@opfuse/core/internal";
-import { alignUp, LINE_BYTES } from "../schedule/block.js";
+import { alignUp } from "../schedule/block.js";
 import { PIECE_BYTES } from "../schedule/code.js";
 import {
   bandElements,
   contiguousElements,
+  isCritical,
   type Problem,
   streamMask,
   TASK_ELEMENTS,
@@ -14,107 +16,126 @@ import {
 import type { Transfer } from "./workload.js";
 
 const CYCLES = {
+  /** For each of a workload's units: in the loop itself, and in combining lanes. */
+  compute: 1.3,
+  shuffle: 1.5,
   /** To find a tile, and for each operand to open it. */
-  tile: 120,
-  operand: 50,
+  tile: 75,
+  operand: 30,
   /** To start an innermost loop, and for each operand in it. */
-  loop: 6,
-  pointer: 2,
+  loop: 2,
+  pointer: 1,
   /** The latency of a combiner, which bounds a loop that has one vector of state. */
-  step: 4,
+  step: 10,
   /** For a state in scratch: to load and store each byte, and to get it back after a store. */
-  state: 0.03,
+  state: 0.011,
   reload: 14,
-  /** To write one row's result by itself. */
-  result: 20,
-  /** For each byte that comes from memory, and for each jump to another place in it. */
-  byte: 0.25,
-  jump: 60,
-  /** Staging: for each byte copied or transposed, each stretch copied, and each element moved alone. */
-  copy: 0.03,
-  transpose: 0.06,
-  stretch: 12,
-  element: 1.3,
+  /** To spill and correct a pipelined scan, and to write one row's result by itself. */
+  pipeline: 0.9,
+  result: 7,
+  /** For each byte of memory, and more if it is written, is walked down, or is walked down at a critical stride. */
+  byte: 0.15,
+  written: 0.04,
+  down: 0.03,
+  critical: 0.08,
+  /** For each jump to another place in memory, to read and to write. */
+  readJump: 45,
+  writeJump: 75,
+  /** Staging: for each byte copied or transposed, each stretch copied, each broadcast, and each element moved alone. */
+  copy: 0.025,
+  transposeIn: 0.045,
+  transposeOut: 0.22,
+  stretch: 30,
+  broadcast: 4.5,
+  element: 1.1,
+  /** For each doubling past a cache: of the staging areas, the states, a band that is read again, and the rings. */
+  staged: 0.24,
+  states: 0.1,
+  band: 1,
+  nearRings: 0.3,
+  farRings: 3,
 } as const;
 
 const L1_BYTES = 24 << 10;
 const L2_BYTES = 256 << 10;
+const L3_BYTES = 4 << 20;
 /** With fewer independent tasks than this, some threads of an ordinary machine would be idle. */
-const ENOUGH_TASKS = 16;
+const ENOUGH_TASKS = 8;
 /** A task holds up the event loop, and an abort, for as long as it runs. */
-const MAX_TASK_ELEMENTS = 1 << 21;
+const MAX_TASK_ELEMENTS = 1 << 22;
 
 /** How many times `bytes` has doubled since it outgrew a cache. */
 const overflow = (bytes: number, cache: number): number => Math.log2(Math.max(bytes / cache, 1));
 
 export function estimate(problem: Problem, layout: TileLayout): number {
-  const extents = layout.extents.map((extent, index) => {
+  const average = layout.extents.map((extent, index) => {
     const { size } = layout.axes[index];
     return size / Math.ceil(size / extent);
   });
-  const tile = { ...layout, extents };
-  const moves = problem.work.transfers.map((transfer) => movement(problem, layout, tile, transfer));
-  const total = (part: keyof Movement): number => moves.reduce((sum, move) => sum + move[part], 0);
-  const staging = total("staging") * (1 + overflow(total("stagedBytes"), L1_BYTES) / 2);
-  const time =
-    computing(problem, tile) + looping(problem, tile) + staging + total("memory") + spilling(problem, layout);
-  return time * idling(problem, layout);
+  let time = computing(problem, layout) + looping(problem, layout, average) + revisiting(problem, layout);
+  let stagedBytes = 0;
+  for (const transfer of problem.work.transfers) {
+    const distinct = sizeOf(average.filter((_, index) => layout.axes[index].strides[transfer.access] !== 0));
+    const staging =
+      stagingTime(problem, layout, transfer) * (transfer.isOutput ? 1 : Math.min(problem.work.stages, 2));
+    time += (distinct / sizeOf(average)) * (memoryTime(problem, layout, transfer) + staging);
+    if (staging > 0) stagedBytes += 2 * distinct * transfer.unit;
+  }
+  return (time + CYCLES.staged * overflow(stagedBytes, L1_BYTES)) * idling(problem, layout);
 }
 
-function computing(problem: Problem, layout: TileLayout): number {
-  const { lanes, elementTime, scanLevelTime, reductionLevelTime, finishTime, reduces, stateBytes } =
-    problem.work;
+function computing({ work, axes }: Problem, layout: TileLayout): number {
+  const { lanes } = work;
   const [width] = layout.axes;
-  const levels = Math.log2(lanes);
+  const [inLoop, levels] = [CYCLES.compute * work.elementTime, CYCLES.shuffle * Math.log2(lanes)];
   const walking = {
-    along: elementTime + levels * scanLevelTime,
-    across: Math.max(elementTime + stateBytes * CYCLES.state, CYCLES.reload / layout.extents[0]),
-    down: Math.max(elementTime, CYCLES.step / lanes),
-  };
-  const inLoop = walking[layout.walk] + (layout.pipelined ? 0.25 + 2 * scanLevelTime : 0);
-  const perRow =
-    width.role === "kept" ? finishTime : CYCLES.result + lanes * (levels * reductionLevelTime + finishTime);
-  const rowLength = sizeOf(problem.axes.map(({ role, size }) => (role === "kept" ? 1 : size)));
-  return (inLoop * alignUp(width.size, lanes)) / width.size + (reduces ? perRow / rowLength : 0);
+    along: inLoop + levels * work.scanLevelTime,
+    across: Math.max(
+      inLoop + CYCLES.state * work.stateBytes,
+      CYCLES.reload / alignUp(layout.extents[0], lanes),
+    ),
+    down: Math.max(inLoop, CYCLES.step / lanes),
+  }[layout.walk];
+  const pipelining = layout.pipelined ? CYCLES.pipeline + 2 * work.scanLevelTime : 0;
+  const alone = CYCLES.result + lanes * (levels * work.reductionLevelTime + work.finishTime);
+  const perRow = work.reduces ? (width.role === "kept" ? work.finishTime : alone) : 0;
+  const rowLength = sizeOf(axes.map(({ role, size }) => (role === "kept" ? 1 : size)));
+  return ((walking + pipelining) * alignUp(width.size, lanes)) / width.size + perRow / rowLength;
 }
 
-function looping({ work }: Problem, { extents, walk }: TileLayout): number {
+function looping({ work }: Problem, { walk }: TileLayout, extents: readonly number[]): number {
   const operands = work.transfers.length;
-  const perLoop = walk !== "down" ? extents[0] : extents[1] * Math.min(extents[0], work.lanes);
+  const perLoop = walk === "down" ? extents[1] * Math.min(extents[0], work.lanes) : extents[0];
   const loop = CYCLES.loop * (1 + 3 * work.spans.length) + CYCLES.pointer * operands;
   return work.stages * ((CYCLES.tile + CYCLES.operand * operands) / sizeOf(extents) + loop / perLoop);
 }
 
-interface Movement {
-  readonly memory: number;
-  readonly staging: number;
-  readonly stagedBytes: number;
-}
-
-function movement(problem: Problem, layout: TileLayout, tile: TileLayout, transfer: Transfer): Movement {
-  const { access, unit } = transfer;
-  const distinct = sizeOf(tile.extents.filter((_, index) => tile.axes[index].strides[access] !== 0));
-  const share = distinct / sizeOf(tile.extents);
-  const operandBytes =
-    unit * sizeOf(problem.axes.map(({ size, strides }) => (strides[access] === 0 ? 1 : size)));
-  const jumps = (CYCLES.jump * (transfer.isOutput ? 2 : 1)) / contiguousElements(layout, access);
-  const memory = operandBytes > L2_BYTES ? unit * CYCLES.byte + Math.min(jumps, LINE_BYTES * CYCLES.byte) : 0;
-  const staging =
-    stagingTime(problem, layout, transfer) * (transfer.isOutput ? 1 : Math.min(problem.work.stages, 2));
-  return { memory: share * memory, staging: share * staging, stagedBytes: staging > 0 ? distinct * unit : 0 };
-}
-
-/** For each distinct element. It follows the cases of schedule/staging.ts. */
-function stagingTime(
-  { work, streams }: Problem,
+/** For each distinct element. A small operand stays in cache. */
+function memoryTime(
+  { axes, work }: Problem,
   layout: TileLayout,
   { access, unit, isOutput }: Transfer,
 ): number {
+  if (unit * sizeOf(axes.map(({ size, strides }) => (strides[access] === 0 ? 1 : size))) <= L2_BYTES)
+    return 0;
+  const jumps =
+    (isOutput ? CYCLES.writeJump : CYCLES.readJump) / Math.max(contiguousElements(layout, access), 4);
+  const isStrided =
+    layout.walk === "down" && layout.axes[0].strides[access] === 1 && layout.extents[0] > work.lanes;
+  const down = isStrided
+    ? (Math.log2(layout.extents[1]) * (isCritical(layout, access, unit) ? CYCLES.critical : CYCLES.down)) / 4
+    : 0;
+  return unit * (CYCLES.byte + (isOutput ? CYCLES.written : 0) + down) + jumps;
+}
+
+/** For each distinct element. It follows the cases of schedule/staging.ts. */
+function stagingTime({ work, streams }: Problem, layout: TileLayout, transfer: Transfer): number {
+  const { access, unit, isOutput } = transfer;
   const { axes, extents, walk } = layout;
   const [width] = extents;
   const stride = axes[0].strides[access];
   const length = contiguousElements(layout, access);
-  if (stride === 0) return unit >= 4 ? 3 : work.lanes * CYCLES.element;
+  if (stride === 0) return unit >= 4 ? CYCLES.broadcast : work.lanes * CYCLES.element;
   if (stride === 1) {
     const mask = streams ? streamMask(layout, access, unit, work.lanes) : 0;
     const isAligned =
@@ -125,23 +146,24 @@ function stagingTime(
   const across = Math.min(length, extents[1] * extents[2]);
   if (unit < 4 || across < PIECE_BYTES / unit || width < work.vectorBytes / unit)
     return CYCLES.element + CYCLES.loop / width;
-  const overlap = alignUp(across, PIECE_BYTES / unit) / across;
-  return unit * (CYCLES.transpose * overlap + (isOutput && streams ? CYCLES.copy : 0));
+  const overlap =
+    (alignUp(across, PIECE_BYTES / unit) / across) * (alignUp(width, work.vectorBytes / unit) / width);
+  return unit * overlap * (isOutput ? CYCLES.transposeOut : CYCLES.transposeIn);
 }
 
-/** Later stages read a band again, and windows their rings. */
-function spilling(problem: Problem, layout: TileLayout): number {
+/** Later stages read a band again, each step its states, and windows their rings. */
+function revisiting(problem: Problem, layout: TileLayout): number {
   const { work, ringBytes } = problem;
+  const [width, , depth] = layout.extents;
   const bytesPerElement = work.transfers.reduce((total, { unit }) => total + unit, 0);
   const band = work.stages > 1 ? bytesPerElement * bandElements(problem, layout, ["reduced", "scanned"]) : 0;
-  const [width, , depth] = layout.extents;
+  const states = layout.walk === "across" ? 2 * work.stateBytes * width : 0;
   const rings = ringBytes * alignUp(width, work.lanes) * depth;
-  const states = layout.walk === "across" ? work.stateBytes * width : 0;
   return (
-    0.1 * overflow(2 * states, L1_BYTES) +
-    0.3 * overflow(band, L2_BYTES) +
-    0.1 * overflow(rings, L1_BYTES) +
-    0.3 * overflow(rings, L2_BYTES)
+    CYCLES.states * overflow(states, L1_BYTES) +
+    CYCLES.band * overflow(band, L2_BYTES) +
+    CYCLES.nearRings * overflow(rings, L2_BYTES) +
+    CYCLES.farRings * overflow(rings, L3_BYTES)
   );
 }
 

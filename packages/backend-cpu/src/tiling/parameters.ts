@@ -237,6 +237,6 @@ export class Parameters {
     const vectorBytes = variant.lanes * unit;
     const step = isOneStretch ? vectorBytes : Math.abs(stride) > 1 ? stride * unit : 0;
     record[FIELD_SLOTS.aheadStep] = step;
-    record[FIELD_SLOTS.aheadWrap] = isOneStretch || step === 0 ? step : vectorBytes - (width - 1) * step;
+    record[FIELD_SLOTS.aheadWrap] = isOneStretch || step === 0 ? 0 : vectorBytes - width * step;
   }
 }

@@ -44,17 +44,19 @@ export function contiguousElements({ axes, extents }: TileLayout, access: number
   return length;
 }
 
-/** Lines at multiples of this fall on the same banks of memory, and streaming them in turn is several times slower. */
-const BANK_BYTES = 1024;
+/** Lines at multiples of this fall on the same cache sets and banks of memory. */
+const CRITICAL_STRIDE = 1024;
+
+/** Whether going from step to step of an access is several times slower than it might be. */
+export const isCritical = ({ axes }: TileLayout, access: number, unit: number): boolean =>
+  (axes[1].strides[access] * unit) % CRITICAL_STRIDE === 0;
 
 /**
  * The bits that an output's address and strides must lack, for it to be streamed in place. A walk down the rows has to
  * fill a line at each step. Narrow outputs are never streamed in place, and so need nothing.
  */
-export function streamMask({ axes, walk }: TileLayout, access: number, unit: number, lanes: number): number {
+export function streamMask(layout: TileLayout, access: number, unit: number, lanes: number): number {
   if (unit < 4) return 0;
-  if (walk !== "down") return PIECE_BYTES - 1;
-  return lanes * unit < LINE_BYTES || (axes[1].strides[access] * unit) % BANK_BYTES === 0
-    ? -1
-    : LINE_BYTES - 1;
+  if (layout.walk !== "down") return PIECE_BYTES - 1;
+  return lanes * unit < LINE_BYTES || isCritical(layout, access, unit) ? -1 : LINE_BYTES - 1;
 }

@@ -44,10 +44,22 @@ export interface Workload {
   readonly finishTime: number;
 }
 
-/** Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. */
-function laneCount({ accesses }: StagedSweep, { vectorBytes }: Machine): number {
+/** A processor sees about one turn of a loop that has a chain of this many dependent operations. */
+const LONG_CHAIN = 64;
+
+/**
+ * Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. A long
+ * chain, such as a random number's, needs twice as many side by side.
+ */
+function laneCount({ accesses, stages }: StagedSweep, { vectorBytes }: Machine): number {
   const wide = accesses.some((access) => access.kind === "input" && isWideType(machineTypeOf(access.dtype)));
-  return Math.max(2 * vectorBytes, 64) / (wide ? 8 : 4);
+  const chains = new Map<Expr, number>();
+  const measure = (expr: Expr): unknown =>
+    chains.set(expr, 1 + Math.max(0, ...eagerArgs(expr).map((arg) => chains.get(arg) as number)));
+  const roots = stages.flatMap((stage) => [...rootsOf(stage), ...elementsOf(stage.scans)]);
+  postOrder(roots, eagerArgs, (expr) => chains.has(expr), measure);
+  const isLong = vectorBytes >= 32 && roots.some((root) => (chains.get(root) as number) > LONG_CHAIN);
+  return Math.max((isLong ? 4 : 2) * vectorBytes, 64) / (wide ? 8 : 4);
 }
 
 export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {

@@ -1,0 +1,92 @@
+// The three loops over one tile.
+import type { Access } from "@opfuse/codegen/internal";
+import type { Register, Word } from "./code.js";
+import type { Frame } from "./frame.js";
+import { type Prefetch, prefetcher } from "./prefetch.js";
+import type { Place, Tile } from "./tile.js";
+
+type StateKind = "carry" | "accumulator";
+
+/** The innermost loop, at one position of the other two. */
+export interface InnerLoop {
+  /** The step of the tile at which it starts. */
+  readonly step: Word;
+  /** The number of the current vector's slot among the tile's carries. */
+  readonly carrySlot: Word;
+  /** The address of the current vector's state. Across the rows, each vector has its own. */
+  readonly state: Readonly<Record<StateKind, Word>>;
+  forEach(body: (place: Place) => void): void;
+}
+
+/** Something that moves with each of the loops, from the outermost. */
+interface Motion {
+  readonly first: Word;
+  readonly strides: readonly [Word, Word, Word];
+}
+
+function motionOf(frame: Frame, access: Access): Motion {
+  const [address, layer, step, vector] = (["address", "layer", "step", "vector"] as const).map((field) =>
+    frame.get(frame.view(access), field),
+  );
+  return {
+    first: address,
+    strides: frame.variant.walk === "down" ? [layer, vector, step] : [layer, step, vector],
+  };
+}
+
+function stateMotion(frame: Frame, kind: StateKind, first: Word, bytes: number): Motion {
+  const { code, variant } = frame;
+  const [outer, middle] = [frame.setting(`${kind}Outer`), frame.setting(`${kind}Middle`)];
+  const isPerVector = variant.walk === "across" && (kind === "carry" || !variant.reducesLanes);
+  return { first, strides: [code.mul(outer, bytes), code.mul(middle, bytes), isPerVector ? bytes : 0] };
+}
+
+/** Runs `body` for each innermost loop. A tile may be walked several times. */
+export function walk(frame: Frame, tile: Tile, prefetch: Prefetch, body: (loop: InnerLoop) => void): void {
+  const { code, variant, carries, accumulators } = frame;
+  const { lanes } = variant;
+  const isDown = variant.walk === "down";
+  const [width, height] = [frame.extent("width"), frame.extent("height")];
+  const prefetchFor = prefetcher(frame, tile.accesses, prefetch);
+  const motions = [
+    stateMotion(frame, "carry", 0, 1),
+    stateMotion(frame, "carry", frame.own("carriesAt", 0, 0), carries.bytes),
+    stateMotion(frame, "accumulator", frame.own("accumulatorsAt", 0, 0), accumulators.bytes),
+    ...tile.accesses.map((access) => motionOf(frame, access)),
+  ];
+  const numberOf = (access: Access): number =>
+    motions.length - tile.accesses.length + tile.accesses.indexOf(access);
+  const advance = (values: readonly Register[], level: number): void => {
+    for (const [index, value] of values.entries()) code.advance(value, motions[index].strides[level]);
+  };
+
+  function innerLoop(middle: Word, current: readonly Register[]): InnerLoop {
+    const addressOf = (access: Access): Word => current[numberOf(access)];
+    return {
+      step: isDown ? 0 : middle,
+      carrySlot: current[0],
+      state: { carry: current[1], accumulator: current[2] },
+      forEach: (each) =>
+        code.count(isDown ? height : width, isDown ? 1 : lanes, (inner) => {
+          prefetchFor(addressOf);
+          each(isDown ? tile.place(middle, inner, addressOf) : tile.place(inner, middle, addressOf));
+          advance(current, 2);
+        }),
+    };
+  }
+
+  const atLayer = motions.map(({ first }) => code.variable(first));
+  code.count(frame.extent("depth"), 1, () => {
+    const atMiddle = atLayer.map((value) => code.variable(value));
+    code.count(isDown ? width : height, isDown ? lanes : 1, (middle) => {
+      body(
+        innerLoop(
+          middle,
+          atMiddle.map((value) => code.variable(value)),
+        ),
+      );
+      advance(atMiddle, 1);
+    });
+    advance(atLayer, 0);
+  });
+}
