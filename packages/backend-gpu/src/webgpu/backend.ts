@@ -9,8 +9,6 @@ import { Compiler } from "./compiler.js";
 import { Queue } from "./queue.js";
 import { canCompute } from "./target.js";
 
-/** A scratch buffer, and the one in which a gather reports a bad index. */
-const OWN_BINDINGS = 2;
 /** Drivers take ever longer over each further statement, and run out of registers. */
 const MAX_COST = 256;
 
@@ -21,7 +19,9 @@ export async function openWebGpu(options: GpuOptions): Promise<Backend<DeviceBuf
   const device = await Device.open(options);
   const { limits } = device.gpu;
   const bindingBytes = usable(limits.maxStorageBufferBindingSize);
-  const operands = limits.maxStorageBuffersPerShaderStage - OWN_BINDINGS;
+  // One binding is for scratch, and a kernel that gathers needs another to report a bad index.
+  const foldOperands = limits.maxStorageBuffersPerShaderStage - 1;
+  const operands = foldOperands - 1;
   const queue = new Queue(device);
   const compiler = new Compiler(device, queue, {
     bindingBytes,
@@ -46,9 +46,9 @@ export async function openWebGpu(options: GpuOptions): Promise<Backend<DeviceBuf
     info: infoOf("gpu:webgpu", `WGSL on ${device.name}`, device.software),
     limits: extendedLimits,
     supports: (node) =>
-      canCompute(node) && new Set(node.inputs.filter(({ scalar }) => !scalar)).size < operands,
+      canCompute(node) && new Set(node.inputs.filter(({ scalar }) => !scalar)).size < foldOperands,
     standsAlone: (node) => (gathersInPages(node) ? "a gather's source is larger than a binding" : undefined),
-    compile: (group) => compileInBatches(group, operands, (batch) => compiler.compile(batch)),
+    compile: (group) => compileInBatches(group, foldOperands, (batch) => compiler.compile(batch)),
     allocate: (bytes) => new DeviceBuffer(bytes),
     free: (buffer) => queue.free(buffer),
     write: (buffer, data) => queue.write(buffer, data),

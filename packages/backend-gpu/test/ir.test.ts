@@ -1,0 +1,92 @@
+// The rules of the shader IR that any printer may rely on. WGSL would let several of them be broken unnoticed, since it
+// holds a float as a u32 and indexes registers freely.
+import { reference } from "@opfuse/backend-reference";
+import { geometryOf, lowerStages } from "@opfuse/codegen/internal";
+import { tensor } from "@opfuse/core";
+import { sizeOf } from "@opfuse/core/internal";
+import { createExecutor } from "@opfuse/executor";
+import { argmax, cast, cummax, ewmMean, gather, mul, pow, randn, softmax, sum } from "@opfuse/ops";
+import { expect, test } from "vitest";
+import { mergeFolds } from "../src/schedule/merge-folds.js";
+import { schedule } from "../src/schedule/passes.js";
+import { spaceOf } from "../src/schedule/space.js";
+import { variantOf } from "../src/schedule/variant.js";
+import { buildShader } from "../src/shader/build.js";
+import { loadedType } from "../src/shader/memory.js";
+import { TARGET } from "../src/webgpu/target.js";
+
+async function shadersOf(tensors) {
+  const shaders = [];
+  function compile(group) {
+    const lowered = lowerStages(group, TARGET);
+    const sweep = { ...lowered, stages: lowered.stages.map(mergeFolds) };
+    const limits = { bindingBytes: 2 ** 27, workgroupBytes: 2 ** 14 };
+    for (const pass of schedule(sweep, spaceOf(sweep, geometryOf(group, sweep)), limits).passes)
+      shaders.push(buildShader(pass, variantOf(sweep, pass), group.scalars.length));
+    return { source: "" };
+  }
+  const host = await reference().open();
+  const limits = { ...host.limits, operands: 6, cost: 256, rowElements: Infinity, patterns: ["positions"] };
+  const open = async () => ({ ...host, limits, compile, standsAlone: undefined });
+  await using executor = await createExecutor({ backend: { name: "shaders", open } });
+  executor.explain(tensors).kernels.map(({ source }) => source);
+  return shaders;
+}
+
+const SAME_TYPES = ["add", "sub", "mul", "div", "max", "min", "and", "or", "xor", "eq", "lt", "le", "fma"];
+
+function violations({ body, workgroupArrays, parameters }) {
+  const found = [];
+  const require = (holds, rule, node) => holds || found.push(`${node.op}: ${rule}`);
+
+  function checkValue(value, names) {
+    const { op, name, array, args = [] } = value;
+    const index = op === "scalar" ? undefined : value.index;
+    if (op === "local") require(names.has(name), "a local is declared before it is used", value);
+    if (op === "parameter") require(parameters.has(name), "a parameter is listed", value);
+    if (op === "item" && !workgroupArrays.includes(array)) {
+      const isFixed = index.op === "constant" || names.get(index.name) === "constant loop";
+      require(names.has(array.name) && isFixed, "registers are declared, and can be unrolled", value);
+    }
+    const alike = op === "select" ? args.slice(1) : SAME_TYPES.includes(op) ? args : [];
+    require(new Set(alike.map(({ type }) => type)).size < 2, "operands have one type", value);
+    require(!index || index.type === "u32", "an index is a u32", value);
+    for (const each of [...args, index ?? []].flat()) checkValue(each, names);
+  }
+
+  function checkBlock(block, outer, isConditional) {
+    const names = new Map(outer);
+    for (const statement of block) {
+      const { op, local, place, value, binding, counter, end, items = [] } = statement;
+      for (const each of [value, place, end, statement.condition, statement.index, ...items])
+        if (each) checkValue(each, names);
+      const wanted = (local ?? place)?.type ?? (binding && loadedType(binding.dtype));
+      require(!value || value.type === wanted, "a value has the type of its place", statement);
+      require(place?.op !== "local" || names.get(place.name) === "var", "only a var changes", statement);
+      require(op !== "barrier" || !isConditional, "every invocation reaches a barrier", statement);
+      if (local || op === "registers") names.set((local ?? statement.array).name, op);
+      const counters = counter ? [[counter.name, `${end.op} loop`]] : [];
+      if (statement.body) checkBlock(statement.body, [...names, ...counters], isConditional || op === "if");
+    }
+  }
+  checkBlock(body, [], false);
+  return [...new Set(found)];
+}
+
+test.each([
+  [[64, 1000], 1],
+  [[300, 5], 1],
+  [[300, 70], 0],
+  [[2, 30_000], 1],
+])("shaders over %j along axis %d keep the rules", async (shape, dim) => {
+  const x = tensor(new Float32Array(sizeOf(shape)), { shape });
+  const { values, indices } = cummax(mul(x, 2), dim, { indexDtype: "int64" });
+  const shaders = await shadersOf([
+    cast(softmax(values, dim), "bfloat16"),
+    gather(x, dim, indices),
+    argmax(ewmMean(x, dim, { span: 3 }), dim),
+    sum(pow(x, randn(shape, { seed: 1 }))),
+  ]);
+  expect(shaders.length).toBeGreaterThan(2);
+  expect(shaders.flatMap(violations)).toEqual([]);
+});
