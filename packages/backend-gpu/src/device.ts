@@ -55,7 +55,17 @@ export class Device {
     const adapter = await (await webGpu())?.requestAdapter({ powerPreference });
     if (!adapter) throw new OpfuseError("BACKEND_UNAVAILABLE", `WebGPU has no adapter. ${NO_ADAPTER_REMEDY}`);
     const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((limit) => [limit, adapter.limits[limit]]));
-    return new Device(await adapter.requestDevice({ requiredLimits }), true);
+    const requiredFeatures = adapter.features.has("subgroups") ? (["subgroups"] as const) : [];
+    return new Device(await adapter.requestDevice({ requiredLimits, requiredFeatures }), true);
+  }
+
+  /** Only if it is fixed, and WGSL can number the subgroups: it does not say which invocations share one. */
+  async subgroupSize(): Promise<number | undefined> {
+    const { subgroupMinSize, subgroupMaxSize } = this.gpu.adapterInfo;
+    if (!this.gpu.features.has("subgroups") || subgroupMinSize !== subgroupMaxSize) return undefined;
+    // A caller's own device need not come from the webgpu package.
+    const api = await webGpu().catch(() => undefined);
+    return api?.wgslLanguageFeatures.has("subgroup_id") ? subgroupMinSize : undefined;
   }
 
   checkAlive(): void {

@@ -41,8 +41,8 @@ export async function skipsDriver(name, tests) {
 }
 
 /** A real device, seen through `overrides`. `limits` may only lower the real ones. */
-export async function deviceWith({ limits = {}, ...overrides } = {}) {
-  const device = await (await (await webGpu()).requestAdapter()).requestDevice();
+export async function deviceWith({ limits = {}, requiredFeatures = [], ...overrides } = {}) {
+  const device = await (await (await webGpu()).requestAdapter()).requestDevice({ requiredFeatures });
   const lowered = new Proxy(limits, { get: (_, name) => limits[name] ?? device.limits[name] });
   // Dawn spins a core while it waits for a pipeline, which would double what these tests cost.
   const createComputePipelineAsync = async (descriptor) => device.createComputePipeline(descriptor);

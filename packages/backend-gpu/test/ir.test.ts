@@ -1,35 +1,27 @@
 // The rules of the shader IR that any printer may rely on. WGSL would let several of them be broken unnoticed, since it
 // holds a float as a u32 and indexes registers freely.
 import { reference } from "@opfuse/backend-reference";
-import { geometryOf, lowerStages } from "@opfuse/codegen/internal";
 import { tensor } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
 import { createExecutor } from "@opfuse/executor";
 import { argmax, cast, cummax, ewmMean, gather, mul, pow, randn, softmax, sum } from "@opfuse/ops";
 import { expect, test } from "vitest";
-import { mergeFolds } from "../src/schedule/merge-folds.js";
-import { schedule } from "../src/schedule/passes.js";
-import { spaceOf } from "../src/schedule/space.js";
-import { variantOf } from "../src/schedule/variant.js";
-import { buildShader } from "../src/shader/build.js";
+import { Planner, sourceOf } from "../src/dispatch/planner.js";
+import { SCHEDULE_LIMITS } from "../src/schedule/limits.js";
 import { loadedType } from "../src/shader/memory.js";
-import { TARGET } from "../src/webgpu/target.js";
 
-async function shadersOf(tensors) {
+async function shadersOf(tensors, subgroupSize) {
   const shaders = [];
-  function compile(group) {
-    const lowered = lowerStages(group, TARGET);
-    const sweep = { ...lowered, stages: lowered.stages.map(mergeFolds) };
-    const limits = { bindingBytes: 2 ** 27, workgroupBytes: 2 ** 14 };
-    for (const pass of schedule(sweep, spaceOf(sweep, geometryOf(group, sweep)), limits).passes)
-      shaders.push(buildShader(pass, variantOf(sweep, pass), group.scalars.length));
-    return { source: "" };
-  }
+  const planner = new Planner(
+    { target: { fma: true, float64: true }, print: (shader) => `${shaders.push(shader)}` },
+    { bindingBytes: 2 ** 27, workgroupBytes: 2 ** 15, subgroupSize },
+  );
+  const compile = (group) => ({ source: sourceOf(planner.plan(group)()) });
   const host = await reference().open();
-  const limits = { ...host.limits, operands: 6, cost: 256, rowElements: Infinity, patterns: ["positions"] };
+  const limits = { ...host.limits, ...SCHEDULE_LIMITS, operands: 6 };
   const open = async () => ({ ...host, limits, compile, standsAlone: undefined });
   await using executor = await createExecutor({ backend: { name: "shaders", open } });
-  executor.explain(tensors).kernels.map(({ source }) => source);
+  executor.explain(tensors);
   return shaders;
 }
 
@@ -77,16 +69,19 @@ test.each([
   [[64, 1000], 1],
   [[300, 5], 1],
   [[300, 70], 0],
-  [[2, 30_000], 1],
-])("shaders over %j along axis %d keep the rules", async (shape, dim) => {
+  [[2, 30_000], 1, 32],
+])("shaders over %j along axis %d keep the rules", async (shape, dim, subgroupSize) => {
   const x = tensor(new Float32Array(sizeOf(shape)), { shape });
   const { values, indices } = cummax(mul(x, 2), dim, { indexDtype: "int64" });
-  const shaders = await shadersOf([
-    cast(softmax(values, dim), "bfloat16"),
-    gather(x, dim, indices),
-    argmax(ewmMean(x, dim, { span: 3 }), dim),
-    sum(pow(x, randn(shape, { seed: 1 }))),
-  ]);
+  const shaders = await shadersOf(
+    [
+      cast(softmax(values, dim), "bfloat16"),
+      gather(x, dim, indices),
+      argmax(ewmMean(x, dim, { span: 3 }), dim),
+      sum(pow(x, randn(shape, { seed: 1 }))),
+    ],
+    subgroupSize,
+  );
   expect(shaders.length).toBeGreaterThan(2);
   expect(shaders.flatMap(violations)).toEqual([]);
 });

@@ -58,6 +58,7 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
   let oracle: Executor;
   let roomy: Executor;
   let cramped: Executor;
+  let shuffling: Executor;
   let largestBinding = 0;
   let widestDispatch = 0;
   let boundGroups = 0;
@@ -90,9 +91,10 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
     });
     oracle = await createExecutor({ backend: reference() });
     roomy = await createExecutor({ backend: gpu({ device: await deviceWith() }) });
+    shuffling = await createExecutor({ backend: gpu() });
     cramped = await createExecutor({ backend: gpu({ device }) });
   });
-  afterAll(() => Promise.all([oracle, roomy, cramped].map((executor) => executor.dispose())));
+  afterAll(() => Promise.all([oracle, roomy, cramped, shuffling].map((executor) => executor.dispose())));
 
   async function expectExact(executor, tensors) {
     const [found, expected] = [await executor.evaluate(tensors), await oracle.evaluate(tensors)];
@@ -143,6 +145,17 @@ describe.skipIf(await skipsDriver("SwiftShader", "gpu:webgpu's schedules"))("gpu
       await expectExact(roomy, tensors);
     },
   );
+
+  test.each([
+    ["a workgroup", [[5, 1501], 1], "5 tasks of 128 lanes over 1501 elements"],
+    ["two subgroups", [[37, 50], 1], "37 tasks of 8 lanes over 50 elements"],
+    ["one subgroup", [[3, 50, 17], 1], "51 tasks of 4 lanes over 50 elements"],
+  ])("joins the lanes of %s with shuffles", async (_, [shape, dim], tiling) => {
+    const x = cast(integers(shape), "int64");
+    const tensors = [...staged(x, dim), recurrence(x, dim, { starts: ops.lt(x, 9) })];
+    expect(schedulesOf(shuffling, tensors)[0].sweep).toBe(`${tiling}, 3 stages, subgroups of 4`);
+    await expectExact(shuffling, tensors);
+  });
 
   const JOINED = "sweep, join, scan totals, scan carries, sweep, join, scan totals, scan carries, sweep";
 

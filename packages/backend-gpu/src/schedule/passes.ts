@@ -48,6 +48,8 @@ export interface Schedule {
 export interface PassLimits {
   readonly bindingBytes: number;
   readonly workgroupBytes: number;
+  /** If invocations can shuffle: a power of two, such that each aligned run of this many is within one subgroup. */
+  readonly subgroupSize?: number;
 }
 
 /** The group's own sweep, at level 0, or one over the records of the level before. */

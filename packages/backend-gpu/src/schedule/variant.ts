@@ -2,7 +2,7 @@
 import type { StagedSweep } from "@opfuse/codegen/internal";
 import type { Layout } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
-import type { Pass } from "./passes.js";
+import type { Pass, PassLimits } from "./passes.js";
 import { inMemory, reduces } from "./space.js";
 import { gridAxes, VEC4 } from "./tiling.js";
 
@@ -16,6 +16,8 @@ export interface Variant {
   readonly rank: number;
   /** Whether tasks have several lanes, which must join their states. */
   readonly joinsLanes: boolean;
+  /** Set if they do so with shuffles. */
+  readonly subgroupSize: number | undefined;
   /** Whether tasks may step along an outer axis. */
   readonly hasOuterLoop: boolean;
   /** The keys of the accesses that move in vec4s. */
@@ -41,12 +43,14 @@ function vec4Keys(
     .filter((key) => fits(layouts.get(key)));
 }
 
-export function variantOf(sweep: StagedSweep, pass: Pass): Variant {
+export function variantOf(sweep: StagedSweep, pass: Pass, { subgroupSize }: PassLimits): Variant {
   const { stages, tiling } = pass;
   const folds = stages.some(({ scans, reductions }) => scans.length + reductions.length > 0);
+  const joinsLanes = folds && tiling.lanes > 1;
   return {
     rank: RANKS.find((enough) => enough >= gridAxes(tiling).length) as number,
-    joinsLanes: folds && tiling.lanes > 1,
+    joinsLanes,
+    subgroupSize: joinsLanes ? subgroupSize : undefined,
     hasOuterLoop: tiling.outerAxis >= 0 || stages.some(reduces),
     vec4: vec4Keys(sweep, pass),
   };

@@ -4,11 +4,12 @@ import type { Completed, Pass } from "../schedule/passes.js";
 import { reduces } from "../schedule/space.js";
 import { WORKGROUP_SIZE } from "../schedule/tiling.js";
 import type { Variant } from "../schedule/variant.js";
+import { type ShaderContext, taskScope } from "./context.js";
 import { FoldWriter } from "./folds.js";
 import type { Block, Shader } from "./ir.js";
 import { Memory } from "./memory.js";
 import { RowValues } from "./row-values.js";
-import { type ShaderContext, StageWriter, taskScope } from "./stage.js";
+import { StageWriter } from "./stage.js";
 import { Symbols } from "./symbols.js";
 import { when } from "./syntax.js";
 import { Task } from "./task.js";
@@ -46,6 +47,7 @@ export function buildShader(pass: Pass, variant: Variant, scalars: number): Shad
     parameters: symbols.parameters,
     workgroupArrays: symbols.workgroupArrays,
     bindings,
+    shuffles: variant.subgroupSize !== undefined,
     gathers: bindings.some(({ accesses }) => accesses.some(({ kind }) => kind === "gathered")),
     pagedGather,
   };

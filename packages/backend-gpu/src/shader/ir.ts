@@ -57,11 +57,14 @@ export interface Item {
   readonly index: Value;
 }
 
-/** The sweep's own arithmetic, on values, and a shift of a u32 by a number of bits that is not a constant. */
-export type Computation = (
-  | Exclude<Operation, { op: "read" | "gather" | "variable" }>
+type ShaderOperation =
+  /** (x, bits), on u32s, where `bits` need not be a constant. */
   | { readonly op: "shiftRight" }
-) & {
+  /** (x, distance): the x of the invocation that far before this one in its subgroup, if any. All must reach it. */
+  | { readonly op: "shuffleUp" };
+
+/** The sweep's own arithmetic, and a little more, on values. */
+export type Computation = (Exclude<Operation, { op: "read" | "gather" | "variable" }> | ShaderOperation) & {
   readonly type: MachineType;
   readonly args: readonly Value[];
 };
@@ -113,6 +116,7 @@ export interface Shader {
   readonly bindings: readonly Binding[];
   readonly workgroupArrays: readonly FixedArray[];
   readonly body: Block;
+  readonly shuffles: boolean;
   /** Whether it may report a bad index. */
   readonly gathers: boolean;
   /** The key of a gather whose source can be covered a page at a time, each dispatch storing what it finds. */

@@ -4,29 +4,14 @@ import { AXIS_COORDINATE, OUTER_COORDINATE } from "../schedule/addressing.js";
 import type { TaskStage } from "../schedule/passes.js";
 import { inMemory } from "../schedule/space.js";
 import { SCAN_ITEMS, VEC4 } from "../schedule/tiling.js";
-import type { Variant } from "../schedule/variant.js";
-import { copy, FoldWriter } from "./folds.js";
+import { type ShaderContext, taskScope } from "./context.js";
+import { copy, declareCopy, FoldWriter } from "./folds.js";
 import type { Block, Item, Local, Value } from "./ir.js";
-import { isNarrow, type Memory } from "./memory.js";
-import type { RowValues } from "./row-values.js";
+import { joinLanes } from "./join-lanes.js";
+import { isNarrow } from "./memory.js";
 import { Scope, type Surroundings } from "./scope.js";
-import type { Symbols } from "./symbols.js";
 import { and, assign, define, eq, loop, lt, min, select, sub, when } from "./syntax.js";
-import type { Task } from "./task.js";
 import { Tile } from "./tile.js";
-
-/** What the stages of one shader have in common. */
-export interface ShaderContext {
-  readonly variant: Variant;
-  readonly symbols: Symbols;
-  readonly task: Task;
-  readonly memory: Memory;
-  readonly row: RowValues;
-}
-
-/** A scope that reads memory where the task starts. */
-export const taskScope = ({ symbols, memory, row }: ShaderContext): Scope =>
-  new Scope(symbols, { load: (...args) => memory.load(...args), recall: row.recall });
 
 export class StageWriter {
   readonly #scans: FoldWriter[];
@@ -52,7 +37,7 @@ export class StageWriter {
       ...row.takeStatements(),
       ...[...this.#scans, ...this.#reductions].flatMap((writer) => writer.declare()),
       ...(this.#outer ? [loop(this.#outer, symbols.ofDispatch("outerSteps"), 1, alongAxis)] : alongAxis),
-      ...(variant.joinsLanes ? this.#reductions.flatMap((reduction) => this.#joinLanes(reduction)) : []),
+      ...(variant.joinsLanes ? this.#reductions.flatMap((reduction) => this.#wholeTask(reduction)) : []),
     ];
     for (const { fold, state } of this.#reductions) row.complete(fold, state);
     const reducedStores = this.#reducedStores();
@@ -119,7 +104,6 @@ export class StageWriter {
    * begins the next scan. What a later round needs waits in registers, so nothing is read twice.
    */
   #cooperativeTiles(): Block {
-    const { task } = this.context;
     const tile = this.#newTile(SCAN_ITEMS, true);
     const rounds: Scope[] = [];
     const kept = new Map<Expr, Item>();
@@ -147,7 +131,7 @@ export class StageWriter {
       return [
         ...scan.declare(own),
         tile.forEachItem(round.statements),
-        ...scan.joinLanes(task.lane, own, before),
+        ...joinLanes(this.context, scan, own, before),
       ];
     });
     const consumes = this.stage.stores.length + this.#reductions.length > 0;
@@ -157,12 +141,12 @@ export class StageWriter {
   }
 
   /** Leaves every lane with the state of the whole task. */
-  #joinLanes(reduction: FoldWriter): Block {
+  #wholeTask(reduction: FoldWriter): Block {
     const own = reduction.newState("own");
     return [
-      ...own.map((local, part) => define(local, reduction.state[part], "var")),
+      ...declareCopy(own, reduction.state),
       ...reduction.set(reduction.fold.identity),
-      ...reduction.joinLanes(this.context.task.lane, own),
+      ...joinLanes(this.context, reduction, own),
     ];
   }
 

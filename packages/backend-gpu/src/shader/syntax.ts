@@ -19,8 +19,8 @@ const binary =
   (a: Operand, b: Operand): Value =>
     ({ op, type: type ?? asValue(a).type, args: [asValue(a), asValue(b)] }) as Computation;
 
-export const [add, sub, mul, div, min, and, or, xor, shiftRight] = (
-  ["add", "sub", "mul", "div", "min", "and", "or", "xor", "shiftRight"] as const
+export const [add, sub, mul, div, min, and, or, xor, shiftRight, shuffleUp] = (
+  ["add", "sub", "mul", "div", "min", "and", "or", "xor", "shiftRight", "shuffleUp"] as const
 ).map((op) => binary(op));
 
 export const [eq, lt, le] = (["eq", "lt", "le"] as const).map((op) => binary(op, "bool"));

@@ -1,16 +1,15 @@
 import type { Backend, Node } from "@opfuse/core";
-import { BACKEND_CONTRACT, bytesPerElement, type ExtendedLimits, sizeOf } from "@opfuse/core/internal";
+import { BACKEND_CONTRACT, bytesPerElement, sizeOf } from "@opfuse/core/internal";
+import { ALIGNMENT } from "../alignment.js";
 import { Device } from "../device.js";
 import { infoOf, TOTAL_BYTES } from "../info.js";
 import type { GpuOptions } from "../options.js";
+import { SCHEDULE_LIMITS } from "../schedule/limits.js";
 import { compileInBatches } from "./batches.js";
-import { ALIGNMENT, DeviceBuffer } from "./buffer.js";
+import { DeviceBuffer } from "./buffer.js";
 import { Compiler } from "./compiler.js";
 import { Queue } from "./queue.js";
 import { canCompute } from "./target.js";
-
-/** Drivers take ever longer over each further statement, and run out of registers. */
-const MAX_COST = 256;
 
 /** Byte offsets are computed in 32 bits, and bound ranges are aligned. */
 const usable = (bytes: number): number => Math.floor(Math.min(bytes, 2 ** 32) / ALIGNMENT) * ALIGNMENT;
@@ -26,25 +25,21 @@ export async function openWebGpu(options: GpuOptions): Promise<Backend<DeviceBuf
   const compiler = new Compiler(device, queue, {
     bindingBytes,
     workgroupBytes: limits.maxComputeWorkgroupStorageSize,
+    subgroupSize: await device.subgroupSize(),
   });
 
   const gathersInPages = ({ op, inputs: [source] }: Node): boolean =>
     op.kind === "gather" && sizeOf(source.shape) * bytesPerElement(source.dtype) > bindingBytes;
 
-  const extendedLimits: ExtendedLimits = {
-    bufferBytes: usable(limits.maxBufferSize),
-    totalBytes: TOTAL_BYTES,
-    operands,
-    cost: MAX_COST,
-    // A row too long for one task is split, and its stages become passes.
-    rowElements: Infinity,
-    patterns: ["positions"],
-  };
-
   return {
     contract: BACKEND_CONTRACT,
     info: infoOf("gpu:webgpu", `WGSL on ${device.name}`, device.software),
-    limits: extendedLimits,
+    limits: {
+      ...SCHEDULE_LIMITS,
+      bufferBytes: usable(limits.maxBufferSize),
+      totalBytes: TOTAL_BYTES,
+      operands,
+    },
     supports: (node) =>
       canCompute(node) && new Set(node.inputs.filter(({ scalar }) => !scalar)).size < foldOperands,
     standsAlone: (node) => (gathersInPages(node) ? "a gather's source is larger than a binding" : undefined),

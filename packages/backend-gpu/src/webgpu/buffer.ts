@@ -1,11 +1,6 @@
 // GPUBufferUsage's flags, which Node does not have as globals.
 export const [MAP_READ, COPY_SRC, COPY_DST, UNIFORM, STORAGE] = [0x1, 0x4, 0x8, 0x40, 0x80];
 
-/** The strictest alignment that WebGPU lets a device ask of a binding. */
-export const ALIGNMENT = 256;
-
-export const roundUp = (bytes: number, to: number): number => Math.ceil(bytes / to) * to;
-
 /** Its memory is claimed at its first use, where a failure can be waited for, and again after one. */
 export class DeviceBuffer {
   claimed: GPUBuffer | undefined;

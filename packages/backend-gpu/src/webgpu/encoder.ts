@@ -1,13 +1,14 @@
 // Commands as a WebGPU command buffer. Each call into WebGPU takes as long as a small kernel, so a plan that runs again
 // on the same buffers makes no bind group and uploads no parameters.
-import { ALIGNMENT, type DeviceBuffer, roundUp } from "./buffer.js";
-import type { Dispatch } from "./dispatches.js";
+import { ALIGNMENT, roundUp } from "../alignment.js";
+import type { Dispatch } from "../dispatch/dispatches.js";
+import type { DeviceBuffer } from "./buffer.js";
 import { FAULT_BINDING, FIRST_BINDING, PARAMETERS_BINDING } from "./wgsl/bindings.js";
 
 export interface Compute {
   readonly pipeline: GPUComputePipeline;
   readonly dispatch: Dispatch;
-  /** The dispatch's own, with the scalars filled in. */
+  /** The contents of its uniform buffer. */
   readonly parameters: Uint32Array;
   readonly buffers: readonly DeviceBuffer[];
   readonly gathers: boolean;

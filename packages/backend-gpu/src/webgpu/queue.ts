@@ -1,8 +1,9 @@
 // The commands that wait to be submitted together, and the transfers that must keep their order with them.
 import type { TypedArray } from "@opfuse/core";
 import { badIndexError, copyBytes } from "@opfuse/core/internal";
+import { ALIGNMENT, roundUp } from "../alignment.js";
 import type { Device } from "../device.js";
-import { ALIGNMENT, COPY_DST, DeviceBuffer, MAP_READ, roundUp, UNIFORM } from "./buffer.js";
+import { COPY_DST, DeviceBuffer, MAP_READ, UNIFORM } from "./buffer.js";
 import { type Command, type Compute, Encoder } from "./encoder.js";
 
 /** A longer array goes in several transfers, which bounds the memory that stages them. */

@@ -8,6 +8,7 @@ import {
 } from "@opfuse/codegen/internal";
 import type { Node } from "@opfuse/core";
 import { constituentsOf } from "../constituents.js";
+import { SWEPT_KINDS } from "../schedule/limits.js";
 import { expMendedNearZero, isFlushed, logOrSpecial, series, xlogyWith } from "../special-values.js";
 
 /** The driver's log has only an absolute bound near 1. Horner's rule has the fewest steps, and a GPU hides their latency. */
@@ -39,5 +40,5 @@ export function canCompute(node: Node): boolean {
   const isNarrow = [...node.inputs, ...node.outputs, ...constituentsOf(node)].every(
     ({ dtype }) => dtype !== "float64",
   );
-  return isNarrow && ["map", "scan", "reduce", "arange"].includes(kind);
+  return isNarrow && SWEPT_KINDS.includes(kind);
 }

@@ -26,6 +26,8 @@ export function printOperation(computation: Computation, args: readonly string[]
   switch (computation.op) {
     case "select":
       return `select(${c}, ${b}, ${a})`;
+    case "shuffleUp":
+      return type === "bool" ? `(subgroupShuffleUp(u32(${a}), ${b}) != 0u)` : call("subgroupShuffleUp");
     case "not":
       return `(!${a})`;
     case "shl":

@@ -8,8 +8,18 @@ import { printOperation } from "./operations.js";
 import { literal, TYPES } from "./types.js";
 import { elementOfVec4, joinVec4 } from "./vec4.js";
 
-const BUILT_INS =
-  "@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) invocation: u32";
+const WORKGROUP_BUILT_INS = "@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u";
+
+/** A shader that shuffles numbers its invocations by subgroup, so that neighbours are sure to share one. */
+const INVOCATION = {
+  plain: { directives: [], builtIns: "@builtin(local_invocation_index) invocation: u32", prologue: [] },
+  bySubgroup: {
+    directives: ["enable subgroups;", "requires subgroup_id;"],
+    builtIns:
+      "@builtin(subgroup_id) subgroup: u32, @builtin(subgroup_size) subgroup_size: u32, @builtin(subgroup_invocation_id) in_subgroup: u32",
+    prologue: ["let invocation = subgroup * subgroup_size + in_subgroup;"],
+  },
+};
 
 const braced = (head: string, body: readonly string[]): string[] => [
   `${head}{`,
@@ -17,35 +27,34 @@ const braced = (head: string, body: readonly string[]): string[] => [
   "}",
 ];
 
-const scalarWords = (index: number): string[] => [`scalar${index}_low`, `scalar${index}_high`];
+const scalarFields = (index: number): string[] => [`scalar${index}_low`, `scalar${index}_high`];
 
 const arrayDeclaration = ({ name, type, length }: FixedArray): string =>
   `${name}: array<${TYPES[type]}, ${length}>;`;
 
-/** The uniform buffer that a printed shader reads, given its parameters in order. Each scalar has two words at the front. */
-export const uniformWords = ({ scalars }: Shader, parameters: readonly number[]): Uint32Array =>
-  Uint32Array.from([
-    ...new Array<number>(2 * scalars).fill(0),
-    ...Object.values(OPAQUE_WORDS),
-    ...parameters,
-  ]);
+/** The uniform buffer that a printed shader reads. */
+export const uniformWords = (scalars: readonly number[], parameters: readonly number[]): Uint32Array =>
+  new Uint32Array([...scalars, ...Object.values(OPAQUE_WORDS), ...parameters]);
 
 export function printWgsl(shader: Shader): string {
   const { workgroupSize, scalars, parameters, bindings, workgroupArrays, body, gathers } = shader;
+  const { directives, builtIns, prologue } = INVOCATION[shader.shuffles ? "bySubgroup" : "plain"];
   const printer = new Printer();
   const opaque = Object.keys(OPAQUE_WORDS);
-  const main = braced(`fn main(${BUILT_INS}) `, [
+  const main = braced(`fn main(${WORKGROUP_BUILT_INS}, ${builtIns}) `, [
+    ...prologue,
     "let p = parameters;",
     ...opaque.map((name) => `${name} = p.${name};`),
     ...printer.block(body),
     ...flushes(bindings),
   ]);
   const fields = [
-    ...Array.from({ length: scalars }, (_, n) => scalarWords(n)).flat(),
+    ...Array.from({ length: scalars }, (_, n) => scalarFields(n)).flat(),
     ...opaque,
     ...parameters.keys(),
   ];
   return [
+    ...directives,
     `struct Parameters { ${fields.map((name) => `${name}: u32`).join(", ")} }`,
     `@group(0) @binding(${PARAMETERS_BINDING}) var<uniform> parameters: Parameters;`,
     ...bindings.flatMap(declareBinding),
@@ -119,7 +128,7 @@ class Printer {
       case "constant":
         return literal(value.value, value.type);
       case "scalar": {
-        const [low, high] = scalarWords(value.index).map((word) => `p.${word}`);
+        const [low, high] = scalarFields(value.index).map((word) => `p.${word}`);
         return isWideType(value.type) ? `vec2u(${low}, ${high})` : `bitcast<${TYPES[value.type]}>(${low})`;
       }
       default:

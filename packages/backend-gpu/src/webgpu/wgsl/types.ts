@@ -1,6 +1,7 @@
 // How WGSL holds each machine type. library.ts says why a float is held as its bits.
 import type { MachineType } from "@opfuse/codegen/internal";
 import type { Numeric } from "@opfuse/core";
+import { wordsOf } from "../../shader/words.js";
 
 export const TYPES: Readonly<Record<MachineType, string>> = {
   bool: "bool",
@@ -11,14 +12,6 @@ export const TYPES: Readonly<Record<MachineType, string>> = {
   u64: "vec2u",
   f64: "vec2u",
 };
-
-/** A number's bits in a machine type, low word first. */
-export function wordsOf(value: Numeric, type: MachineType): number[] {
-  if (type === "f32") return [...new Uint32Array(Float32Array.of(Number(value)).buffer)];
-  if (type === "f64") return [...new Uint32Array(Float64Array.of(Number(value)).buffer)];
-  const words = [...new Uint32Array(BigUint64Array.of(BigInt(value)).buffer)];
-  return words.slice(0, TYPES[type] === "vec2u" ? 2 : 1);
-}
 
 export function literal(value: Numeric, type: MachineType): string {
   if (type === "bool") return String(Boolean(value));

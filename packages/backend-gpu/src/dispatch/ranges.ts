@@ -2,11 +2,11 @@
 // touches fits in one. Nearly always the first box does.
 import { type Layout, OpfuseError } from "@opfuse/core";
 import { bytesPerElement } from "@opfuse/core/internal";
+import { ALIGNMENT, roundUp } from "../alignment.js";
 import type { Addressing } from "../schedule/addressing.js";
 import type { Pass } from "../schedule/passes.js";
 import { type MemoryAccess, rangeOf } from "../schedule/space.js";
 import type { Binding, Shader } from "../shader/ir.js";
-import { ALIGNMENT, roundUp } from "./buffer.js";
 
 /** The bytes of a buffer that are bound. */
 export interface Range {

@@ -6,14 +6,13 @@ import type { Pass } from "../schedule/passes.js";
 import { gridAxes } from "../schedule/tiling.js";
 import type { DispatchField, Parameter, Shader } from "../shader/ir.js";
 import { type BoundBox, coverWithBoxes, type Range, startOf } from "./ranges.js";
-import { uniformWords } from "./wgsl/print.js";
 
 export interface Dispatch {
   readonly workgroups: number;
   /** One for each of the shader's bindings. */
   readonly ranges: readonly Range[];
-  /** The shader's uniform buffer, with room for the scalars at the front. */
-  readonly parameters: Uint32Array;
+  /** In the order of the shader's. A negative one is to wrap, as the shader's unsigned arithmetic does. */
+  readonly parameters: readonly number[];
 }
 
 export function dispatchesOf(
@@ -69,7 +68,6 @@ function dispatchOf(
   return {
     workgroups: Math.ceil((tasks * lanes) / shader.workgroupSize),
     ranges: box.ranges,
-    // Negative numbers wrap, as the shader's unsigned arithmetic does.
-    parameters: uniformWords(shader, [...shader.parameters.values()].map(valueOfParameter)),
+    parameters: [...shader.parameters.values()].map(valueOfParameter),
   };
 }

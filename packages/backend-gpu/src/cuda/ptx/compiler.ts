@@ -1,0 +1,95 @@
+// From groups to PTX modules and their launches. Nothing here touches the driver.
+import type { Accuracy, Group, Node, Numeric } from "@opfuse/core";
+import { CPU_ACCURACY, type ExtendedLimits } from "@opfuse/core/internal";
+import { bufferOf, type PlannedPass, Planner, sourceOf } from "../../dispatch/planner.js";
+import { SCHEDULE_LIMITS, SWEPT_KINDS } from "../../schedule/limits.js";
+import { scalarWords } from "../../shader/words.js";
+import { packParameters } from "./parameters.js";
+import { printPtx } from "./print.js";
+
+export { ENTRY } from "./print.js";
+
+/** A u32 flag, an axis's size as a u32, and an i64 index, set by the first gather that goes out of range. */
+export const FAULT_BYTES = 16;
+
+/** Each operand adds to a kernel's parameters, which may have 4 KiB. */
+export const FUSION_LIMITS: Omit<ExtendedLimits, "bufferBytes" | "totalBytes"> = {
+  ...SCHEDULE_LIMITS,
+  operands: 16,
+};
+
+/** Every instruction is correctly rounded, and exp and log are the CPU's polynomials. */
+export const ACCURACY: Accuracy = CPU_ACCURACY;
+
+export const canCompute = ({ op }: Node): boolean => SWEPT_KINDS.includes(op.kind);
+
+/** Device pointers, each aligned to 256 bytes. */
+export interface Addresses {
+  readonly inputs: readonly bigint[];
+  readonly outputs: readonly bigint[];
+  readonly scratch: readonly bigint[];
+  readonly fault: bigint;
+}
+
+export interface PtxLaunch {
+  /** A whole module. */
+  readonly ptx: string;
+  readonly blocks: number;
+  readonly threads: number;
+  /** The bytes of the kernel's one parameter. */
+  parameters(addresses: Addresses, scalars: readonly Numeric[]): Uint8Array;
+}
+
+export interface PtxKernel {
+  readonly source: string;
+  /** They run in order, on one stream. */
+  readonly launches: readonly PtxLaunch[];
+  /** A buffer is needed for each that is not 0. Its contents may be anything. */
+  readonly scratchBytes: readonly number[];
+  /** Whether it may write to the fault buffer. */
+  readonly gathers: boolean;
+}
+
+function launchesOf(group: Group, { shader, dispatches }: PlannedPass): PtxLaunch[] {
+  return dispatches.map(({ workgroups, ranges, parameters }) => ({
+    ptx: shader.source,
+    blocks: workgroups,
+    threads: shader.workgroupSize,
+    parameters(addresses, scalars) {
+      const pointers = shader.bindings.map(
+        (binding, n) =>
+          bufferOf(binding, addresses, (level) => addresses.scratch[level]) + BigInt(ranges[n].offset),
+      );
+      const fault = shader.gathers ? addresses.fault : 0n;
+      return packParameters(shader, [...pointers, fault], scalarWords(group, scalars), parameters);
+    },
+  }));
+}
+
+export class PtxCompiler {
+  // A block may declare 48 KiB of shared memory, and a warp has 32 threads.
+  readonly #planner = new Planner(
+    { target: { fma: true, float64: true }, print: printPtx },
+    { bindingBytes: Infinity, workgroupBytes: 48 * 1024, subgroupSize: 32 },
+  );
+
+  compile(group: Group): PtxKernel {
+    const planned = this.#planner.plan(group);
+    let launches: PtxLaunch[] | undefined;
+    return {
+      get source() {
+        return sourceOf(planned());
+      },
+      get launches() {
+        launches ??= planned().passes.flatMap((pass) => launchesOf(group, pass));
+        return launches;
+      },
+      get scratchBytes() {
+        return planned().scratchBytes;
+      },
+      get gathers() {
+        return planned().passes.some(({ shader }) => shader.gathers);
+      },
+    };
+  }
+}
