@@ -55,7 +55,7 @@ export class Device {
     const adapter = await (await webGpu())?.requestAdapter({ powerPreference });
     if (!adapter) throw new OpfuseError("BACKEND_UNAVAILABLE", `WebGPU has no adapter. ${NO_ADAPTER_REMEDY}`);
     const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((limit) => [limit, adapter.limits[limit]]));
-    const requiredFeatures = adapter.features.has("subgroups") ? (["subgroups"] as const) : [];
+    const requiredFeatures: GPUFeatureName[] = adapter.features.has("subgroups") ? ["subgroups"] : [];
     return new Device(await adapter.requestDevice({ requiredLimits, requiredFeatures }), true);
   }
 

@@ -2,7 +2,23 @@
 import { reference } from "@opfuse/backend-reference";
 import { tensor } from "@opfuse/core";
 import { createExecutor } from "@opfuse/executor";
-import { add, amax, cast, cummax, defineOp, equal, exp, flip, mul, sub, sum } from "@opfuse/ops";
+import {
+  add,
+  amax,
+  cast,
+  cummax,
+  defineOp,
+  equal,
+  exp,
+  flip,
+  floor,
+  mul,
+  pow,
+  remainder,
+  sin,
+  sub,
+  sum,
+} from "@opfuse/ops";
 import { describe, expect, test } from "vitest";
 import { gpu } from "../src/index.js";
 import { deviceWith, skipsDriver } from "./drivers.js";
@@ -194,6 +210,18 @@ describe.skipIf(skips)("gpu:webgpu", () => {
     expect((await executor.evaluate(graph)).toArray()).toEqual([[16], [26]]);
   });
 });
+
+test.skipIf(skips)(
+  "gpu:gpujs leaves to its fallback what a driver would break by regrouping sums",
+  async () => {
+    const graph = floor(mul(x, 0.75));
+    await using alone = await open({ engine: "gpujs" });
+    for (const refused of [graph, sin(x), pow(x, x), remainder(x, 2)])
+      await expect(alone.evaluate(refused)).rejects.toMatchObject({ code: "UNSUPPORTED" });
+    await using helped = await open({ engine: "gpujs" }, { fallback: reference() });
+    expect((await helped.evaluate(graph)).toArray()).toEqual([0, 1, 2]);
+  },
+);
 
 test.skipIf(skips)("gpu:gpujs refuses indices that a float cannot hold", async () => {
   await using executor = await open({ engine: "gpujs" });

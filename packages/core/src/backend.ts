@@ -1,5 +1,6 @@
 // The contract between the executor and a backend.
 import type { DType, Numeric, TypedArray } from "./dtype.js";
+import type { MapDefinition } from "./formula.js";
 import type { Layout } from "./layout.js";
 import type { Attrs, Op, Pattern } from "./op.js";
 import type { Shape } from "./shape.js";
@@ -116,7 +117,13 @@ export interface ExtendedLimits extends BackendLimits {
   readonly rowElements?: number;
   /** Whether a kernel can reduce its reductions' results once more, to one element. */
   readonly totals?: boolean;
+  /** Whether its compiler may regroup sums. It is then never given an op that relies on how they round, even in parts. */
+  readonly reassociates?: boolean;
 }
+
+/** Whether an op's body is right only if each sum is rounded just as it is written. */
+export const undoesRounding = ({ intrinsic }: MapDefinition): boolean =>
+  intrinsic === "nearestWhole" || intrinsic === "productError";
 
 /**
  * An open device. The executor makes one call at a time and awaits any promise, except that `allocate`, `free`,

@@ -1,5 +1,12 @@
 import type { Backend, Group, Kernel, Launch, Node, TypedArray } from "@opfuse/core";
-import { BACKEND_CONTRACT, copyArray, foldOf, isContiguous, typedArrayName } from "@opfuse/core/internal";
+import {
+  BACKEND_CONTRACT,
+  copyArray,
+  type ExtendedLimits,
+  foldOf,
+  isContiguous,
+  typedArrayName,
+} from "@opfuse/core/internal";
 import { infoOf, TOTAL_BYTES } from "../info.js";
 import type { GpuOptions } from "../options.js";
 import { type Argument, openDriver } from "./drivers.js";
@@ -7,9 +14,15 @@ import { type Call, checkAddressable, placeCall, planCalls } from "./plan.js";
 import { type DeviceArray, Runner } from "./runner.js";
 import { canCompute, MAX_ELEMENTS } from "./target.js";
 
-/** Constants and strides are uniforms, and WebGL2 promises room for only so many. */
-const MAX_COST = 64;
-const MAX_OPERANDS = 6;
+const LIMITS: ExtendedLimits = {
+  bufferBytes: TOTAL_BYTES,
+  totalBytes: TOTAL_BYTES,
+  // Constants and strides are uniforms, and WebGL2 promises room for only so many.
+  operands: 6,
+  cost: 64,
+  // Nothing in gpu.js can hide a sum from the driver's rewrites.
+  reassociates: true,
+};
 
 /** Holds whatever was last put in it: gpu.js allocates each result itself. */
 class GpuJsBuffer {
@@ -101,7 +114,7 @@ export async function openGpuJs(options: GpuOptions): Promise<Backend<GpuJsBuffe
   return {
     contract: BACKEND_CONTRACT,
     info: infoOf("gpu:gpujs", driver.description, driver.software),
-    limits: { bufferBytes: TOTAL_BYTES, totalBytes: TOTAL_BYTES, operands: MAX_OPERANDS, cost: MAX_COST },
+    limits: LIMITS,
     supports: (node) => canCompute(node) && arraysRead(node) <= driver.arrays,
     standsAlone: ({ op }) => (op.kind === "scan" ? "gpu.js scans in several kernels" : undefined),
     compile,

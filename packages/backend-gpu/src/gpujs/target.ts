@@ -1,7 +1,7 @@
 // What gpu.js can compute exactly. It has only float32, with no way to its bits, so even an index is a float.
 import type { Builder, Expr, Target } from "@opfuse/codegen/internal";
 import type { Node, Primitive, Value } from "@opfuse/core";
-import { type Intrinsic, sizeOf } from "@opfuse/core/internal";
+import { sizeOf, undoesRounding } from "@opfuse/core/internal";
 import { type Constituent, constituentsOf } from "../constituents.js";
 import { expMendedNearZero, logOrSpecial, series, xlogyWith } from "../special-values.js";
 
@@ -13,11 +13,8 @@ const SELECTIONS: readonly (Primitive | undefined)[] = ["where", "copy", "full",
 
 const isNative = ({ dtype }: Value | Constituent): boolean => dtype === "float32" || dtype === "bool";
 
-/** These count on each sum being rounded as it is written, and nothing in gpu.js stops a driver from reassociating. */
-const UNDO_ROUNDING: readonly (Intrinsic | undefined)[] = ["nearestWhole", "productError"];
-
 function isExact(part: Constituent): boolean {
-  if ("op" in part && UNDO_ROUNDING.includes(part.op.intrinsic)) return false;
+  if ("op" in part && undoesRounding(part.op)) return false;
   if ("op" in part && part.op.body) return true;
   if (part.dtype !== "int32") return isNative(part);
   return "op" in part

@@ -1,6 +1,14 @@
 // Decides where each node runs: as it is on the backend, else as its body there, else on the fallback.
 import { type Backend, type Node, OpfuseError, type Value } from "@opfuse/core";
-import { type Algebra, applicationOf, definitionOf, interpretBody, show } from "@opfuse/core/internal";
+import {
+  type Algebra,
+  applicationOf,
+  definitionOf,
+  type ExtendedLimits,
+  interpretBody,
+  show,
+  undoesRounding,
+} from "@opfuse/core/internal";
 import { full } from "@opfuse/ops";
 import { copyOp } from "@opfuse/ops/internal";
 import type { LocatedGraph, ScalarValue } from "../graph.js";
@@ -36,6 +44,8 @@ export function place(graph: LocatedGraph, backends: readonly Backend[]): Placed
 function inTermsOf(backend: Backend, node: Node): Node[] | undefined {
   if (backend.supports(node)) return [node];
   if (node.op.kind !== "map" || !definitionOf(node.op).body) return undefined;
+  const { reassociates }: ExtendedLimits = backend.limits;
+  if (reassociates && undoesRounding(applicationOf(node).op)) return undefined;
   const steps = expand(node).map((step) => inTermsOf(backend, step));
   return steps.every((step) => step !== undefined) ? steps.flat() : undefined;
 }
