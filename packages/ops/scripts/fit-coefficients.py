@@ -6,7 +6,7 @@ Each fit has the fewest terms that keep its weighted error, which is the result'
 import mpmath as mp
 import numpy as np
 
-mp.mp.dps = 60
+mp.mp.dps = 90
 POINTS = 240
 TARGETS = {"float32": 2.0**-26, "float64": 2.0**-55.5}
 
@@ -42,6 +42,24 @@ def fit(function, low, high, target):
                 powers[0] += coefficient
             return powers
     raise ValueError(f"no fit on [{low}, {high}]")
+
+
+def rational(function, low, high, terms):
+    """A numerator and a denominator, by least squares on the linearised relative error, reweighted as above."""
+    points = [low * (high / low) ** ((1 + mp.cos(mp.pi * (k + 0.5) / 80)) / 2) for k in range(80)]
+    wanted = np.array([function(x) for x in points], dtype=object)
+    powers = np.array([[x**power for power in range(terms)] for x in points], dtype=object)
+    below, emphasis = np.ones(len(points), dtype=object), np.ones(len(points))
+    for turn in range(12):
+        weights = np.sqrt(emphasis) / (wanted * below)
+        rows = np.hstack([powers, -wanted[:, None] * powers[:, 1:]]) * weights[:, None]
+        solution = list(mp.lu_solve((rows.T @ rows).tolist(), list(rows.T @ (wanted * weights))))
+        top, bottom = solution[:terms], [1, *solution[terms:]]
+        below = powers @ np.array(bottom, dtype=object)
+        error = np.abs((powers @ np.array(top, dtype=object) / below / wanted - 1).astype(float))
+        if turn > 2:
+            emphasis = np.maximum(emphasis * error / (emphasis * error).max(), 1e-3)
+    return (top, bottom), error.max()
 
 
 def odd(function):
@@ -105,15 +123,8 @@ FITS = {
         0.197,
         0.197,
     ),
-    "ERFINV_NEAR": (
-        "erfinv(x) = x P(w - 3), where w = -log(1 - x²), for w up to 6.25",
-        lambda d: erfinv_at(d + 3),
-        -3,
-        3.25,
-        3.25,
-    ),
     "ERFINV_FAR": (
-        "erfinv(x) = x √w P(√w - 4.5), for w from 6.25 to 45",
+        "erfinv(x) = x √w P(√w - 4.5), where w = -log(1 - x²), for w from 6.25 to 45",
         lambda d: (erfinv_at((d + 4.5) ** 2)[0] / (d + 4.5), 1.1),
         -2,
         2.21,
@@ -129,11 +140,23 @@ FITS = {
     ),
 }
 
-print("// Written by scripts/fit-coefficients.py. Each polynomial P has its constant term first.")
+
+def show(name, meaning, fits):
+    print(f"\n/** {meaning} */\nexport const {name}: Fit = {{")
+    for dtype, coefficients in zip(TARGETS, fits):
+        print(f"  {dtype}: [{', '.join(str(np.dtype(dtype).type(float(c))) for c in coefficients)}],")
+    print("};")
+
+
+def erfinv_near(target):
+    fits = (rational(lambda s: erfinv_at(-2 * mp.log(s))[0], mp.mpf(0.043), 1, terms) for terms in range(5, 16))
+    return next(pair for pair, error in fits if error < target)
+
+
+print("// Written by scripts/fit-coefficients.py. Each polynomial has its constant term first.")
 print('import type { Fit } from "./polynomial.js";')
 for name, (meaning, function, low, *highs) in FITS.items():
-    print(f"\n/** {meaning} */\nexport const {name}: Fit = {{")
-    for (dtype, target), high in zip(TARGETS.items(), highs):
-        values = [str(np.dtype(dtype).type(float(c))) for c in fit(function, low, high, target)]
-        print(f"  {dtype}: [{', '.join(values)}],")
-    print("};")
+    show(name, meaning, [fit(function, low, high, target) for target, high in zip(TARGETS.values(), highs)])
+tops, bottoms = zip(*map(erfinv_near, TARGETS.values()))
+show("ERFINV_TOP", "erfinv(x) = x P(s) / Q(s), where s = √(1 - x²), for s from 0.043. This is P.", tops)
+show("ERFINV_BOTTOM", "That Q.", bottoms)

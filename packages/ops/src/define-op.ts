@@ -99,6 +99,8 @@ function elementwise(
     ...implementation,
   });
 
+  const traced = new Set<DType>();
+
   return withOp(op, (...args: unknown[]): Tensor => {
     const operands = names.map((_, position) => checkOperand(name, args[position]));
     const attrs = reader.read(args[names.length]);
@@ -121,10 +123,13 @@ function elementwise(
       return numberOperand(name, valueOfWeak(operand), keptWide ? "float32" : wanted);
     });
     // Tracing now makes a faulty body throw where the op is used, and not when the graph is planned.
-    op.body?.(
-      inputs.map((input) => input.dtype),
-      attrs,
-    );
+    if (op.body && (options || !traced.has(dtype))) {
+      op.body(
+        inputs.map((input) => input.dtype),
+        attrs,
+      );
+      traced.add(dtype);
+    }
     return applyOne(op, inputs, attrs, returns ?? dtype, shape);
   });
 }

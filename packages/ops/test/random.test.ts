@@ -99,6 +99,40 @@ describe.each(Object.entries(ENGINES))("on %s", (name, executor) => {
   });
 });
 
+test("draws fuse, and a new seed needs no new kernel", async () => {
+  const planFor = (seed) => {
+    const paths = ops.cumsum(ops.mul(randn([4096, 256], { seed }), 0.01), 1);
+    const picks = ops.mul(rand([4096, 256], { seed }), randint(0, 6, [4096, 256], { seed }));
+    return ENGINES["cpu:wasm"].explain(ops.amax(ops.add(paths, picks), 1));
+  };
+  const [first, second] = [await planFor(1), await planFor(2 ** 40)];
+  expect(first.kernels.map(({ bytesRead, bytesWritten }) => [bytesRead, bytesWritten])).toEqual([
+    [0, 4 * 4096],
+  ]);
+  expect(second.kernels[0].source).toBe(first.kernels[0].source);
+});
+
+test("the three ops are uncorrelated under one seed, and have the right moments", async () => {
+  const [shape, options] = [[1 << 20], { seed: 9, dtype: "float64" }];
+  const [u, z, k] = [
+    ops.sub(rand(shape, options), 0.5),
+    randn(shape, options),
+    randint(-1, 2, shape, options),
+  ];
+  const products = [
+    [u, u],
+    [z, z],
+    [k, k],
+    [u, z],
+    [u, k],
+    [z, k],
+  ].map(([a, b]) => ops.mean(ops.mul(a, b)));
+  const moments = await arraysOf(ENGINES["cpu:wasm"], products);
+  // The standard errors are at most 0.0014.
+  for (const [at, wanted] of [1 / 12, 1, 2 / 3, 0, 0, 0].entries())
+    expect(moments[at]).toBeCloseTo(wanted, 2);
+});
+
 test("a backend without the bit ops leaves draws to its fallback", async () => {
   const executor = await open({ backend: primitivesOnly, fallback: reference() });
   const draws = [rand([2, 2], { seed: 5 }), randint(0, 9, [3], { seed: 5 })];

@@ -1,9 +1,9 @@
 // The tail of the normal distribution, and its inverse.
 import type { Tensor } from "@opfuse/core";
 import { add, div, mul, neg, sub } from "../builtin/arithmetic.js";
-import { gt } from "../builtin/logic.js";
+import { lt } from "../builtin/logic.js";
 import { log, sqrt } from "../builtin/math.js";
-import { ERFC, ERFINV_FAR, ERFINV_NEAR } from "./coefficients.js";
+import { ERFC, ERFINV_BOTTOM, ERFINV_FAR, ERFINV_TOP } from "./coefficients.js";
 import { mulAdd, rare } from "./intrinsics.js";
 import { polynomial } from "./polynomial.js";
 
@@ -15,7 +15,9 @@ export function scaledErfc(x: Tensor): Tensor {
 
 /** erfinv(x) / x, from 1 - x². `precise` is the same number, and is needed only in the tails. */
 export function erfinvRatio(complement: Tensor, precise = complement): Tensor {
-  const [w, root] = [neg(log(complement)), sqrt(neg(log(precise)))];
-  const far = mul(root, polynomial(sub(root, 4.5), ERFINV_FAR));
-  return rare(gt(w, 6.25), far, polynomial(sub(w, 3), ERFINV_NEAR));
+  // A quotient of polynomials in the root is shorter than a logarithm and one polynomial, and is what `randn` pays for.
+  const s = sqrt(complement);
+  const near = div(polynomial(s, ERFINV_TOP), polynomial(s, ERFINV_BOTTOM));
+  const root = sqrt(neg(log(precise)));
+  return rare(lt(complement, Math.exp(-6.25)), mul(root, polynomial(sub(root, 4.5), ERFINV_FAR)), near);
 }
