@@ -45,18 +45,18 @@ def fit(function, low, high, target):
 
 
 def rational(function, low, high, terms):
-    """A numerator and a denominator, by least squares on the linearised relative error, reweighted as above."""
+    """A numerator and a denominator, by least squares on the linearised error, reweighted as above."""
     points = [low * (high / low) ** ((1 + mp.cos(mp.pi * (k + 0.5) / 80)) / 2) for k in range(80)]
-    wanted = np.array([function(x) for x in points], dtype=object)
+    wanted, weights = np.array([function(x) for x in points], dtype=object).T
     powers = np.array([[x**power for power in range(terms)] for x in points], dtype=object)
     below, emphasis = np.ones(len(points), dtype=object), np.ones(len(points))
     for turn in range(12):
-        weights = np.sqrt(emphasis) / (wanted * below)
-        rows = np.hstack([powers, -wanted[:, None] * powers[:, 1:]]) * weights[:, None]
-        solution = list(mp.lu_solve((rows.T @ rows).tolist(), list(rows.T @ (wanted * weights))))
+        scale = np.sqrt(emphasis) * weights / below
+        rows = np.hstack([powers, -wanted[:, None] * powers[:, 1:]]) * scale[:, None]
+        solution = list(mp.lu_solve((rows.T @ rows).tolist(), list(rows.T @ (wanted * scale))))
         top, bottom = solution[:terms], [1, *solution[terms:]]
         below = powers @ np.array(bottom, dtype=object)
-        error = np.abs((powers @ np.array(top, dtype=object) / below / wanted - 1).astype(float))
+        error = np.abs(((powers @ np.array(top, dtype=object) / below - wanted) * weights).astype(float))
         if turn > 2:
             emphasis = np.maximum(emphasis * error / (emphasis * error).max(), 1e-3)
     return (top, bottom), error.max()
@@ -149,7 +149,11 @@ def show(name, meaning, fits):
 
 
 def erfinv_near(target):
-    fits = (rational(lambda s: erfinv_at(-2 * mp.log(s))[0], mp.mpf(0.043), 1, terms) for terms in range(5, 16))
+    def excess(s):
+        ratio, weight = erfinv_at(-2 * mp.log(s))
+        return (ratio - mp.sqrt(mp.pi) / 2) / (1 - s), (1 - s) * weight
+
+    fits = (rational(excess, mp.mpf(0.043), 1, terms) for terms in range(5, 16))
     return next(pair for pair, error in fits if error < target)
 
 
@@ -158,5 +162,5 @@ print('import type { Fit } from "./polynomial.js";')
 for name, (meaning, function, low, *highs) in FITS.items():
     show(name, meaning, [fit(function, low, high, target) for target, high in zip(TARGETS.values(), highs)])
 tops, bottoms = zip(*map(erfinv_near, TARGETS.values()))
-show("ERFINV_TOP", "erfinv(x) = x P(s) / Q(s), where s = √(1 - x²), for s from 0.043. This is P.", tops)
+show("ERFINV_TOP", "erfinv(x) / x = √π / 2 + (1 - s) P(s) / Q(s), where s = √(1 - x²), for s from 0.043. This is P.", tops)
 show("ERFINV_BOTTOM", "That Q.", bottoms)

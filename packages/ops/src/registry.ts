@@ -1,5 +1,5 @@
 import { type Op, OpfuseError } from "@opfuse/core";
-import { show } from "@opfuse/core/internal";
+import { isForeignOp, KEEP_ONE_COPY, OTHER_COPY, show } from "@opfuse/core/internal";
 import * as builtinOps from "./builtin/index.js";
 import type { OpFunction } from "./definition.js";
 
@@ -24,6 +24,11 @@ export function createRegistry(ops: Iterable<OpFunction> = []): Registry {
         `registry: ${show(entry)} is not an op. Make one with defineOp or its like.`,
       );
     }
+    if (isForeignOp(entry.op))
+      throw new OpfuseError(
+        "CONFIG",
+        `registry: ${show(entry.op.name)} is an op ${OTHER_COPY}. ${KEEP_ONE_COPY}.`,
+      );
     if (byName.has(entry.op.name)) {
       throw new OpfuseError("CONFIG", `registry: two ops are named ${show(entry.op.name)}. Rename one.`);
     }

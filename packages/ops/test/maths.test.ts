@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { tensor } from "@opfuse/core";
 import { describe, expect, test } from "vitest";
 import { reference } from "../../backend-reference/src/index.ts";
@@ -129,6 +130,12 @@ describe.each(Object.entries(engines))("on %s", (_, executor) => {
     }
   });
 
+  test("a base near 1 keeps its accuracy under a huge exponent", async () => {
+    const [got] = await values(ops.pow(vector([1.0000002020083711], "float64"), -2605569602.6273217));
+    // From mpmath
+    expect(Math.abs(got / 2.573245996205627e-229 - 1)).toBeLessThan(2 ** -51);
+  });
+
   test("an exponent gives the same bits as a number and as a Scalar", async () => {
     const x = tensor([0.1, 3.7, -1.3, 1e30, -0, -Infinity, Number.NaN]);
     const late = executor.compile((x, y) => ops.pow(x, y));
@@ -191,4 +198,10 @@ test("bad operands name the remedy", () => {
   expectThrows(() => ops.nanToNum(tensor([1]), { nan: "0" }), "CONFIG", "nan must be a number");
   expectThrows(() => ops.arange(1, 4), "CONFIG", "write add(arange(3), 1)");
   expectThrows(() => ops.arange(0, 1, 0.25), "CONFIG", "write mul(arange(4), 0.25)");
+});
+
+test("the manual states each bound", () => {
+  const manual = readFileSync(new URL("../../../docs/maths.md", import.meta.url), "utf8");
+  for (const [op, bounds] of Object.entries(ERROR_BOUNDS))
+    expect(manual).toContain(`| \`${op}\` | ${bounds.join(" | ")} |`);
 });

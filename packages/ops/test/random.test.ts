@@ -19,9 +19,8 @@ const RANGES = [
 ];
 
 function expectNormal(got, wanted, dtype) {
-  const [bound, absolute] =
-    dtype === "float64" ? [ERROR_BOUNDS.randn[1], 0] : [ERROR_BOUNDS.randn[0], 2 ** -31];
-  expect(Math.abs(got - wanted)).toBeLessThanOrEqual(bound * ulpOf(wanted, dtype) + absolute);
+  const [bound, floor] = dtype === "float64" ? [ERROR_BOUNDS.randn[1], 0] : [ERROR_BOUNDS.randn[0], 2 ** -9];
+  expect(Math.abs(got - wanted)).toBeLessThanOrEqual(bound * ulpOf(Math.max(Math.abs(wanted), floor), dtype));
 }
 
 describe.each(Object.entries(ENGINES))("on %s", (name, executor) => {

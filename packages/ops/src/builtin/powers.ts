@@ -61,7 +61,8 @@ const generalPower = defineBuiltin(
     summary: "`x` to the power `y`.",
     body: (x, y) => (isFloat(x.dtype) ? floatPower : integerPower)(x, y),
   },
-  { specification: ({ dtype }) => (isFloat(dtype) ? realPow : integerPow) },
+  // V8's own `**` can be hundreds of ULP out, near 1 and for a huge exponent, so float64 goes through the body.
+  { specification: ({ dtype }) => (dtype === "float64" ? undefined : isFloat(dtype) ? realPow : integerPow) },
 );
 
 /** As in PyTorch, these exponents take a few instructions when they are given as numbers. */

@@ -17,7 +17,8 @@ export function scaledErfc(x: Tensor): Tensor {
 export function erfinvRatio(complement: Tensor, precise = complement): Tensor {
   // A quotient of polynomials in the root is shorter than a logarithm and one polynomial, and is what `randn` pays for.
   const s = sqrt(complement);
-  const near = div(polynomial(s, ERFINV_TOP), polynomial(s, ERFINV_BOTTOM));
+  const excess = div(polynomial(s, ERFINV_TOP), polynomial(s, ERFINV_BOTTOM));
+  const near = mulAdd(sub(1, s), excess, Math.sqrt(Math.PI) / 2);
   const root = sqrt(neg(log(precise)));
   return rare(lt(complement, Math.exp(-6.25)), mul(root, polynomial(sub(root, 4.5), ERFINV_FAR)), near);
 }

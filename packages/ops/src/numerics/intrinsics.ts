@@ -88,5 +88,8 @@ function searchExponent(x: Tensor): { mantissa: Tensor; exponent: Tensor } {
 /** For a positive normal x, the whole n that puts x / 2^n in [1, 2). */
 export const exponentOf = intrinsic("exponentOf", (x) => searchExponent(x).exponent);
 
-/** That x / 2^n. */
-export const mantissaOf = intrinsic("mantissaOf", (x) => searchExponent(x).mantissa);
+/** That x / 2^n. For a subnormal x it is what the same bits mean: 1, plus x over the least normal number. */
+export const mantissaOf = intrinsic("mantissaOf", (x) => {
+  const inLeastNormals = mul(x, 2 ** (formatOf(x).maxExponent - 1));
+  return where(lt(inLeastNormals, 1), add(inLeastNormals, 1), searchExponent(x).mantissa);
+});

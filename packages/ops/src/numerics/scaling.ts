@@ -1,18 +1,19 @@
 // A float as a mantissa and an exponent, subnormal numbers included.
 import type { Tensor } from "@opfuse/core";
-import { mul, sub } from "../builtin/arithmetic.js";
+import { add, mul, sub } from "../builtin/arithmetic.js";
 import { lt, where } from "../builtin/logic.js";
 import { constantLike, formatOf } from "./format.js";
 import { exponentOf, mantissaOf, nearestWhole, powerOfTwo } from "./intrinsics.js";
 
 /** A positive finite x as `mantissa * 2^exponent`, with the mantissa in [1, 2). */
 export function normalized(x: Tensor): { mantissa: Tensor; exponent: Tensor } {
-  const { precision, maxExponent } = formatOf(x);
-  const isSubnormal = lt(x, 2 ** (1 - maxExponent));
-  const normal = where(isSubnormal, mul(x, 2 ** precision), x);
+  const leastExponent = 1 - formatOf(x).maxExponent;
+  const isSubnormal = lt(x, 2 ** leastExponent);
+  // A GPU would flush a subnormal that it multiplied.
+  const normal = where(isSubnormal, sub(mantissaOf(x), 1), x);
   return {
     mantissa: mantissaOf(normal),
-    exponent: sub(exponentOf(normal), where(isSubnormal, precision, constantLike(x, 0))),
+    exponent: add(exponentOf(normal), where(isSubnormal, leastExponent, constantLike(x, 0))),
   };
 }
 
