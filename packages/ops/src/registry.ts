@@ -5,6 +5,7 @@ import type { OpFunction } from "./definition.js";
 
 /** Ops by name. A registry never changes: `with` makes a larger one. */
 export interface Registry {
+  /** The op of that name, if there is one. */
   get(name: string): OpFunction | undefined;
   /** Every op, in order of name, with its signature and dtypes. */
   list(): Op[];
