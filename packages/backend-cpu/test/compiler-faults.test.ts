@@ -69,7 +69,7 @@ describe("the compiler", () => {
   test("hangs: the builds that wait behind it fail too, and a later one is tried", async () => {
     const { folder, compiler: path } = wrappedCompiler('[ -e "$HERE/mended" ] || exec sleep 600');
     const compiler = new Compiler([path], []);
-    const build = () => compiler.build("int x;", scratchFolder(), []);
+    const build = () => compiler.build("int x;", join(scratchFolder(), "build"), []);
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     onTestFinished(() => vi.useRealTimers());
     const builds = Array.from({ length: availableParallelism() + 3 }, () => build().catch(String));

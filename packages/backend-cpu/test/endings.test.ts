@@ -82,6 +82,24 @@ describe.runIf(hasCompilers && process.platform === "linux")("cpu:native", () =>
     },
   );
 
+  test("builds that wait for a free core leave no folder either", async () => {
+    const { folder, compiler, cacheDir } = wrappedCompiler(
+      'if [ -e "$HERE/opened" ]; then touch "$HERE/started"; sleep 600; fi',
+    );
+    const script = `
+      import { existsSync, writeFileSync } from "node:fs";
+      import { availableParallelism } from "node:os";
+      const executor = await createExecutor({ backend: cpu(${JSON.stringify({ compiler, cacheDir })}) });
+      writeFileSync("${folder}/opened", "");
+      for (let x = ops.arange(9), count = availableParallelism() + 2; count > 0; count--) executor.evaluate((x = ops.exp(x)));
+      do await new Promise((wake) => setTimeout(wake, 300));
+      while (!existsSync("${folder}/started"));
+      process.kill(process.pid, "SIGINT");`;
+    await expect(inProcess(script)).rejects.toMatchObject({ signal: "SIGINT" });
+    const builds = () => readdirSync(cacheDir).filter((name) => name.startsWith("opfuse-build-"));
+    await expect.poll(builds, { timeout: 20_000 }).toEqual([]);
+  });
+
   test("a terminated worker's compiler and build folder go while the process lives on", async () => {
     const { env, opening, started, cacheDir, expectGone } = stuckCompiler();
     const script = `${workerOf(opening)}

@@ -1,17 +1,6 @@
 // Compiled libraries on disk. Loading one runs its code, so the folder must be the user's alone and each file whole.
-import { createHash } from "node:crypto";
-import {
-  chmod,
-  lstat,
-  mkdir,
-  mkdtemp,
-  readdir,
-  readFile,
-  rename,
-  rm,
-  stat,
-  writeFile,
-} from "node:fs/promises";
+import { createHash, randomBytes } from "node:crypto";
+import { chmod, lstat, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { messageOf } from "@opfuse/core/internal";
@@ -19,7 +8,7 @@ import { type Compiler, CompilerHung } from "./compiler.js";
 
 const MAX_LIBRARIES = 4096;
 const CACHED_FILE = /^[0-9a-f]{64}\.(?:so|sum)$/;
-const BUILD_FOLDER = /^opfuse-build-\w{6}$/;
+const BUILD_FOLDER = /^opfuse-build-\w{6,}$/;
 /** Far longer than any build takes. */
 const STALE_MS = 3_600_000;
 
@@ -113,7 +102,7 @@ export class LibraryCache {
 
   async #inBuildFolder<T>(parent: string, use: (folder: string) => Promise<T>): Promise<T> {
     await this.#pruneOnce(parent);
-    const folder = await mkdtemp(join(parent, "opfuse-build-"));
+    const folder = join(parent, `opfuse-build-${randomBytes(12).toString("hex")}`);
     try {
       return await use(folder);
     } finally {

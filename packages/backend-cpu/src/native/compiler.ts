@@ -1,6 +1,6 @@
 // Runs a C compiler.
 import { spawn } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { usableCores } from "../cores.js";
@@ -70,7 +70,7 @@ export class Compiler {
 
   /**
    * Builds a shared library and gives its path, with no more compilers running at once than there are cores.
-   * `folder` is for this build alone: it is removed if the calling thread ends first.
+   * It makes `folder`, for this build alone, which is removed if the calling thread ends first.
    */
   async build(source: string, folder: string, flags: readonly string[]): Promise<string> {
     const output = join(folder, "library.so");
@@ -79,6 +79,8 @@ export class Compiler {
     try {
       // Each build in the queue would wait out a timeout of its own, and keep the process alive meanwhile.
       if (this.#cancelled || this.#kills > kills) throw this.#hung();
+      // Only now, since no shell stands over a build that waits.
+      mkdirSync(folder, { mode: 0o700 });
       await this.#run(source, folder, [...this.#args, "-x", "c", "-", "-o", output, ...flags]);
       return output;
     } finally {
