@@ -10,7 +10,7 @@ import random
 from dataclasses import dataclass, field
 
 import torch
-from entries import MAPS, REDUCTIONS, SCANS
+from entries import BASIC_MAPS, FLOAT_MAPS, INTEGER_MAPS, REDUCTIONS, SCANS
 from oracle import HALVES, WIDE_UNSIGNED, make
 
 INTEGERS = [torch.int8, torch.uint8, torch.int16, torch.uint16, torch.int32, torch.uint32, torch.int64, torch.uint64]
@@ -95,11 +95,16 @@ def coarse(shape, dtype):
     return make(random.choices(choices, k=math.prod(shape)), dtype, shape)
 
 
-def map_calls(dtype):
-    for entry in MAPS:
-        if dtype != torch.bool or entry.promotion != "numeric":
+def calls_of(entries, dtype):
+    refusing = ("numeric", "shift") if dtype == torch.bool else ("bits", "shift") if dtype.is_floating_point else ()
+    for entry in entries:
+        if entry.promotion not in refusing:
             operands = [MASK, A, B] if entry.promotion == "where" else {1: [X], 2: [A, B], 3: [A, B, C]}[entry.arity]
             yield Call(entry.name, *operands, *with_options(entry.options))
+
+
+def map_calls(dtype):
+    yield from calls_of(BASIC_MAPS, dtype)
     yield from (Call("cast", X, name_of(target)) for target in DTYPES if target != dtype)
 
 
@@ -122,6 +127,31 @@ def elementwise():
         yield Batch(f"subnormal {name_of(dtype)}", inputs, list(map_calls(dtype)), has_subnormals=True)
 
 
+def integer_maps():
+    for dtype in (torch.bool, *INTEGERS):
+        width, lowest = (1, 0) if dtype == torch.bool else (torch.iinfo(dtype).bits, torch.iinfo(dtype).min)
+        pairs = [*itertools.product(specials(dtype), repeat=2), (lowest, -1), (-7, 2), (7, -2), (-7, -2), (-1, -3), (2, -1)]
+        pairs += [(a, b) for a in (3, -3) for b in (15, 16, width - 1, width, width + 1)]
+        inputs = map_inputs(pairs, [], 53, dtype)
+        yield Batch(name_of(dtype), {"a": inputs["a"], "b": inputs["b"]}, list(calls_of(INTEGER_MAPS, dtype)), [259])
+
+
+def float_maps():
+    """Other dtypes are computed in float32, so a few ops show that they get there and back."""
+    pairs = [*itertools.product(specials(torch.float32), repeat=2), (-2, 3), (-2, -4), (-1, INF), (0.5, -INF), (-0.0, -3), (10, 38)]
+    pairs += [(1.0001, 50000), (2, -126), (3e10, 13), (-3e10, 13), (1e38, 0.003), (-1e-20, 1), (1, 0.1), (6, -3), (-7, 2), (1e-20, 1e10)]
+    singles = [*specials(torch.float32), -1, 0.5, -0.5, 0.499, 0.75, 0.999, -0.99999, 1e-3, -1e-10, 1e-30, 2, 3.875, -5.5, 7.99, 8, 9.1]
+    singles += [-12.5, 26, -37, -87, 100, 1000, 1e10, 3e9, 5e20, -3e38, 1e300, 6381956970095103 * 2.0**797, 16367173 * 2.0**72]
+    singles += [math.pi * turns for turns in (0.25, 0.5, 1, -1.5, 2, 113, 33102)]
+    for dtype in (*FLOATS, torch.int32):
+        entries = FLOAT_MAPS if dtype in (torch.float32, torch.float64) else [e for e in FLOAT_MAPS if e.name in ("rsqrt", "erf", "atan2")]
+        inputs = map_inputs(pairs, singles, 73, dtype)
+        calls = calls_of(entries + INTEGER_MAPS * (dtype not in (torch.bfloat16, torch.int32)), dtype)
+        yield Batch(name_of(dtype), {name: inputs[name] for name in "abx"}, list(calls), [259])
+    calls = [Call("pow", X, exponent) for exponent in (1, 2, 3, -1)]
+    yield Batch("float32 beside numbers", {"x": padded(specials(torch.float32), 13, torch.float32)}, calls)
+
+
 def beside_numbers(entries, number):
     for entry in entries:
         if entry.arity == 2:
@@ -131,9 +161,9 @@ def beside_numbers(entries, number):
 
 
 def numbers():
-    core = [entry for entry in MAPS if entry.name in ("mul", "xlogy")]
+    core = [entry for entry in BASIC_MAPS if entry.name in ("mul", "xlogy")]
     for dtype in DTYPES:
-        entries = MAPS if dtype in (torch.int32, torch.float16, torch.float32) else core
+        entries = BASIC_MAPS if dtype in (torch.int32, torch.float16, torch.float32) else core
         calls = list(beside_numbers(entries, 0.1 if dtype.is_floating_point else 3))
         if dtype == torch.float32:
             calls += [call for number in (0, -0.0, INF, NAN) for call in beside_numbers(core, number)]
@@ -243,6 +273,26 @@ def movement():
     yield Batch("no input", {}, [*calls, Call("arange", 0, {}), Call("full", [], -0.0, {"dtype": "float32"})])
 
 
+def axes():
+    for dtype in DTYPES:
+        inputs = {"x": padded(specials(dtype), 8, dtype).reshape(2, 4)}
+        yield Batch(f"{name_of(dtype)} [2, 4]", inputs, [Call("stack", [X, Call("flip", X, 1)], -1)])
+    inputs = {"x": coarse((2, 1, 3, 1), torch.float32), "a": coarse((2, 1, 3, 1), torch.int32)}
+    calls = [Call("squeeze", X), Call("squeeze", X, -1), Call("squeeze", X, 0), Call("unsqueeze", X, 2), Call("unsqueeze", X, -1)]
+    for call in [*calls, Call("select", X, 2, -1), Call("select", X, 0, 1), Call("stack", [X, A, X])]:
+        yield Batch("float32 [2, 1, 3, 1]", inputs, [call])
+
+
+def draws():
+    for seed in (0, 2**53 - 1):
+        for dtypes in ([*HALVES, torch.float32], [torch.float64]):
+            calls = [Call(op, [3, 7], {"seed": seed, "dtype": name_of(dtype)}) for op in ("rand", "randn") for dtype in dtypes]
+            yield Batch(name_of(dtypes[-1]), {}, calls)
+        ranges = [(-5, 1000003, "int32"), (0, 2**32, "uint32"), (-128, 128, "int8"), (1, 7, "float32"), (-(2**63), 2**62 + 3, "int64")]
+        calls = [Call("randint", low, high, [3, 7], {"seed": seed, "dtype": dtype}) for low, high, dtype in ranges]
+        yield Batch("no input", {}, calls)
+
+
 def equality():
     for dtype in DTYPES:
         values = coarse([21], dtype).tolist()
@@ -266,10 +316,3 @@ def equality():
         forms = [[], [{"equalNan": True}], [{"rtol": 1e-3}], [{"rtol": 0, "atol": 0.1}]]
         for call in [Call("equal", A, B), *(Call("allclose", A, B, *form) for form in forms)]:
             yield Batch(name, inputs, [call])
-
-
-FILES = {
-    "maps": [elementwise, numbers, promotion],
-    "folds": [folds, equality],
-    "layouts": [layouts, movement],
-}

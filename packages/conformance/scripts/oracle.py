@@ -1,13 +1,19 @@
-"""Expected values: PyTorch's, else NumPy's for the dtypes that PyTorch lacks, and opfuse's own rule for casts."""
+"""Expected values: PyTorch's, else NumPy's, mpmath's, series.py's or draws.py's, and opfuse's own rule for casts."""
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 
+import draws
+import mpmath as mp
 import numpy as np
+import series
 import torch
-from entries import MAPS, REDUCTIONS, SCANS
+from entries import MAPS, REDUCTIONS, SCANS, TOLERANCES
+from torch.nn import functional
+
+mp.mp.prec = 256
 
 HALVES = (torch.float16, torch.bfloat16)
 # PyTorch stores these but has few kernels for them.
@@ -71,8 +77,19 @@ def working_dtype(promotion, operands):
     return {"float": torch.float32, "total": torch.int64}.get(promotion, dtype)
 
 
-def is_inexact(entry, dtype):
-    return dtype.is_floating_point and bool(entry.tolerance.keys() - {"eitherZero"})
+def is_inexact(tolerance, dtype):
+    return dtype.is_floating_point and bool(tolerance.keys() - {"eitherZero"})
+
+
+def refined(result, function, args):
+    """Puts mpmath's value wherever it has a real one for ordinary operands."""
+
+    def value_at(coarse, *operands):
+        fine = function(*map(mp.mpf, operands)) if all(math.isfinite(x) and x != 0 for x in operands) else None
+        return float(fine) if isinstance(fine, mp.mpf) else coarse
+
+    columns = [x.tolist() for x in torch.broadcast_tensors(result, *args)]
+    return make(map(value_at, *columns), torch.float64)
 
 
 def apply_map(entry, operands):
@@ -86,14 +103,16 @@ def apply_map(entry, operands):
         return make([x], torch.float32 if dtype in HALVES and position in entry.unrounded else dtype)
 
     args = [as_tensor(position, x) for position, x in enumerate(operands)]
-    if is_inexact(entry, dtype):
+    if is_inexact(entry.tolerance, dtype):
         result = entry.pytorch(*(x.double() for x in args))
+        if entry.mpmath:
+            result = refined(result, entry.mpmath, args)
         if dtype == torch.float64 and entry.numpy:
             finer = torch.tensor(entry.numpy(*(x.numpy().astype(np.longdouble) for x in args)).astype(float))
             assert torch.allclose(result, finer, rtol=1e-15, atol=1e-323, equal_nan=True), entry.name
             result = finer
         return Unrounded(dtype, result)
-    if dtype in HALVES:
+    if dtype in HALVES and entry.name != "nanToNum":
         result = entry.pytorch(*conditions, *(x.float() for x in args))
         return result.to(dtype) if result.is_floating_point() else result
     if entry.numpy and dtype in (torch.bool, *WIDE_UNSIGNED):
@@ -120,7 +139,7 @@ def apply_fold(entry, x, options, fold):
         return result.int() if entry.single_axis else restore(result)
     dtype = getattr(torch, options["dtype"]) if "dtype" in options else working_dtype(entry.promotion, [x])
     x = cast(x, dtype)
-    if is_inexact(entry, dtype):
+    if is_inexact(entry.tolerance, dtype):
         return Unrounded(dtype, fold(x.double()))
     return cast(fold(x), dtype)
 
@@ -169,7 +188,75 @@ def slice_of(x, dim, options):
     return x.movedim(dim, 0)[bounds].movedim(0, dim)
 
 
+def padded_with(x, dim, options):
+    border = lambda side: make([options.get("value", 0)], x.dtype, ()).expand(*x.shape[:dim], options.get(side, 0), *x.shape[dim:][1:])
+    return torch.cat([border("before"), x, border("after")], dim)
+
+
+def normalising(function):
+    def apply(x, dim, options=None):
+        rows = x.double().movedim(dim, -1)
+        return Unrounded(working_dtype("float", [x]), function(rows, x.dtype, **(options or {})).movedim(-1, dim))
+
+    return apply
+
+
+def rms_norm(x, dtype, eps=None):
+    return functional.rms_norm(x, x.shape[-1:], eps=eps or torch.finfo(torch.promote_types(dtype, torch.float32)).eps)
+
+
+def drawn(op):
+    def apply(*args):
+        *bounds, shape, options = args
+        dtype = getattr(torch, options.get("dtype", "int32" if bounds else "float32"))
+        values = [getattr(draws, op)(options["seed"], position, dtype, *bounds) for position in range(math.prod(shape))]
+        return result_of(values, shape, dtype, TOLERANCES.get(op, {}))
+
+    return apply
+
+
+def result_of(values, shape, dtype, tolerance):
+    return Unrounded(dtype, make(values, torch.float64, shape)) if is_inexact(tolerance, dtype) else make(values, dtype, shape)
+
+
+def apply_by_rows(op, args):
+    """Gives each row of the operands to its definition in series.py."""
+    definition = series.DEFINITIONS[op]
+    operands, (dim, *rest) = args[: definition.arity], args[definition.arity :]
+    options = dict(rest.pop()) if rest and isinstance(rest[-1], dict) else {}
+    dtype = working_dtype(definition.promotion, operands)
+    starts = torch.as_tensor(options.pop("starts", False))
+    columns = torch.broadcast_tensors(starts, *(x if torch.is_tensor(x) else make([x], torch.float64, ()) for x in operands))
+    *others, length = columns[0].movedim(dim, -1).shape
+    rows = zip(*(x.movedim(dim, -1).reshape(-1, length).tolist() for x in columns))
+    results = [definition.apply(series.Row(row[1:], row[0], dtype.is_floating_point), *rest, **options) for row in rows]
+    tolerance = next((entry.tolerance for entry in SCANS + REDUCTIONS if entry.name == op), TOLERANCES.get(op, {}))
+
+    def assembled(parts, dtype):
+        if definition.reduces:
+            return result_of(parts, others, dtype, tolerance)
+        by_row = torch.arange(math.prod(columns[0].shape)).reshape(*others, length).movedim(-1, dim)
+        flat = [value for part in parts for value in part]
+        return result_of([flat[at] for at in by_row.flatten().tolist()], by_row.shape, dtype, tolerance)
+
+    if isinstance(results[0], tuple):
+        values, indices = zip(*results)
+        return {"values": assembled(values, dtype), "indices": assembled(indices, torch.int32)}
+    return assembled(results, torch.int32 if op.startswith("arg") else dtype)
+
+
 OTHERS = {
+    "squeeze": moved(torch.squeeze),
+    "unsqueeze": moved(torch.unsqueeze),
+    "select": moved(torch.select),
+    "stack": lambda parts, dim=0: torch.stack(promoted(*parts), dim),
+    "diff": lambda x, dim: torch.diff(x, dim=dim),
+    "pad": padded_with,
+    "softmax": normalising(lambda x, _: x.softmax(-1)),
+    "logSoftmax": normalising(lambda x, _: x.log_softmax(-1)),
+    "layerNorm": normalising(lambda x, _, eps=1e-5: functional.layer_norm(x, x.shape[-1:], eps=eps)),
+    "rmsNorm": normalising(rms_norm),
+    **{op: drawn(op) for op in ("rand", "randn", "randint")},
     "cast": lambda x, dtype: cast(x, getattr(torch, dtype)),
     "reshape": moved(torch.reshape),
     "transpose": moved(torch.transpose),
@@ -187,11 +274,12 @@ OTHERS = {
 
 
 def apply(op, args):
+    options = args[-1] if isinstance(args[-1], dict) else None
     for entry in MAPS:
-        if entry.name == op:
+        if entry.name == op and entry.options == options:
             return apply_map(entry, args[: entry.arity])
     for entries, apply_entry in ((SCANS, apply_scan), (REDUCTIONS, apply_reduction)):
         for entry in entries:
-            if entry.name == op:
+            if entry.name == op and not {"skipNaN", "starts"} & {*(options or {})}:
                 return apply_entry(entry, *args)
-    return OTHERS[op](*args)
+    return OTHERS[op](*args) if op in OTHERS else apply_by_rows(op, args)

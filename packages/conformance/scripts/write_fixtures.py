@@ -1,17 +1,26 @@
-"""Writes src/fixtures. Needs PyTorch and NumPy, on a machine whose long double is wider than a double."""
+"""Writes src/fixtures. Needs PyTorch, NumPy, pandas, JAX and mpmath, on a machine whose long double is wider than a double."""
 
 import json
 import math
 import random
 from pathlib import Path
 
+import batches
 import numpy as np
 import oracle
+import series
+import series_batches
 import torch
-from batches import FILES, Call, Input, name_of
-from entries import MAPS, REDUCTIONS, SCANS
+from batches import Call, Input, name_of
+from entries import MAPS, REDUCTIONS, SCANS, TOLERANCES
 
 FIXTURES = Path(__file__).parent.parent / "src" / "fixtures"
+FILES = {
+    "maps": [batches.elementwise, batches.numbers, batches.promotion, batches.integer_maps, batches.float_maps, batches.draws],
+    "folds": [batches.folds, batches.equality],
+    "layouts": [batches.layouts, batches.movement, batches.axes],
+    "series": series_batches.MAKERS,
+}
 # Enough to place a value within a thousandth of a ULP.
 UNROUNDED_DIGITS = {torch.float16: 9, torch.bfloat16: 9, torch.float32: 11}
 
@@ -44,6 +53,8 @@ def encode_argument(arg):
         return {"op": arg.op, "args": encode_argument(arg.args)}
     if isinstance(arg, list):
         return [encode_argument(item) for item in arg]
+    if isinstance(arg, dict):
+        return {key: encode_argument(item) for key, item in arg.items()}
     if isinstance(arg, float) and (arg == 0 or not math.isfinite(arg)):
         return {"number": spell(arg)}
     return {"bigint": str(arg)} if isinstance(arg, int) and abs(arg) >= 2**53 else arg
@@ -54,6 +65,8 @@ def evaluate(arg, inputs):
         return inputs[arg.name]
     if isinstance(arg, Call):
         return oracle.apply(arg.op, evaluate(arg.args, inputs))
+    if isinstance(arg, dict):
+        return {key: evaluate(item, inputs) for key, item in arg.items()}
     return [evaluate(item, inputs) for item in arg] if isinstance(arg, list) else arg
 
 
@@ -89,13 +102,15 @@ def encode_entry(entry):
 def main():
     assert np.finfo(np.longdouble).eps < np.finfo(float).eps
     np.seterr(all="ignore")
-    (FIXTURES / "entries.json").write_text(lines(map(encode_entry, MAPS + SCANS + REDUCTIONS)) + "\n")
+    series.check_against_libraries()
+    others = [compact({"op": op, "tolerance": tolerance}) for op, tolerance in TOLERANCES.items()]
+    (FIXTURES / "entries.json").write_text(lines([*map(encode_entry, MAPS + SCANS + REDUCTIONS), *others]) + "\n")
     for name, makers in FILES.items():
-        batches = []
+        encoded = []
         for make_batches in makers:
             random.seed(make_batches.__name__)
-            batches += map(encode_batch, make_batches())
-        (FIXTURES / f"{name}.json").write_text(lines(batches) + "\n")
+            encoded += map(encode_batch, make_batches())
+        (FIXTURES / f"{name}.json").write_text(lines(encoded) + "\n")
 
 
 main()

@@ -1,9 +1,13 @@
 // Calls as data, the form in which fixtures and random graphs hold them.
 import { OpfuseError, type Tensor } from "@opfuse/core";
 import { isPlainObject, show } from "@opfuse/core/internal";
-import { builtins } from "@opfuse/ops";
+import { builtins, type Registry } from "@opfuse/ops";
+import { USER_FOLDS } from "./user-folds.js";
 
-/** An argument is another call, `{ input }`, a list of arguments, or a literal, which may be `{ number }` or `{ bigint }`. */
+/** The ops that a call may name. */
+export const OPS: Registry = builtins.with(...USER_FOLDS);
+
+/** An argument is another call, `{ input }`, a list or record of arguments, or a literal, which may be `{ number }` or `{ bigint }`. */
 export interface Call {
   readonly op: string;
   readonly args: readonly unknown[];
@@ -24,13 +28,22 @@ function literal(arg: unknown): unknown {
 function buildArgument(arg: unknown, inputs: Parts<Tensor>): unknown {
   if (Array.isArray(arg)) return arg.map((item) => buildArgument(item, inputs));
   if (isPlainObject(arg) && "input" in arg) return inputs[arg.input as string];
-  if (!isCall(arg)) return literal(arg);
-  const op = builtins.get(arg.op) as ((...args: unknown[]) => unknown) | undefined;
+  if (!isCall(arg)) {
+    const value = literal(arg);
+    return isPlainObject(value) ? mapParts(value, (field) => buildArgument(field, inputs)) : value;
+  }
+  const op = OPS.get(arg.op) as ((...args: unknown[]) => unknown) | undefined;
   if (op) return op(...arg.args.map((item) => buildArgument(item, inputs)));
   throw new OpfuseError(
     "CONFIG",
     `${arg.op} is no built-in op. Install matching versions of opfuse's packages.`,
   );
+}
+
+/** The names of the values that an argument reads. */
+export function inputsOf(arg: unknown): string[] {
+  if (isPlainObject(arg) && "input" in arg) return [arg.input as string];
+  return Array.isArray(arg) || isPlainObject(arg) ? Object.values(arg).flatMap(inputsOf) : [];
 }
 
 /** A lone tensor becomes the part named "result". */

@@ -3,7 +3,7 @@ import { aFunction, checkOptions, messageOf, show } from "@opfuse/core/internal"
 import type { Executor } from "@opfuse/executor";
 import { type ConformanceCase, hasCode } from "./case.js";
 import { longFoldCases } from "./long-folds.js";
-import { pitfallCases } from "./pitfalls.js";
+import { pitfallCases } from "./pitfalls/index.js";
 import { recordedCases } from "./recorded.js";
 
 export type { ConformanceCase };

@@ -28,6 +28,14 @@ const LONG: readonly Sweep[] = [
   { shape: [131, 517], dim: 0, reverse: true },
 ];
 
+/** Each with a window. */
+const SERIES: readonly (readonly [Sweep, number])[] = [
+  [{ shape: [19, 257], dim: 1, reverse: false }, 17],
+  [{ shape: [515, 37], dim: 0, reverse: true }, 64],
+  [{ shape: [40_001], dim: 0, reverse: false }, 20],
+  [{ shape: [2, 2311], dim: 1, reverse: false }, 1030],
+];
+
 function inputsFor({ shape, reverse }: Sweep, dtype: DType): Parts<HostTensor> {
   const size = sizeOf(shape);
   // The spread widens along the sweep, so that new extremes and ties keep coming to its end.
@@ -61,9 +69,52 @@ function casesFor(dtype: DType, sweep: Sweep): ConformanceCase[] {
   return callsFor(sweep).flatMap((calls) => batchCases(`${dtype} ${show(sweep.shape)}`, calls, [trial]));
 }
 
+/** Segments and gaps that are shorter than a vector, and longer than a tile. */
+function seriesFor({ shape }: Sweep): Parts<HostTensor> {
+  const size = sizeOf(shape);
+  const isGap = (index: number): boolean => noise(index, 1) < 0.01 || Math.abs(index / size - 0.7) < 0.1;
+  const series = (seed: number, hasGaps = true): HostTensor =>
+    tensorOf({
+      dtype: "float32",
+      shape,
+      at: (index) => (hasGaps && isGap(index) ? NaN : Math.round(16 * noise(index, seed)) / 4),
+    });
+  const starts = tensorOf({
+    dtype: "bool",
+    shape,
+    at: (index) => Number(index < size / 3 && noise(index) < 0.02),
+  });
+  return { x: series(2), y: series(3), full: series(4, false), starts };
+}
+
+function seriesCasesFor(sweep: Sweep, window: number): ConformanceCase[] {
+  const { shape, dim, reverse } = sweep;
+  const [x, y, full, starts] = ["x", "y", "full", "starts"].map((input) => ({ input }));
+  const call = (op: string, ...args: unknown[]): Call => ({ op, args });
+  const batches = [
+    [
+      call("cumsum", x, dim, { reverse, skipNaN: true, starts }),
+      call("latestAbove", x, y, dim, { reverse, starts }),
+      call("linearRecurrence", 0.5, x, dim, { reverse, skipNaN: true }),
+      call("ewmMean", x, dim, { alpha: 0.125, starts }),
+    ],
+    [
+      call("rollingMean", x, dim, window, { minCount: 2 }),
+      call("rollingStd", x, dim, window, { minCount: 2 }),
+      call("rollingFirstAbove", x, y, dim, window, { minCount: 1, starts }),
+      call("shift", x, dim, reverse ? -window : window),
+    ],
+    [call("variance", x, dim, { skipNaN: true }), call("argmax", x, dim, { skipNaN: true })],
+    [call("softmax", full, dim)],
+  ];
+  const trial = { inputs: () => seriesFor(sweep), expected: referenceResults };
+  return batches.flatMap((calls) => batchCases(`float32 ${show(shape)} with gaps`, calls, [trial]));
+}
+
 export const longFoldCases: readonly ConformanceCase[] = [
   ...(["float32", "float64", "bfloat16", "int32"] as const).flatMap((dtype) =>
     RAGGED.flatMap((sweep) => casesFor(dtype, sweep)),
   ),
   ...LONG.flatMap((sweep) => casesFor("float32", sweep)),
+  ...SERIES.flatMap(([sweep, window]) => seriesCasesFor(sweep, window)),
 ];

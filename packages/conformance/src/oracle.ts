@@ -1,13 +1,19 @@
 // Expected values from the reference backend, for inputs too large or too many to record.
 import { reference } from "@opfuse/backend-reference";
 import type { HostTensor, Tensor } from "@opfuse/core";
-import { isFloat } from "@opfuse/core/internal";
+import { isFloat, isPlainObject } from "@opfuse/core/internal";
 import { createExecutor } from "@opfuse/executor";
 import { abs, cast } from "@opfuse/ops";
 import { type Expectation, expectationOf, readerOf } from "./compare.js";
 import { SUMS, toleranceOf } from "./entries.js";
-import { build, type Call, mapParts, type Parts } from "./expression.js";
+import { build, type Call, inputsOf, mapParts, type Parts } from "./expression.js";
 import { isExact } from "./tolerance.js";
+
+/** A draw has no operand to widen. */
+const givingFloat64 = ({ op, args }: Call): Call => ({
+  op,
+  args: args.map((arg) => (isPlainObject(arg) && "seed" in arg ? { ...arg, dtype: "float64" } : arg)),
+});
 
 /** Inexact ops are computed in float64, so a call's numbers must be exact in its own dtype. */
 export async function referenceResults(call: Call, inputs: Parts<HostTensor>): Promise<Parts<Expectation>> {
@@ -18,12 +24,15 @@ export async function referenceResults(call: Call, inputs: Parts<HostTensor>): P
     if (isExact(toleranceOf(call)) || !isFloat(dtype))
       return mapParts(await executor.evaluate(parts), expectationOf);
 
-    const wide = mapParts(inputs, (x): Tensor => cast(cast(x, dtype), "float64"));
-    const evaluateOn = (operands: Parts<Tensor>) => executor.evaluate(build(call, operands).result);
-    const at = readerOf(await evaluateOn(wide));
-    if (!SUMS.includes(call.op)) return { result: { dtype, shape, at } };
-    const scaleAt = readerOf(await evaluateOn(mapParts(wide, (x) => abs(x))));
-    return { result: { dtype, shape, at, scaleAt } };
+    const masks = inputsOf(call.args.map((arg) => isPlainObject(arg) && arg.starts));
+    const inFloat64 = async (change: (x: Tensor) => Tensor): Promise<Expectation["at"]> => {
+      const wide = mapParts(inputs, (x, name) =>
+        masks.includes(name) ? x : change(cast(cast(x, dtype), "float64")),
+      );
+      return readerOf(await executor.evaluate(build(givingFloat64(call), wide).result));
+    };
+    const scaleAt = SUMS.includes(call.op) ? await inFloat64(abs) : undefined;
+    return { result: { dtype, shape, at: await inFloat64((x) => x), scaleAt } };
   } finally {
     await executor.dispose();
   }

@@ -1,4 +1,4 @@
-// The cases whose expected values were recorded from PyTorch, by scripts/write_fixtures.py.
+// The cases whose expected values were recorded by scripts/write_fixtures.py.
 import type { DType, Shape } from "@opfuse/core";
 import { isBig } from "@opfuse/core/internal";
 import { batchCases, type Trial } from "./batch.js";
@@ -8,6 +8,7 @@ import { type Call, mapParts, type Parts, partsOf } from "./expression.js";
 import folds from "./fixtures/folds.json" with { type: "json" };
 import layouts from "./fixtures/layouts.json" with { type: "json" };
 import maps from "./fixtures/maps.json" with { type: "json" };
+import series from "./fixtures/series.json" with { type: "json" };
 
 /** Tensors are spelled as `float32[2,2] 1 2 3 NaN`. */
 interface RecordedCall extends Call {
@@ -43,7 +44,7 @@ function trial(inputs: Parts<string>, shape?: Shape): Trial<RecordedCall> {
 }
 
 export const recordedCases: readonly ConformanceCase[] = (
-  [maps, folds, layouts] as unknown as RecordedBatch[][]
+  [maps, folds, layouts, series] as unknown as RecordedBatch[][]
 )
   .flat()
   .flatMap(({ name, inputs, calls, lengths }) =>

@@ -6,10 +6,14 @@ type Bound = "exp" | "expHigh" | "log" | "xlogy" | "divide" | "sum";
 
 /** An error in ULP: `rounding`, plus the given multiple of each of the backend's bounds. Empty means exact. */
 export interface Tolerance extends Partial<Record<Bound | "rounding", number>> {
+  /** The op's own bound on the CPU, for float32 and float64. The multiples then count only what a backend adds. */
+  readonly stated?: readonly [number, number];
+  /** For a result of `exp` whose argument was rounded: the error for each unit of that argument. */
+  readonly perUnit?: number;
   /** A ULP is measured at no smaller magnitude than this. */
   readonly floor?: number;
-  /** A subnormal result may be zero on any backend, as it is in PyTorch. */
-  readonly underflows?: boolean;
+  /** A result under this many times the smallest normal number may be zero on any backend, as it is in PyTorch. */
+  readonly underflows?: number;
   /** The sign of a zero is not specified. */
   readonly eitherZero?: boolean;
 }
@@ -43,30 +47,47 @@ function boundsOf(accuracy: Accuracy, dtype: FloatDType): Record<Bound, number> 
   return { exp: float64, expHigh: float64, log: float64, xlogy: 2 * float64 + 1, divide: 0.5, sum };
 }
 
+/** What the stated bounds assume, from docs/semantics.md. */
+const ASSUMED: Partial<Record<Bound, readonly [number, number]>> = {
+  exp: [2, 1],
+  log: [2, 1],
+  divide: [0.5, 0.5],
+};
+
+function fixedUlpsOf(tolerance: Tolerance, dtype: FloatDType, accuracy: Accuracy): number {
+  const { stated, rounding = 0 } = tolerance;
+  const format = dtype === "float64" ? 1 : 0;
+  // The truth has been rounded too: to a double, or in a fixture to a thousandth of a float32 ULP.
+  let ulps = rounding + (stated?.[format] ?? 0) + [0.001, 0.5][format];
+  for (const [name, bound] of Object.entries(boundsOf(accuracy, dtype)) as [Bound, number][]) {
+    const counted = (stated && ASSUMED[name]?.[format]) ?? 0;
+    ulps += (tolerance[name] ?? 0) * Math.max(bound - counted, 0);
+  }
+  return ulps;
+}
+
 /** Whether `actual` may stand for `truth`. `scale` is the size of the terms, where they may have cancelled. */
 export type Judge = (actual: number, truth: number, scale?: number) => boolean;
 
 export function judge(tolerance: Tolerance, dtype: FloatDType, accuracy: Accuracy): Judge {
   const round = rounderTo(dtype);
   const computed = isHalf(dtype) ? "float32" : dtype;
-  const mayFlush = accuracy.flushesSubnormals || tolerance.underflows;
+  const flushesUnder =
+    (tolerance.underflows ?? Number(accuracy.flushesSubnormals)) * FORMATS[computed].smallestNormal;
   const exact = isExact(tolerance);
-  // The truth has been rounded too: to a double, or in a fixture to a thousandth of a float32 ULP.
-  const fixedUlps = Object.entries(boundsOf(accuracy, dtype)).reduce(
-    (total, [name, bound]) => total + (tolerance[name as Bound] ?? 0) * Number(bound),
-    (tolerance.rounding ?? 0) + (dtype === "float64" ? 0.5 : 0.001),
-  );
+  const fixedUlps = fixedUlpsOf(tolerance, dtype, accuracy);
+  const perUnit = (tolerance.perUnit ?? 0) + (tolerance.exp ?? 0) * accuracy.expPerUnit;
 
   return (actual, truth, scale = 0) => {
     if (Object.is(actual, round(truth))) return true;
     if (actual === 0 && truth === 0) return tolerance.eitherZero === true;
-    if (actual === 0 && mayFlush && Math.abs(truth) < FORMATS[computed].smallestNormal) return true;
+    if (actual === 0 && Math.abs(truth) < flushesUnder) return true;
     if (exact || !Number.isFinite(truth)) return false;
 
     const magnitude = Math.max(Math.abs(truth), scale, tolerance.floor ?? 0);
     if (magnitude === 0) return false;
     // Where the error of exp grows with its argument, the result tells what that argument was.
-    const growth = (tolerance.exp ?? 0) * accuracy.expPerUnit * Math.abs(Math.log(magnitude));
+    const growth = perUnit * Math.abs(Math.log(magnitude));
     const error = (fixedUlps + growth) * ulpAt(magnitude, computed);
     if (isHalf(dtype) || !Number.isFinite(actual))
       return round(truth - error) <= actual && actual <= round(truth + error);

@@ -1,13 +1,13 @@
-import { builtins } from "@opfuse/ops";
 import { expect, test } from "vitest";
+import { OPS } from "../src/expression.ts";
 import { checkAgainstReference, checkFusion, checkSameBits } from "../src/internal.ts";
 import { altered, byUlps, spoiling } from "./faulty-backend.ts";
 
 const OPTIONS = { runs: 100, seed: 1, largeShare: 0 };
 
-test("the graphs cover every built-in op", async () => {
-  const coverage = await checkAgainstReference(await altered(), OPTIONS);
-  expect([...coverage.keys()].sort()).toEqual(builtins.list().map(({ name }) => name));
+test("the graphs cover every built-in op, and users' folds", async () => {
+  const coverage = await checkAgainstReference(await altered(), { ...OPTIONS, runs: 200 });
+  expect([...coverage.keys()].sort()).toEqual(OPS.list().map(({ name }) => name));
 });
 
 test("they leave out what a backend lacks, and are the same for the same seed", async () => {

@@ -1,57 +1,35 @@
-// Arguments for each built-in op. Maps, scans and reductions are handled by kind, so a new one needs nothing here.
-import type { DType, Op, Shape } from "@opfuse/core";
+// Arguments for each built-in op. Maps and folds are handled by kind, so a new one needs nothing here.
+import type { DType, Op } from "@opfuse/core";
 import { isFloat, sizeOf } from "@opfuse/core/internal";
-import { ENTRIES, type Entry, SUMS } from "../entries.js";
-import type { Dice } from "./dice.js";
-
-/** A value of the graph, which serves as an argument that refers to it. */
-export interface Variable {
-  readonly input: string;
-  readonly dtype: DType;
-  readonly shape: Shape;
-}
-
-export interface Context {
-  readonly dice: Dice;
-  readonly dtypes: readonly DType[];
-  /** The main operand. */
-  readonly x: Variable;
-  /** An axis of `x`. It is mostly the same throughout a graph, so that scans and reductions can fuse. */
-  readonly dim: number;
-  /** A value whose shape broadcasts with that of `x`. */
-  partner(): Variable;
-  /** Adds a call that prepares an argument. */
-  add(op: string, ...args: unknown[]): Variable;
-}
+import { axesOf, type Context, lengthOf, someEntry, type Variable } from "./context.js";
+import { foldArguments, foldOperands, someStarts } from "./folds.js";
 
 /** Every float dtype holds these exactly. */
 const NUMBERS = [0, 1, -1, 2, 3, 100, 0.5, -2.5, Infinity, Number.NaN];
 
-const axesOf = ({ shape }: Variable): number[] => [...shape.keys()];
-const lengthOf = ({ x, dim }: Context): number => x.shape.at(dim) ?? 1;
-
-/** Whether a long sum or product overflows on the way depends on its order, which a backend may choose. */
-function tamed(name: string, context: Context): Variable {
-  const { x, add } = context;
-  if (!isFloat(x.dtype)) return x;
-  if (name !== "cumprod") return SUMS.includes(name) ? add("clamp", x, -1024, 1024) : x;
-  return add("add", add("mul", add("clamp", x, -1, 1), 2 ** -Math.ceil(Math.log2(lengthOf(context) + 1))), 1);
+function otherOperand(context: Context): Variable | number {
+  const { dice, dim, partner, add } = context;
+  if (dice.chance(0.25)) return dice.pick(NUMBERS);
+  if (dice.chance(0.75)) return partner();
+  // A reduction that is read back along its own rows, as in softmax.
+  const name = dice.pick(["amax", "amin", "argmax", "sum", "mean", "std"]);
+  return add(name, ...foldOperands(name, context), dim, { keepDims: true, skipNaN: dice.chance(0.25) });
 }
 
-const someEntry = (name: string, dice: Dice): Entry => dice.pick(ENTRIES.filter(({ op }) => op === name));
-
-function mapArguments(name: string, { dice, x, partner }: Context): unknown[] {
-  const { arity, options } = someEntry(name, dice);
-  const others = Array.from({ length: arity - 1 }, () =>
-    dice.chance(0.25) ? dice.pick(NUMBERS) : partner(),
-  );
-  return [...dice.shuffled([x, ...others]), ...(options ? [options] : [])];
+function mapArguments({ name, dtypes }: Op, context: Context): unknown[] {
+  const { dice, x, add } = context;
+  const { arity = 1, options } = someEntry(name, dice);
+  const operands = [x, ...Array.from({ length: arity - 1 }, () => otherOperand(context))];
+  const asInteger = (operand: Variable | number): Variable | number => {
+    if (typeof operand === "number") return dice.below(40);
+    return isFloat(operand.dtype) ? add("cast", operand, "int32") : operand;
+  };
+  const accepted = dtypes.includes("float32") ? operands : operands.map(asInteger);
+  return [...dice.shuffled(accepted), ...(options ? [options] : [])];
 }
 
-function reductionArguments(name: string, context: Context): unknown[] {
-  const { dice, x, dim } = context;
-  const list = name.startsWith("arg") ? dim : axesOf(x).filter(() => dice.chance(0.6));
-  return [tamed(name, context), dice.pick([dim, dim, list, undefined]), { keepDims: dice.chance(0.6) }];
+function drawOptions({ dice, dtypes }: Context, accepts: (dtype: DType) => boolean): object {
+  return { seed: dice.below(2 ** 32) * dice.pick([1, 2 ** 21]), dtype: dice.pick(dtypes.filter(accepts)) };
 }
 
 function gatherArguments(context: Context): unknown[] {
@@ -68,6 +46,9 @@ function gatherArguments(context: Context): unknown[] {
 function reshapeArguments({ dice, x }: Context): unknown[] {
   return [x, dice.pick([[-1], [1, ...x.shape], x.shape.toReversed(), [sizeOf(x.shape.slice(0, -1)), -1]])];
 }
+
+/** A small `eps` would magnify the rounding of a flat row's mean. */
+const normArguments = ({ x, dim, add }: Context): unknown[] => [add("clamp", x, -4, 4), dim, { eps: 0.5 }];
 
 const BY_NAME: Readonly<Record<string, (context: Context) => unknown[]>> = {
   cast: ({ dice, x, dtypes }) => [x, dice.pick(dtypes)],
@@ -92,12 +73,27 @@ const BY_NAME: Readonly<Record<string, (context: Context) => unknown[]>> = {
     x,
     [...dice.pick([[], [2]]), ...x.shape.map((size) => (size === 1 ? 3 : size))],
   ],
+  squeeze: ({ dice, x, dim }) => [x, dice.pick([dim, undefined])],
+  unsqueeze: ({ x, dim }) => [x, dim],
+  select: ({ dice, x, dim }) => [x, dim, dice.pick([0, 1, -1])],
+  stack: ({ dice, x, dim, partner }) => [[x, dice.pick([x, partner()])], dim],
+  diff: ({ x, dim }) => [x, dim],
+  pad: ({ dice, x, dim }) => [x, dim, { before: dice.below(3), after: dice.below(3), value: dice.below(2) }],
+  shift: (context) => {
+    const { dice, x, dim } = context;
+    const n = dice.pick([1, 1, -1, 2, -3, 17, -70, 0]);
+    return [x, dim, n, { fill: dice.pick([undefined, 1]), starts: someStarts(context) }];
+  },
+  softmax: ({ x, dim }) => [x, dim],
+  logSoftmax: ({ x, dim }) => [x, dim],
+  layerNorm: normArguments,
+  rmsNorm: normArguments,
+  rand: (context) => [context.x.shape, drawOptions(context, isFloat)],
+  randn: (context) => [context.x.shape, drawOptions(context, isFloat)],
+  randint: (context) => [0, 1 + context.dice.below(100), context.x.shape, drawOptions(context, () => true)],
 };
 
-export function argumentsFor({ name, kind }: Op, context: Context): unknown[] {
-  if (name in BY_NAME) return BY_NAME[name](context);
-  if (kind === "map") return mapArguments(name, context);
-  if (kind === "reduce") return reductionArguments(name, context);
-  const { dice, dim } = context;
-  return [tamed(name, context), dim, { ...someEntry(name, dice).options, reverse: dice.chance(0.25) }];
+export function argumentsFor(op: Op, context: Context): unknown[] {
+  if (op.name in BY_NAME) return BY_NAME[op.name](context);
+  return op.kind === "map" ? mapArguments(op, context) : foldArguments(op, context);
 }

@@ -6,10 +6,10 @@ import fc from "fast-check";
 import { isSupported } from "../case.js";
 import { checkClose, checkIdentical, expectationOf, Mismatch, readerOf, tensorOf } from "../compare.js";
 import { toleranceOf } from "../entries.js";
-import { type Call, mapParts, type Parts } from "../expression.js";
+import { type Call, inputsOf, mapParts, type Parts } from "../expression.js";
 import { referenceResults } from "../oracle.js";
 import { flushed, isExact, type Tolerance } from "../tolerance.js";
-import { operandsOf, RandomGraph } from "./graph.js";
+import { RandomGraph } from "./graph.js";
 import { recipes } from "./recipe.js";
 
 export interface RandomGraphOptions {
@@ -21,6 +21,8 @@ export interface RandomGraphOptions {
   largeShare?: number;
   /** Looks for a smaller failing graph before reporting, which may compile many kernels. */
   shrink?: boolean;
+  /** Ops that are not drawn. */
+  without?: RegExp;
 }
 
 /** How often each op was part of a graph that passed. */
@@ -28,14 +30,14 @@ export type Coverage = Map<string, number>;
 
 async function forRandomGraphs(
   executor: Executor,
-  { runs, seed, largeShare = 0.15, shrink = false }: RandomGraphOptions,
+  { runs, seed, largeShare = 0.15, shrink = false, without }: RandomGraphOptions,
   check: (graph: RandomGraph) => Promise<void>,
 ): Promise<Coverage> {
   const dtypes = DTYPES.filter((dtype) =>
     isSupported(executor, [{ probe: maximum(tensor([0], { dtype }), true) }]),
   );
   const coverage: Coverage = new Map();
-  const property = fc.asyncProperty(recipes(dtypes, largeShare), async (recipe) => {
+  const property = fc.asyncProperty(recipes(dtypes, largeShare, without), async (recipe) => {
     for (const shape of recipe.shapes) {
       // Most backends can run most graphs whole, and asking about each step takes longer than running them.
       const whole = new RandomGraph(recipe, shape, dtypes);
@@ -71,8 +73,8 @@ function toleranceAgainstReference(call: Call, operands: readonly HostTensor[]):
   const tolerance = toleranceOf(call);
   if (isExact(tolerance)) return tolerance;
   const isWide = operands.some(({ dtype }) => dtype === "float64");
-  const accumulates = tolerance.sum && (isWide || call.op === "cumprod");
-  const extra = accumulates ? sizeOf(operands[0].shape) : isWide ? 2 : 0;
+  const accumulates = tolerance.sum && (isWide || call.op.endsWith("prod"));
+  const extra = accumulates ? sizeOf(operands[0].shape) : isWide ? (tolerance.stated?.[1] ?? 2) : 0;
   return { ...tolerance, rounding: (tolerance.rounding ?? 0) + extra };
 }
 
@@ -98,7 +100,7 @@ export function checkAgainstReference(executor: Executor, options: RandomGraphOp
   return forRandomGraphs(executor, options, async (graph) => {
     const values = { ...graph.inputs, ...(await executor.evaluate(named(graph, graph.results))) };
     for (const { call, names } of graph.steps) {
-      const operands = Object.fromEntries(operandsOf(call).map((name) => [name, values[name]]));
+      const operands = Object.fromEntries(inputsOf(call).map((name) => [name, values[name]]));
       const expected = await referenceResults(call, operands);
       const ifFlushed =
         accuracy.flushesSubnormals && Object.values(operands).some(hasSubnormals)

@@ -2,11 +2,12 @@
 import { type DType, type HostTensor, OpfuseError, type Shape, type Tensor } from "@opfuse/core";
 import { isFloat, show, sizeOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
-import { builtins, type OpFunction } from "@opfuse/ops";
+import type { OpFunction } from "@opfuse/ops";
 import { hasCode } from "../case.js";
 import { toleranceOf } from "../entries.js";
-import { build, type Call, mapParts, type Parts, spell } from "../expression.js";
-import { argumentsFor, type Context, type Variable } from "./arguments.js";
+import { build, type Call, inputsOf, mapParts, OPS, type Parts, spell } from "../expression.js";
+import { argumentsFor } from "./arguments.js";
+import type { Context, Variable } from "./context.js";
 import { Dice } from "./dice.js";
 import { randomInput } from "./inputs.js";
 import type { Recipe } from "./recipe.js";
@@ -21,10 +22,6 @@ const REFUSALS = ["SHAPE", "DTYPE", "LIMIT", "UNSUPPORTED"];
 
 const broadcasts = (a: Shape, b: Shape): boolean =>
   a.every((size, dim) => size === 1 || [1, size, undefined].includes(b[dim - a.length + b.length]));
-
-/** The names of the values that a call reads. */
-export const operandsOf = ({ args }: Call): string[] =>
-  args.flat().flatMap((arg) => (arg as Variable | undefined)?.input ?? []);
 
 export class RandomGraph {
   readonly inputs: Record<string, HostTensor> = {};
@@ -59,13 +56,13 @@ export class RandomGraph {
       try {
         this.#add(
           op,
-          ...argumentsFor((builtins.get(op) as OpFunction).op, this.#context(new Dice(seed), usualDim)),
+          ...argumentsFor((OPS.get(op) as OpFunction).op, this.#context(new Dice(seed), usualDim)),
         );
       } catch (error) {
         if (!REFUSALS.some((code) => hasCode(error, code))) throw error;
       }
     }
-    const read = new Set(this.steps.flatMap(({ call }) => operandsOf(call)));
+    const read = new Set(this.steps.flatMap(({ call }) => inputsOf(call)));
     const isWanted = (name: string): boolean =>
       dice.chance(name.endsWith(".indices") ? 0.5 : read.has(name) ? 0.15 : 1);
     this.outputs = this.results.filter(isWanted);
@@ -109,7 +106,7 @@ export class RandomGraph {
     this.executor?.explain(parts);
 
     const rounds = toleranceOf(call).sum !== undefined && isFloat(dtype);
-    const dependsOnOrder = rounds || operandsOf(call).some((name) => this.orderDependent.has(name));
+    const dependsOnOrder = rounds || inputsOf(call).some((name) => this.orderDependent.has(name));
     const names = mapParts(parts, (_, part) => `t${this.steps.length}${part === "result" ? "" : `.${part}`}`);
     // Later steps favour the last value, which for cummax should be its values.
     for (const [part, name] of Object.entries(names).reverse()) {

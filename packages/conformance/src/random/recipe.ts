@@ -1,8 +1,8 @@
 // What fast-check draws and shrinks. A recipe names ops, and leaves their operands to be picked once shapes are known.
 import type { DType, Shape } from "@opfuse/core";
 import { isFloat, sizeOf } from "@opfuse/core/internal";
-import { builtins } from "@opfuse/ops";
 import fc from "fast-check";
+import { OPS } from "../expression.js";
 
 export interface Recipe {
   /** The graph is built at each. That costs few new kernels, since they are generic in sizes. */
@@ -41,19 +41,29 @@ const aLargeShape: fc.Arbitrary<Shape> = fc
   });
 
 const WEIGHTS: Readonly<Record<string, number>> = {
-  cast: 8,
-  cummax: 5,
-  mul: 4,
-  exp: 3,
+  cast: 10,
+  cummax: 6,
+  mul: 6,
+  exp: 4,
   xlogy: 3,
-  cumsum: 3,
-  sum: 2,
+  cumsum: 4,
+  sum: 3,
+  sub: 3,
+  shift: 3,
+  rollingMax: 2,
+  rollingMean: 2,
 };
 
 /** `largeShare` is the share of recipes that include a large shape. */
-export function recipes(dtypes: readonly DType[], largeShare: number): fc.Arbitrary<Recipe> {
+export function recipes(
+  dtypes: readonly DType[],
+  largeShare: number,
+  without?: RegExp,
+): fc.Arbitrary<Recipe> {
   const anOp = fc.constantFrom(
-    ...builtins.list().flatMap(({ name }) => new Array(WEIGHTS[name] ?? 1).fill(name)),
+    ...OPS.list()
+      .filter(({ name }) => !without?.test(name))
+      .flatMap(({ name }) => new Array(WEIGHTS[name] ?? 1).fill(name)),
   );
   const aDType = fc.constantFrom(
     ...dtypes.flatMap((dtype) => new Array(dtype === "float32" ? 8 : isFloat(dtype) ? 2 : 1).fill(dtype)),

@@ -1,7 +1,6 @@
-// Kinds of fault that tensor libraries are prone to, each with an input that shows it.
-import { type DType, type HostTensor, type Numeric, type Tensor, tensor } from "@opfuse/core";
-import { isBig, messageOf, sizeOf } from "@opfuse/core/internal";
-import type { Executor } from "@opfuse/executor";
+// Pitfalls of the core ops, of errors, and of what an executor keeps between calls.
+import { type DType, type Numeric, type Tensor, tensor } from "@opfuse/core";
+import { isBig, messageOf } from "@opfuse/core/internal";
 import {
   amax,
   broadcastTo,
@@ -20,41 +19,10 @@ import {
   transpose,
   xlogy,
 } from "@opfuse/ops";
-import { type ConformanceCase, hasCode } from "./case.js";
-import { checkClose, Mismatch } from "./compare.js";
-import { noise } from "./noise.js";
-import type { Tolerance } from "./tolerance.js";
-
-const [INF, NAN] = [Infinity, Number.NaN];
-
-/** The elements in row-major order, or a function of their index. */
-type Elements = readonly Numeric[] | ((index: number) => Numeric);
-
-async function expectValues(
-  executor: Executor,
-  x: Tensor,
-  dtype: DType,
-  elements: Elements,
-  tolerance: Tolerance = {},
-): Promise<void> {
-  const isList = typeof elements !== "function";
-  const at = isList ? (index: number) => elements[index] : elements;
-  const shape = isList && elements.length !== sizeOf(x.shape) ? [elements.length] : x.shape;
-  checkClose(
-    "result",
-    await executor.evaluate(x),
-    { dtype, shape, at },
-    tolerance,
-    executor.backend.accuracy,
-  );
-}
-
-type Check = ConformanceCase["run"];
-
-const gives =
-  (make: () => Tensor, dtype: DType, elements: Elements, tolerance?: Tolerance): Check =>
-  (executor) =>
-    expectValues(executor, make(), dtype, elements, tolerance);
+import { hasCode } from "../case.js";
+import { Mismatch } from "../compare.js";
+import { noise } from "../noise.js";
+import { type Check, type Elements, expectValues, gives, INF, int32, NAN, repeated } from "./expect.js";
 
 const runningMaximum =
   (make: () => Tensor, values: Elements, indices: Elements): Check =>
@@ -78,10 +46,6 @@ const fails =
     await expectValues(executor, mul(tensor([2]), 3), "float32", [6]);
   };
 
-const repeated = (length: number, value: number, dtype: DType = "float32"): HostTensor =>
-  tensor(new Float32Array(length).fill(value), { dtype });
-const int32 = (...values: number[]): HostTensor => tensor(values, { dtype: "int32" });
-
 function badGather(dtype: DType, index: Numeric): Check {
   const zero = isBig(dtype) ? 0n : 0;
   return fails("SHAPE", () => gather(tensor([1, 2, 3]), 0, tensor([zero, index, zero], { dtype })));
@@ -90,7 +54,7 @@ function badGather(dtype: DType, index: Numeric): Check {
 const EXP = { exp: 1 };
 const ROUNDS = 10_000;
 
-const VALUES: Record<string, Check> = {
+export const VALUES: Record<string, Check> = {
   "NaN lost in a scan": runningMaximum(() => tensor([2, NAN, 7, NAN]), [2, NAN, NAN, NAN], [0, 1, 1, 3]),
   "wrong tie": runningMaximum(() => tensor([4, 4, 1, 4]), [4, 4, 4, 4], [0, 1, 1, 3]),
   "wrong identity": runningMaximum(() => tensor([-7, -9, -3]), [-7, -7, -3], [0, 0, 2]),
@@ -149,7 +113,7 @@ const VALUES: Record<string, Check> = {
   },
 };
 
-const ERRORS: Record<string, Check> = {
+export const ERRORS: Record<string, Check> = {
   "32-bit offsets": fails("LIMIT", () => exp(broadcastTo(tensor(0), [70_000, 1, 65_536]))),
   "maximum of nothing": fails("SHAPE", () => amax(tensor([], { shape: [3, 0] }), 1)),
   "gather past the end": badGather("int32", 3),
@@ -158,7 +122,7 @@ const ERRORS: Record<string, Check> = {
   "gather index cut to 32 bits": badGather("int64", 2n ** 32n),
 };
 
-const STATE: Record<string, Check> = {
+export const STATE: Record<string, Check> = {
   async "stale scalar in a cached kernel"(executor) {
     for (const s of [1.5, 2.5, 3.5]) await expectValues(executor, mul(tensor([2]), s), "float32", [2 * s]);
   },
@@ -187,7 +151,7 @@ const STATE: Record<string, Check> = {
 };
 
 /** These take seconds on a slow device. */
-const LARGE: Record<string, Check> = {
+export const LARGE: Record<string, Check> = {
   "deep graph"(executor) {
     let x: Tensor = tensor([1]);
     for (let step = 0; step < 100_000; step++) x = mul(x, -1);
@@ -225,14 +189,3 @@ const LARGE: Record<string, Check> = {
     await expectValues(executor, cumsum(tensor(terms), 0), "float32", (index) => totals[index], { sum: 1 });
   },
 };
-
-const named = (prefix: string, checks: Record<string, Check>): ConformanceCase[] =>
-  Object.entries(checks).map(([name, run]) => ({
-    name: `${prefix}: ${name}`,
-    run: async (executor) => run(executor),
-  }));
-
-export const pitfallCases: readonly ConformanceCase[] = [
-  ...named("pitfall", { ...VALUES, ...ERRORS, ...STATE }),
-  ...named("large", LARGE),
-];

@@ -1,0 +1,54 @@
+// The words in which pitfalls are written.
+import { type DType, type HostTensor, type Numeric, type Tensor, tensor } from "@opfuse/core";
+import { sizeOf } from "@opfuse/core/internal";
+import type { Executor } from "@opfuse/executor";
+import type { ConformanceCase } from "../case.js";
+import { checkClose } from "../compare.js";
+import { toleranceOf } from "../entries.js";
+import type { Tolerance } from "../tolerance.js";
+
+export const [INF, NAN] = [Infinity, Number.NaN];
+
+/** The elements in row-major order, or a function of their index. */
+export type Elements = readonly Numeric[] | ((index: number) => Numeric);
+
+export async function expectValues(
+  executor: Executor,
+  x: Tensor,
+  dtype: DType,
+  elements: Elements,
+  tolerance: Tolerance = {},
+): Promise<void> {
+  const isList = typeof elements !== "function";
+  const at = isList ? (index: number) => elements[index] : elements;
+  const shape = isList && elements.length !== sizeOf(x.shape) ? [elements.length] : x.shape;
+  checkClose(
+    "result",
+    await executor.evaluate(x),
+    { dtype, shape, at },
+    tolerance,
+    executor.backend.accuracy,
+  );
+}
+
+export type Check = ConformanceCase["run"];
+
+export const gives =
+  (make: () => Tensor, dtype: DType, elements: Elements, tolerance?: Tolerance): Check =>
+  (executor) =>
+    expectValues(executor, make(), dtype, elements, tolerance);
+
+export const repeated = (length: number, value: number, dtype: DType = "float32"): HostTensor =>
+  tensor(new Float32Array(length).fill(value), { dtype });
+export const int32 = (...values: number[]): HostTensor => tensor(values, { dtype: "int32" });
+export const float64 = (...values: number[]): HostTensor => tensor(values, { dtype: "float64" });
+
+/** Takes the tolerance of the op that `make` ends in. */
+export const givesNearly = (op: string, make: () => Tensor, dtype: DType, elements: Elements): Check =>
+  gives(make, dtype, elements, toleranceOf({ op, args: [] }));
+
+export const allOf =
+  (...checks: Check[]): Check =>
+  async (executor) => {
+    for (const check of checks) await check(executor);
+  };

@@ -1,0 +1,63 @@
+// Arguments for scans, reductions, windows and weights. An op's signature says which operands and options it takes.
+import type { Op } from "@opfuse/core";
+import { isFloat, sizeOf } from "@opfuse/core/internal";
+import { SUMS } from "../entries.js";
+import { OPS } from "../expression.js";
+import { axesOf, type Context, lengthOf, someEntry, type Variable } from "./context.js";
+
+const MOMENTS = /variance|std|correlation/i;
+/** Shorter and longer than a vector, and than most rows. */
+const WINDOWS = [1, 2, 3, 3, 5, 8, 16, 20, 67, 300];
+/** Every float dtype holds their alphas exactly. */
+const RATES = [{ alpha: 0.25 }, { alpha: 0.0625 }, { alpha: 1 }, { span: 7 }, { halflife: 1 }];
+
+/** Whether a long sum, product or square overflows on the way depends on its order, which a backend may choose. */
+function tamed(name: string, x: Variable, context: Context): Variable {
+  const { add } = context;
+  // The offset keeps differences from being so small that their squares underflow.
+  if (MOMENTS.test(name)) return add("add", add("clamp", x, -4, 4), 8);
+  if (!isFloat(x.dtype)) return x;
+  if (!name.endsWith("prod")) return SUMS.includes(name) ? add("clamp", x, -1024, 1024) : x;
+  const factors = name === "prod" ? sizeOf(x.shape) : lengthOf(context);
+  return add("add", add("mul", add("clamp", x, -1, 1), 2 ** -Math.ceil(Math.log2(factors + 1))), 1);
+}
+
+export function foldOperands(name: string, context: Context): (Variable | number)[] {
+  const { dice, x, partner, add } = context;
+  const first = tamed(name, x, context);
+  if (name === "linearRecurrence")
+    return [dice.chance(0.4) ? 0.5 : add("mul", add("clamp", partner(), -1, 1), 0.75), first];
+  if (!/^\(\w+, \w+, dim/.test(OPS.get(name)?.op.signature ?? "")) return [first];
+  return [first, MOMENTS.test(name) || dice.chance(0.75) ? tamed(name, partner(), context) : 1];
+}
+
+/** Often none. Otherwise segments that are short, or long. */
+export function someStarts({ dice, x, partner, add }: Context): Variable | undefined {
+  if (dice.chance(0.65)) return undefined;
+  return dice.chance(0.5) ? add("gt", dice.pick([x, partner()]), 3) : add("eq", x, 1);
+}
+
+export function foldArguments({ name, kind, signature }: Op, context: Context): unknown[] {
+  const { dice, x, dim } = context;
+  const window = signature.includes("window") ? dice.pick(WINDOWS) : undefined;
+  const choices: Record<string, () => unknown> = {
+    reverse: () => dice.chance(0.25),
+    keepDims: () => dice.chance(0.6),
+    skipNaN: () => dice.chance(0.3),
+    starts: () => someStarts(context),
+    minCount: () => dice.pick([undefined, dice.below(1 + (window ?? 4))]),
+    correction: () => dice.pick([undefined, 0, 2]),
+    adjust: () => dice.chance(0.5),
+    ignoreNaN: () => dice.chance(0.5),
+  };
+  const operands = foldOperands(name, context);
+  const taken = Object.entries(choices).filter(([option]) => signature.includes(`${option}?`));
+  const options = {
+    ...someEntry(name, dice).options,
+    ...(signature.includes("alpha") ? dice.pick(RATES) : {}),
+    ...Object.fromEntries(taken.map(([option, choose]) => [option, choose()])),
+  };
+  if (kind !== "reduce") return [...operands, dim, ...(window ? [window] : []), options];
+  const list = name.startsWith("arg") ? dim : axesOf(x).filter(() => dice.chance(0.6));
+  return [...operands, dice.pick([dim, dim, list, undefined]), options];
+}
