@@ -32,6 +32,7 @@ export interface ConformanceReport {
   readonly failed: readonly { readonly name: string; readonly message: string }[];
   /** The cases that the backend refused as `UNSUPPORTED`. */
   readonly skipped: readonly { readonly name: string; readonly reason: string }[];
+  /** The counts, then a line for each failure. */
   toString(): string;
 }
 
