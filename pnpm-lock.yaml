@@ -197,9 +197,9 @@ importers:
       '@opfuse/codegen':
         specifier: workspace:^
         version: link:../codegen
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.6
+      lru.min:
+        specifier: ^1.1.5
+        version: 1.1.5
     devDependencies:
       '@opfuse/backend-reference':
         specifier: workspace:^
@@ -289,9 +289,9 @@ importers:
 
   packages/executor:
     dependencies:
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.6
+      lru.min:
+        specifier: ^1.1.5
+        version: 1.1.5
     devDependencies:
       '@opfuse/backend-reference':
         specifier: workspace:^

@@ -9,7 +9,6 @@ export * from "./errors.js";
 export * from "./formula.js";
 export * from "./half.js";
 export * from "./layout.js";
-export * from "./lru.js";
 export * from "./nodes.js";
 export * from "./op.js";
 export * from "./options.js";

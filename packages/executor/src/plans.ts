@@ -1,26 +1,22 @@
 // An executor's plans: kept for repeated calls, and made from a kept outline when only the sizes are new.
 import type { Backend } from "@opfuse/core";
-import { LRUCache } from "@opfuse/core/internal";
 import { makeOutline, type Outline } from "./outline.js";
 import type { Capture } from "./passes/capture.js";
 import { makePlan, type Plan } from "./plan.js";
+import { weightedCache } from "./weighted-cache.js";
 
-const LIMITS = { max: 256, maxSize: 250_000 };
+const LIMITS = { max: 256, maxWeight: 250_000 };
 /** Sizes on different sides of a pass's threshold need an outline each. */
 const OUTLINES_PER_KEY = 4;
 
 const weightOf = ({ nodeCount, stored }: Outline): number => 1 + Math.max(nodeCount, stored.length);
 
 export class Plans {
-  readonly #plans = new LRUCache<string, Plan>({
-    ...LIMITS,
-    sizeCalculation: ({ outline }) => weightOf(outline),
-  });
+  readonly #plans = weightedCache<Plan>(LIMITS, ({ outline }) => weightOf(outline));
   /** Latest first. */
-  readonly #outlines = new LRUCache<string, Outline[]>({
-    ...LIMITS,
-    sizeCalculation: (outlines) => outlines.reduce((total, outline) => total + weightOf(outline), 0),
-  });
+  readonly #outlines = weightedCache<Outline[]>(LIMITS, (outlines) =>
+    outlines.reduce((total, outline) => total + weightOf(outline), 0),
+  );
 
   constructor(
     private readonly backends: readonly Backend[],

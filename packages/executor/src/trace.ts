@@ -1,6 +1,8 @@
 // Compiled functions: traced once for each signature, then run without touching a graph again.
+
 import { isTensor, type Numeric, OpfuseError } from "@opfuse/core";
-import { LRUCache, lateNumberOf, numberKind, Scalar, sameShape, show, Tensor } from "@opfuse/core/internal";
+import { lateNumberOf, numberKind, Scalar, sameShape, show, Tensor } from "@opfuse/core/internal";
+import { createLRU } from "lru.min";
 import type { Arguments, BoundPlan } from "./bind.js";
 import { mapTree } from "./tree.js";
 
@@ -37,7 +39,7 @@ function fits(arg: unknown, parameter: unknown): boolean {
 }
 
 export class Tracer {
-  readonly #traces = new LRUCache<string, Trace>({ max: MAX_TRACES });
+  readonly #traces = createLRU<string, Trace>({ max: MAX_TRACES });
   #latest: Trace | undefined;
 
   constructor(

@@ -1,8 +1,10 @@
 // From a group to its passes, each with a printed shader and its dispatches. Sweeps and shaders are shared by all
 // groups of one structure.
+
 import { geometryOf, lowerStages, type StagedSweep, type Target } from "@opfuse/codegen/internal";
 import type { Group } from "@opfuse/core";
-import { LRUCache, structureKey } from "@opfuse/core/internal";
+import { structureKey } from "@opfuse/core/internal";
+import { createLRU } from "lru.min";
 import { describePass } from "../schedule/describe.js";
 import { mergeFolds } from "../schedule/merge-folds.js";
 import { type Pass, type PassLimits, schedule } from "../schedule/passes.js";
@@ -37,15 +39,19 @@ export interface PlannedGroup {
   readonly scratchBytes: readonly number[];
 }
 
-function cached<T extends object>(cache: LRUCache<string, T>, key: string, make: () => T): T {
+function cached<T extends object>(
+  cache: ReturnType<typeof createLRU<string, T>>,
+  key: string,
+  make: () => T,
+): T {
   const value = cache.get(key) ?? make();
   cache.set(key, value);
   return value;
 }
 
 export class Planner {
-  readonly #sweeps = new LRUCache<string, StagedSweep>({ max: MAX_SWEEPS });
-  readonly #shaders = new LRUCache<string, PrintedShader>({ max: MAX_SHADERS });
+  readonly #sweeps = createLRU<string, StagedSweep>({ max: MAX_SWEEPS });
+  readonly #shaders = createLRU<string, PrintedShader>({ max: MAX_SHADERS });
 
   constructor(
     private readonly language: Language,

@@ -1,6 +1,7 @@
 // Builds gpu.js kernels, keeps the recent ones, and runs them.
+
 import { OpfuseError } from "@opfuse/core";
-import { LRUCache } from "@opfuse/core/internal";
+import { createLRU } from "lru.min";
 import { type Argument, type Driver, type GpuJsKernel, type Handle, OF_TWO_NUMBERS } from "./drivers.js";
 
 const MAX_KERNELS = 256;
@@ -54,9 +55,9 @@ const typeOf = (arg: Argument): string =>
   typeof arg === "number" ? "Float" : arg instanceof Float32Array ? "Array" : arg.type;
 
 export class Runner {
-  readonly #kernels = new LRUCache<string, SharedKernel>({
+  readonly #kernels = createLRU<string, SharedKernel>({
     max: MAX_KERNELS,
-    dispose: (built) => built.release(),
+    onEviction: (_, built) => built.release(),
   });
 
   constructor(private readonly driver: Driver) {
