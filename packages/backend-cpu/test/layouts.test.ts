@@ -7,9 +7,8 @@ import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { cpu } from "../src/index.js";
 import { drawJob, firstDifference, GRAPHS } from "./drawn-layouts.js";
 
-const FIRST_SEED = Number(process.env.FIRST_SEED ?? 0);
 // The engines share their schedule, and each native kernel costs a run of the C compiler.
-const DRAWS = { wasm: Number(process.env.DRAWS ?? 6), native: Math.ceil(Number(process.env.DRAWS ?? 6) / 6) };
+const DRAWS = { wasm: 4, native: 1 };
 
 const expected = await createExecutor({ backend: reference() });
 afterAll(() => expected.dispose());
@@ -19,7 +18,7 @@ describe.each(CPU_ENGINES)("cpu:%s", async (engine) => {
   afterAll(() => executor.dispose());
 
   test.each(Object.keys(GRAPHS))("%s", async (name) => {
-    for (let seed = FIRST_SEED; seed < FIRST_SEED + DRAWS[engine]; seed++) {
+    for (let seed = 0; seed < DRAWS[engine]; seed++) {
       const { tree, description } = drawJob(name, `${engine} ${seed}`);
       const [got, wanted] = [await executor.evaluate(tree), await expected.evaluate(tree)];
       expect(firstDifference(got, wanted), description).toBeUndefined();

@@ -1,82 +1,104 @@
-// Large shapes, chosen so that each way of cutting a sweep into tasks is taken, against the reference.
-
+// Large shapes, one for each way of walking and sharing a sweep. Each asserts that it got that way, and the right result.
 import { reference } from "@opfuse/backend-reference";
+import { geometryOf, lowerStages } from "@opfuse/codegen/internal";
 import { tensor } from "@opfuse/core";
 import { createExecutor } from "@opfuse/executor";
 import * as ops from "@opfuse/ops";
 import { afterAll, describe, expect, test } from "vitest";
 import { CPU_ENGINES } from "../../../test/support/programs.js";
+import { targetOf } from "../src/backend.js";
 import { cpu } from "../src/index.js";
+import { ISAS } from "../src/native/isa.js";
+import { tile } from "../src/tiling/tiling.js";
+import { workloadOf } from "../src/tiling/workload.js";
+import { firstDifference, wholeNumbers } from "./drawn-layouts.js";
 
-const { add, argmax, cummax, cumsum, equal, flip, gather, mul, sub, sum, transpose } = ops;
+const { amax, argmax, cummax, cumsum, equal, mul, rollingSum, shift, sub, sum, transpose } = ops;
 
-/** Small whole numbers on a drifting base: sums are exact in any order, and maxima move and tie. */
-function wholeNumbers(shape, seed) {
-  let state = seed;
-  const data = Float32Array.from({ length: shape.reduce((a, b) => a * b) }, (_, index) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return (state >>> 28) - 8 + (state % 4096 === 0 ? index >> 12 : 0);
-  });
-  return tensor(data, { shape });
-}
+const drawdown = (x, dim) => {
+  const level = cumsum(x, dim);
+  const peaks = cummax(level, dim);
+  return { peak: peaks.indices, fall: argmax(sub(peaks.values, level), dim) };
+};
+const belowPeak = (x, dim) => sub(x, amax(x, dim, { keepDims: true }));
+const window = (x, dim) => rollingSum(x, dim, 7);
+const backtest = (x, dim) =>
+  sum(mul(shift(rollingSum(x, dim, 7, { minCount: 1 }), dim, 1, { fill: 0 }), x), dim);
+const total = (x, dim) => sum(amax(x, dim));
 
-const LAYOUTS = [
-  ["many rows, ragged", [301, 259], 1],
-  ["rows of several runs", [9, 5003], 1],
-  ["long rows, cut with carries", [8, 140_001], 1],
-  ["one long row, pipelined", [1, 150_013], 1],
-  ["three long rows, pipelined", [3, 131_077], 1],
-  ["skinny rows", [20_011, 3], 1],
-  ["a leading axis", [1100, 291], 0],
-  ["a leading axis over wide rows", [5, 9001], 0],
-  ["a leading axis over skinny rows", [140_003, 2], 0],
-  ["a middle axis", [7, 90, 67], 1],
+/** The name, the graph, its input's shape and axis, and what `scheduleOf` must say. */
+const SCHEDULES = [
+  ["a long row", sum, [9, 5003], 1, { walk: "along", isCut: false }],
+  ["a row shared by tasks", sum, [1, 150_013], 1, { walk: "along", isCut: true }],
+  ["short rows, transposed", sum, [20_011, 7], 1, { transposes: true, reducesLanes: false }],
+  [
+    "a leading axis shared by tasks",
+    sum,
+    [4001, 67],
+    0,
+    { transposes: false, reducesLanes: false, isCut: true },
+  ],
+  ["a scan of short rows", drawdown, [20_011, 5], 1, { transposes: true, pipelined: false }],
+  ["a scan along rows", (x, dim) => cummax(x, dim), [31, 5003], 1, { walk: "along", pipelined: false }],
+  ["a scan across wide rows", cumsum, [5, 32_768], 0, { walk: "across" }],
+  ["a scan down narrow rows", drawdown, [40, 301, 16], 1, { walk: "down", transposes: false }],
+  ["one long scan", drawdown, [1, 300_013], 1, { walk: "along", pipelined: true, isCut: true }],
+  ["a few long scans side by side", cumsum, [20_003, 16], 0, { pipelined: true, reducesLanes: false }],
+  ["a transpose", (x) => mul(transpose(x, 0, 1), 2), [301, 259], 0, { walk: "along", transposes: true }],
+  ["rows read back", belowPeak, [31, 5003], 1, { walk: "along", stages: 2 }],
+  ["short rows read back", belowPeak, [20_011, 6], 1, { transposes: true, stages: 2 }],
+  ["columns read back", belowPeak, [301, 517], 0, { transposes: false, reducesLanes: false, stages: 2 }],
+  ["a total over many tasks", total, [3001, 67], 1, { totals: 1, isCut: false }],
+  ["a total over rows that are cut", total, [2, 150_013], 1, { totals: 1, isCut: true }],
+  ["windows down rows", window, [301, 259], 1, { walk: "down", transposes: true, hasHalo: false }],
+  ["windows in segments", window, [1, 70_001], 1, { walk: "down", transposes: true, hasHalo: true }],
+  ["segments side by side", window, [9001, 16], 0, { transposes: false, hasHalo: true }],
+  ["segments into a reduction", backtest, [1, 70_001], 1, { reducesLanes: true, hasHalo: true }],
 ];
 
 const expected = await createExecutor({ backend: reference() });
 afterAll(() => expected.dispose());
 
-function graphs(shape, dim) {
-  const [x, y] = [wholeNumbers(shape, 1), wholeNumbers(shape, 2)];
-  const level = cumsum(x, dim);
-  const peaks = cummax(level, dim);
-  const backwards = cummax(flip(y, dim), dim, { reverse: true });
-  return [
-    { peak: peaks.indices, fall: argmax(sub(peaks.values, level), dim), total: sum(y, dim) },
-    { at: backwards.indices, total: sum(mul(backwards.values, x)) },
-    gather(y, dim, cummax(x, dim).indices),
-    add(transpose(x, 0, 1), transpose(sum(y, dim, { keepDims: true }), 0, 1)),
-  ];
-}
-
-function firstDifference(got, wanted) {
-  if (!("data" in wanted))
-    return Object.keys(wanted)
-      .map((key) => firstDifference(got[key], wanted[key]))
-      .find(Boolean);
-  const [a, b] = [got.data, wanted.data];
-  const at = b.findIndex((value, index) => !Object.is(value, a[index]));
-  return at < 0 ? undefined : `element ${at} is ${a[at]}, not ${b[at]}`;
-}
-
-const answers = new Map();
-
-describe.each(CPU_ENGINES)("cpu:%s", async (engine) => {
-  const executor = await createExecutor({ backend: cpu({ engine, threads: 3 }) });
-  afterAll(() => executor.dispose());
-
-  test.each(LAYOUTS)("%s", async (name, shape, dim) => {
-    const trees = graphs(shape, dim);
-    if (!answers.has(name)) answers.set(name, await expected.evaluate(trees));
-    for (const [index, tree] of trees.entries()) {
-      expect(
-        firstDifference(await executor.evaluate(tree), answers.get(name)[index]),
-        `graph ${index}`,
-      ).toBeUndefined();
-    }
+/** How the only kernel of `tree` is scheduled for a machine. */
+async function scheduleOf(tree, machine) {
+  const backend = await cpu({ engine: "wasm" }).open();
+  const groups = [];
+  const compile = (group) => groups.push(group) && backend.compile(group);
+  const executor = await createExecutor({
+    backend: { name: "spy", open: async () => ({ ...backend, compile }) },
   });
+  executor.explain(tree);
+  await executor.dispose();
+  expect(groups).toHaveLength(1);
+  const sweep = lowerStages(groups[0], targetOf(machine));
+  const { variant, parts, halo } = tile(workloadOf(sweep, machine), geometryOf(groups[0], sweep));
+  const [stages, totals] = [sweep.stages.length, sweep.total.reductions.length];
+  return { ...variant, stages, totals, isCut: parts > 1, hasHalo: halo > 0 };
+}
 
-  test.each(LAYOUTS)("equal finds one difference anywhere in %s", async (_name, shape, dim) => {
+const executors = await Promise.all(
+  CPU_ENGINES.map((engine) => createExecutor({ backend: cpu({ engine, threads: 3 }) })),
+);
+afterAll(() => Promise.all(executors.map((executor) => executor.dispose())));
+
+test.each(SCHEDULES)("%s", async (_, graph, shape, dim, schedule) => {
+  const tree = graph(wholeNumbers(shape, 1), dim);
+  // The portable machine is WebAssembly's too.
+  for (const { machine } of [ISAS.portable, ISAS.avx2])
+    expect(await scheduleOf(tree, machine)).toMatchObject(schedule);
+  const wanted = await expected.evaluate(tree);
+  for (const executor of executors)
+    expect(firstDifference(await executor.evaluate(tree), wanted), executor.backend.name).toBeUndefined();
+});
+
+describe.each(executors.map((executor) => [executor.backend.name, executor]))("%s", (_, executor) => {
+  test.each([
+    [[301, 259], 1],
+    [[1, 300_013], 1],
+    [[20_011, 3], 1],
+    [[1100, 291], 0],
+    [[140_003, 2], 0],
+  ])("equal finds one difference anywhere in %j along %i", async (shape, dim) => {
     const x = wholeNumbers(shape, 3);
     const peaks = await executor.evaluate(cummax(x, dim).values);
     const size = peaks.data.length;
@@ -87,6 +109,20 @@ describe.each(CPU_ENGINES)("cpu:%s", async (engine) => {
       );
       expect((await executor.evaluate(equal(cummax(x, dim).values, changed))).item()).toBe(at < 0);
     }
+  });
+
+  test.each([
+    ["rows that start anywhere", (x) => mul(x, ops.slice(x, 0, { stop: 1 })), [4099, 1031]],
+    ["a transpose", (x) => mul(transpose(x, 0, 1), 2), [4099, 1031]],
+    ["a scan down whole lines", (x) => cummax(x, 0).values, [4099, 1040]],
+    ["windows", (x) => ops.rollingMax(x, 1, 3, { minCount: 1 }), [4099, 1031]],
+  ])("a streamed output has the bits of a cached one: %s", async (_, graph, shape) => {
+    const x = await executor.evaluate(ops.randn(shape, { seed: 1 }), { resident: true });
+    // Resident results are streamed past the cache, and new arrays are not.
+    const streamed = await executor.evaluate(graph(x), { resident: true });
+    const [got, wanted] = [await streamed.read(), await executor.evaluate(graph(x))];
+    expect(Buffer.from(got.data.buffer).equals(Buffer.from(wanted.data.buffer))).toBe(true);
+    for (const each of [x, streamed]) each.dispose();
   });
 
   test("sums of 2^26 values keep a relative error under 1e-6", async () => {

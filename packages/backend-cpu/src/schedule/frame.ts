@@ -4,7 +4,7 @@ import { CONTROL, type Field, OWN_CURSORS, type Setting, type Slots } from "./bl
 import { Code, type Machine, type Register, type Word } from "./code.js";
 import { StateLayout } from "./folds.js";
 import { Header, viewAt } from "./header.js";
-import { elementsOf, isCount, planStages, reusedElements, type StagePlan } from "./recall.js";
+import { constantsAmong, elementsOf, planStages, reusedElements, type StagePlan } from "./recall.js";
 import { Scope } from "./scope.js";
 import { Staging } from "./staging.js";
 import type { Variant } from "./variant.js";
@@ -82,7 +82,7 @@ export class Frame extends Header {
         ? vectors.loadSplat(vectorType(expr.type), this.code.block, 8 * slots.scalar(expr.index))
         : vectors.splat(this.of((expr as Extract<Expr, { op: "read" }>).access, "start")),
     );
-    this.scope.values([...everyExprOf(sweep)].filter((expr) => expr.uniform || isCount(expr)));
+    this.scope.values([...constantsAmong(everyExprOf(sweep), new Set())]);
   }
 
   numberOf({ key }: Access): number {

@@ -26,20 +26,29 @@ export const rootsOf = ({ stores, reductions }: Pick<Stage, "stores" | "reductio
   ...elementsOf(reductions),
 ];
 
+/** Those of `exprs`, which has arguments first, that depend on nothing but numbers, counts and `given`. */
+export function constantsAmong(exprs: Iterable<Expr>, given: ReadonlySet<Expr>): Set<Expr> {
+  const found = new Set<Expr>();
+  for (const expr of exprs) {
+    const isDerived =
+      expr.op !== "gather" && expr.args.length > 0 && expr.args.every((arg) => found.has(arg));
+    if (expr.uniform || isCount(expr) || given.has(expr) || isDerived) found.add(expr);
+  }
+  return found;
+}
+
 export function planStages(stages: readonly Stage[]): StagePlan[] {
   const plans: StagePlan[] = [];
-  const ofRows = new Set<Expr>();
+  const outcomes = new Set<Expr>();
   const eager: Set<Expr>[] = [];
 
   for (const stage of stages) {
     const scanOf = new Map(stage.scans.flatMap((scan) => scan.outcome.map((part) => [part, scan] as const)));
-    for (const expr of reachable([...rootsOf(stage), ...elementsOf(stage.scans)])) {
-      const isConstant = (arg: Expr): boolean => arg.uniform || isCount(arg) || ofRows.has(arg);
-      if (expr.op !== "gather" && expr.args.some((arg) => ofRows.has(arg)) && expr.args.every(isConstant))
-        ofRows.add(expr);
-    }
+    const exprs = reachable([...rootsOf(stage), ...elementsOf(stage.scans)]);
+    const ofKernel = constantsAmong(exprs, new Set());
+    const ofRows = new Set([...constantsAmong(exprs, outcomes)].filter((expr) => !ofKernel.has(expr)));
     const isCostly = (expr: Expr): boolean => {
-      const work = [...reachable([expr])].filter((part) => !part.uniform && !ofRows.has(part));
+      const work = [...reachable([expr])].filter((part) => !ofKernel.has(part) && !ofRows.has(part));
       return work.length > WORTH_SPILLING || work.some((part) => scanOf.has(part));
     };
 
@@ -71,7 +80,7 @@ export function planStages(stages: readonly Stage[]): StagePlan[] {
     const scans = stage.scans.filter(({ outcome }) => outcome.some((part) => computed.has(part)));
     eager.push(walk(eagerArgs));
     plans.push({ ...stage, scans, saves: [], recalls, rowValues, computed });
-    for (const { outcome } of stage.reductions) for (const part of outcome) ofRows.add(part);
+    for (const { outcome } of stage.reductions) for (const part of outcome) outcomes.add(part);
   }
   return plans;
 }

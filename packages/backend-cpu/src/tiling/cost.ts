@@ -28,10 +28,10 @@ const CYCLES = {
   /** The latency of a combiner, which bounds a loop that has one vector of state. */
   step: 10,
   /** For a state in scratch: to load and store each byte, and to get it back after a store. */
-  state: 0.011,
+  state: 0.015,
   reload: 14,
   /** To spill and correct a pipelined scan, and to write one row's result by itself. */
-  pipeline: 0.9,
+  pipeline: 1.2,
   result: 7,
   /** For each byte of memory, and more if it is written, is walked down, or is walked down at a critical stride. */
   byte: 0.15,
@@ -45,11 +45,11 @@ const CYCLES = {
   copy: 0.025,
   transposeIn: 0.045,
   transposeOut: 0.22,
-  stretch: 30,
+  stretch: 40,
   broadcast: 4.5,
   element: 1.1,
   /** For each doubling past a cache: of the staging areas, the states, a band that is read again, and the rings. */
-  staged: 0.24,
+  staged: 0.3,
   states: 0.1,
   band: 1,
   nearRings: 0.3,
@@ -84,7 +84,8 @@ export function estimate(problem: Problem, layout: TileLayout): number {
   return (time + CYCLES.staged * overflow(stagedBytes, L1_BYTES)) * idling(problem, layout);
 }
 
-function computing({ work, axes }: Problem, layout: TileLayout): number {
+function computing(problem: Problem, layout: TileLayout): number {
+  const { work, axes } = problem;
   const { lanes } = work;
   const [width] = layout.axes;
   const [inLoop, levels] = [CYCLES.compute * work.elementTime, CYCLES.shuffle * Math.log2(lanes)];
@@ -98,7 +99,11 @@ function computing({ work, axes }: Problem, layout: TileLayout): number {
   }[layout.walk];
   const pipelining = layout.pipelined ? CYCLES.pipeline + 2 * work.scanLevelTime : 0;
   const alone = CYCLES.result + lanes * (levels * work.reductionLevelTime + work.finishTime);
-  const perRow = work.reduces ? (width.role === "kept" ? work.finishTime : alone) : 0;
+  const together = work.results.reduce(
+    (time, result) => time + memoryTime(problem, layout, result) + stagingTime(problem, layout, result),
+    CYCLES.compute * work.finishTime,
+  );
+  const perRow = work.reduces ? (width.role === "kept" ? together : alone) : 0;
   const rowLength = sizeOf(axes.map(({ role, size }) => (role === "kept" ? 1 : size)));
   return ((walking + pipelining) * alignUp(width.size, lanes)) / width.size + perRow / rowLength;
 }

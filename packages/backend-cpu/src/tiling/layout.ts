@@ -77,7 +77,7 @@ function grow(problem: Problem, { axes, walk }: Assignment, pipelined: boolean):
   const grains = [work.lanes, 16, 4];
   const layoutOf = (wanted: readonly number[]): TileLayout & { wanted: readonly number[] } => {
     const extents = wanted.map((extent, index) => balanced(axes[index], extent, grains[index]));
-    const transposes = work.transfers.some(
+    const transposes = [...work.transfers, ...work.results].some(
       ({ access, unit }) =>
         unit >= 4 &&
         Math.abs(axes[0].strides[access]) > 1 &&

@@ -15,7 +15,7 @@ import { eagerArgs } from "../schedule/scope.js";
 
 const INSTRUCTIONS_PER_CYCLE = 2.5;
 
-/** An operand that tiles read or write a whole element of at each position. */
+/** An operand that tiles read or write. */
 export interface Transfer {
   /** Its number among the sweep's accesses. */
   readonly access: number;
@@ -27,7 +27,9 @@ export interface Workload {
   readonly lanes: number;
   readonly vectorBytes: number;
   readonly stages: number;
+  /** Those made at each position, and those made once for each row. */
   readonly transfers: readonly Transfer[];
+  readonly results: readonly Transfer[];
   readonly scans: boolean;
   readonly reduces: boolean;
   /** Windows and delays: the number of the access that gives each one's length, and the bytes of one lane's state. */
@@ -85,15 +87,18 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
   const numberOf = (key: string): number => accesses.findIndex((access) => access.key === key);
   const ofRows = [...stages.flatMap(({ reducedStores }) => reducedStores), ...sweep.total.stores];
   const combiners = [...scans, ...reductions].flatMap(({ combined }) => combined);
+  const isResult = (access: number): boolean => ofRows.some((store) => store.access === accesses[access]);
+  const transfers = accesses.flatMap((access, number) =>
+    access.kind === "index" || access.kind === "gathered"
+      ? []
+      : { access: number, unit: unitOf(access), isOutput: access.kind === "output" },
+  );
   return {
     lanes: laneCount(sweep, machine),
     vectorBytes: machine.vectorBytes,
     stages: stages.length,
-    transfers: accesses.flatMap((access, number) =>
-      access.kind === "index" || access.kind === "gathered" || ofRows.some((store) => store.access === access)
-        ? []
-        : { access: number, unit: unitOf(access), isOutput: access.kind === "output" },
-    ),
+    transfers: transfers.filter(({ access }) => !isResult(access)),
+    results: transfers.filter(({ access }) => isResult(access)),
     scans: scans.length > 0,
     reduces: reductions.length + ofRows.length > 0,
     spans: scans.flatMap(({ span, outcome }) =>
