@@ -4,12 +4,13 @@ import { hasCompilers, skipsWithout } from "./test/support/programs.js";
 
 const NEED_COMPILERS = [
   "packages/backend-npu/test/**",
+  "packages/backend-gpu/test/cuda*",
   "packages/backend-cpu/test/{compiler-faults,disk-cache,large-graphs,size}.test.ts",
   "apps/bench/test/commands.test.ts",
 ];
 const skipsCompiled = skipsWithout(
   hasCompilers,
-  "the tests of cpu:native, the NPU and the benchmark",
+  "the tests of cpu:native, gpu:cuda, the NPU and the benchmark",
   "Install a C and a C++ compiler (apt-get install g++).",
 );
 

@@ -1,23 +1,12 @@
 // Builds the stand-in for CANN, once for each state of its sources. Run as a script, it prints ASCEND_HOME_PATH.
 import { execFileSync } from "node:child_process";
-import { createHash } from "node:crypto";
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-} from "node:fs";
+import { copyFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { buildOnce, COMPILER } from "../../../test/support/build-once.mjs";
 
 const SELF = fileURLToPath(import.meta.url);
 const SOURCES = dirname(SELF);
-const CACHE = join(SOURCES, "..", ".cache");
-const COMPILER = process.env.CXX || "c++";
 
 /** Split as CANN's are, each after the libraries that it links with. */
 const LIBRARIES = {
@@ -59,24 +48,6 @@ function buildInto(home) {
   }
 }
 
-export function buildStandin() {
-  const hash = createHash("sha256").update(COMPILER);
-  for (const file of readdirSync(SOURCES).sort()) hash.update(readFileSync(join(SOURCES, file)));
-  const home = join(CACHE, `standin-${hash.digest("hex").slice(0, 16)}`);
-  if (existsSync(home)) return home;
-
-  mkdirSync(CACHE, { recursive: true });
-  const draft = mkdtempSync(join(CACHE, "draft-"));
-  try {
-    buildInto(draft);
-    renameSync(draft, home);
-  } catch (error) {
-    // Another test file may have finished the same build first.
-    if (!existsSync(home)) throw error;
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
-  return home;
-}
+export const buildStandin = () => buildOnce(SOURCES, buildInto);
 
 if (process.argv[1] === SELF) console.log(buildStandin());
