@@ -1,27 +1,18 @@
-// Drawn shapes, strides and graphs against the reference. The values are small whole numbers, so that every grouping
-// of a sum gives the same bits, and any difference is a fault of the schedule.
-import { reference } from "@opfuse/backend-reference";
+// toolchains.slow.ts draws others, for 64-byte vectors and under the sanitizers.
 import { createExecutor } from "@opfuse/executor";
 import { afterAll, describe, expect, test } from "vitest";
 import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { cpu } from "../src/index.js";
-import { drawJob, firstDifference, GRAPHS } from "./drawn-layouts.js";
+import { checkLayouts, GRAPHS } from "./drawn-layouts.mjs";
 
 // The engines share their schedule, and each native kernel costs a run of the C compiler.
-const DRAWS = { wasm: 4, native: 1 };
+const SEEDS = { wasm: [1, 2, 3], native: [4] };
 
-const expected = await createExecutor({ backend: reference() });
-afterAll(() => expected.dispose());
-
-describe.each(CPU_ENGINES)("cpu:%s", async (engine) => {
+describe.each(CPU_ENGINES)("drawn layouts on cpu:%s", async (engine) => {
   const executor = await createExecutor({ backend: cpu({ engine, threads: 3 }) });
   afterAll(() => executor.dispose());
 
   test.each(Object.keys(GRAPHS))("%s", async (name) => {
-    for (let seed = 0; seed < DRAWS[engine]; seed++) {
-      const { tree, description } = drawJob(name, `${engine} ${seed}`);
-      const [got, wanted] = [await executor.evaluate(tree), await expected.evaluate(tree)];
-      expect(firstDifference(got, wanted), description).toBeUndefined();
-    }
+    expect(await checkLayouts(executor, SEEDS[engine], [name])).toBeGreaterThan(0);
   });
 });

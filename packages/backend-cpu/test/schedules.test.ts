@@ -11,7 +11,7 @@ import { cpu } from "../src/index.js";
 import { ISAS } from "../src/native/isa.js";
 import { tile } from "../src/tiling/tiling.js";
 import { workloadOf } from "../src/tiling/workload.js";
-import { firstDifference, wholeNumbers } from "./drawn-layouts.js";
+import { firstDifference, wholeNumbers } from "./drawn-layouts.mjs";
 
 const { amax, argmax, cummax, cumsum, equal, mul, rollingSum, shift, sub, sum, transpose } = ops;
 

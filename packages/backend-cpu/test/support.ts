@@ -60,16 +60,17 @@ export const nodeUnder = (limit) => ["sh", "-c", `ulimit ${limit}; exec "$@"`, "
 export const sanitizerLibrary = () =>
   execFileSync("gcc", ["-print-file-name=libasan.so"], { encoding: "utf8" }).trim();
 
-const SANITIZED = JSON.stringify({
-  engine: "native",
-  compiler: "gcc",
-  threads: 2,
-  compilerFlags: ["-march=native", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
-});
+const sanitized = (target) =>
+  JSON.stringify({
+    engine: "native",
+    compiler: "gcc",
+    threads: 2,
+    compilerFlags: [target, "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
+  });
 
 /** Like `inProcess`, with a `backend` whose kernels are built with AddressSanitizer and UBSan. */
-export function underSanitizers(body) {
-  const script = `delete process.env.LD_PRELOAD; const backend = cpu(${SANITIZED}); ${body}`;
+export function underSanitizers(body, target = "-march=native") {
+  const script = `delete process.env.LD_PRELOAD; const backend = cpu(${sanitized(target)}); ${body}`;
   return inProcess(script, {
     env: { LD_PRELOAD: sanitizerLibrary(), ASAN_OPTIONS: "detect_leaks=0" },
     timeout: 850_000,

@@ -14,7 +14,8 @@ import { backendOver } from "../src/backend.js";
 import { ISAS } from "../src/native/isa.js";
 import { printC } from "../src/native/print.js";
 import { probeFor } from "../src/native/probe.js";
-import { open, sanitizeRandomGraphs, scratchFolder } from "./support.js";
+import { checkLayouts } from "./drawn-layouts.mjs";
+import { open, sanitizeRandomGraphs, scratchFolder, underSanitizers } from "./support.js";
 
 async function openFor(isa, compiler, ...compilerFlags) {
   const executor = await open({ engine: "native", compiler, compilerFlags });
@@ -26,6 +27,7 @@ async function expectConformance(executor, filter) {
   const report = await runConformance(executor, { filter });
   expect(String(report)).toMatch(/^cpu:native: \d{3,} passed, 0 failed, 0 skipped$/);
   await checkAgainstReference(executor, { runs: 8, seed: 3, largeShare: 0.5 });
+  await checkLayouts(executor, [executor.backend.description]);
 }
 
 test.each(["gcc-8", "clang-23"])("%s passes all of conformance", async (name) => {
@@ -68,7 +70,12 @@ async function sourcesFor(isa) {
       ops.amin(values, 1),
       ops.sum(ops.sqrt(ops.xlogy(x, ops.exp(x))), 1),
     ];
-    return executor.explain([folds, DTYPES.map((to) => ops.cast(x, to))]).kernels.map(({ source }) => source);
+    const transposed = ops.neg(
+      ops.transpose(ops.cumsum(tensor(new Float32Array(2 ** 16), { shape: [2 ** 13, 8], dtype }), 1), 0, 1),
+    );
+    return executor
+      .explain([folds, transposed, DTYPES.map((to) => ops.cast(x, to))])
+      .kernels.map(({ source }) => source);
   });
 }
 
@@ -107,4 +114,12 @@ describe.each([
 
 test("many random graphs are clean under AddressSanitizer and UBSan", async () => {
   expect(await sanitizeRandomGraphs({ runs: 60, seed: 4, largeShare: 0.3 })).toBeGreaterThan(45);
+});
+
+test("drawn layouts read and write nothing outside their arrays", async () => {
+  // The sanitizer cannot see into assembly, which the baseline target does not use to reach memory.
+  const script = `
+    import { checkLayouts } from "./test/drawn-layouts.mjs";
+    console.log(await checkLayouts(await createExecutor({ backend }), [5, 6]));`;
+  expect(await underSanitizers(script, "-march=x86-64")).toBe("24");
 });

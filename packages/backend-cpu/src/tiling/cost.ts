@@ -48,6 +48,8 @@ const CYCLES = {
   stretch: 40,
   broadcast: 4.5,
   element: 1.1,
+  /** For each doubling of a transposed stretch past what can be on its way from memory while the kernel computes. */
+  burst: 0.1,
   /** For each doubling past a cache: of the staging areas, the states, a band that is read again, and the rings. */
   staged: 0.3,
   states: 0.1,
@@ -56,6 +58,7 @@ const CYCLES = {
   farRings: 3,
 } as const;
 
+const IN_FLIGHT_BYTES = 4 << 10;
 const L1_BYTES = 24 << 10;
 const L2_BYTES = 256 << 10;
 const L3_BYTES = 4 << 20;
@@ -153,7 +156,8 @@ function stagingTime({ work, streams }: Problem, layout: TileLayout, transfer: T
     return CYCLES.element + CYCLES.loop / width;
   const overlap =
     (alignUp(across, PIECE_BYTES / unit) / across) * (alignUp(width, work.vectorBytes / unit) / width);
-  return unit * overlap * (isOutput ? CYCLES.transposeOut : CYCLES.transposeIn);
+  if (isOutput) return unit * overlap * CYCLES.transposeOut;
+  return unit * overlap * CYCLES.transposeIn + CYCLES.burst * overflow(length * unit, IN_FLIGHT_BYTES);
 }
 
 /** Later stages read a band again, each step its states, and windows their rings. */

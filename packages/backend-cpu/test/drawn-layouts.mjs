@@ -1,4 +1,9 @@
+// Drawn shapes, strides and graphs against the reference. The values are small whole numbers, so that every grouping
+// of a sum gives the same bits, and any difference is a fault of the schedule.
+import assert from "node:assert/strict";
+import { reference } from "@opfuse/backend-reference";
 import { tensor } from "@opfuse/core";
+import { createExecutor } from "@opfuse/executor";
 import * as ops from "@opfuse/ops";
 
 const { add, amax, amin, argmax, cummax, cumsum, flip, gather, mul, permute, shift, slice, sub, sum } = ops;
@@ -98,7 +103,7 @@ function drawView(dice, shape, dtype) {
   return kind === "flipped" ? flip(wholeNumbers(shape, seed, dtype), dim) : wholeNumbers(shape, seed, dtype);
 }
 
-export function drawJob(name, seed) {
+function drawJob(name, seed) {
   const dice = diceFor(name + seed);
   const shape = drawShape(dice);
   const dtype = dice.pick(["float32", "float32", "float64", "float64", "int16"]);
@@ -115,4 +120,18 @@ export function drawJob(name, seed) {
     tree: GRAPHS[name]({ x, y, ...settings }),
     description: JSON.stringify({ seed, shape, broadcast, dtype, ...settings }),
   };
+}
+
+/** Gives how many jobs it checked. */
+export async function checkLayouts(executor, seeds, names = Object.keys(GRAPHS)) {
+  const expected = await createExecutor({ backend: reference() });
+  for (const name of names) {
+    for (const seed of seeds) {
+      const { tree, description } = drawJob(name, seed);
+      const difference = firstDifference(await executor.evaluate(tree), await expected.evaluate(tree));
+      assert(!difference, `${name}, ${description}: ${difference}`);
+    }
+  }
+  await expected.dispose();
+  return names.length * seeds.length;
 }
