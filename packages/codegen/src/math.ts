@@ -143,8 +143,12 @@ export function logNormal(b: Builder, x: Expr, prescale: number, evaluate = poly
   const f = b.sub(b.bitcast(b.add(b.and(moved, 2 ** fractionBits - 1), rootHalf), x.type), 1);
   const exponent = exponentOf(b, b.bitcast(moved, x.type), prescale);
 
-  if (x.type === "f32")
-    return b.mulAdd(exponent, Math.LN2, b.mulAdd(b.mul(f, f), evaluate(b, f, LOG_F32), f));
+  if (x.type === "f32") {
+    const near1 = b.mulAdd(b.mul(f, f), evaluate(b, f, LOG_F32), f);
+    // A product that was rounded would let the result fall where the exponent steps up.
+    if (!b.hasFma) return b.mulAdd(exponent, ln2[0], b.mulAdd(exponent, ln2[1], near1));
+    return b.mulAdd(exponent, Math.LN2, near1);
+  }
   // With s = f / (2 + f) and h = f² / 2, log(1 + f) = 2 atanh(s) = f - h + s (h + s² P(s²)).
   const s = b.arithmetic("div", f, b.add(f, 2));
   const [square, h] = [b.mul(s, s), b.mul(b.mul(f, 0.5), f)];

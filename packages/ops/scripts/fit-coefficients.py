@@ -106,7 +106,7 @@ def stirling(z):
 # Name: (what it approximates, function, low, high in float32, high in float64)
 FITS = {
     "TANH": ("tanh(x) = x + x³ P(x²), for |x| up to 0.625", odd(mp.tanh), 0, 0.625**2, 0.625**2),
-    "ATAN": ("atan(x) = x + x³ P(x²), for |x| up to 1", odd(mp.atan), 0, 1, 1),
+    "ATAN": ("atan(x) = x + x³ P(x²), for |x| up to 0.5", odd(mp.atan), 0, 0.25, 0.25),
     "ERF_NEAR": ("erf(x) = x + x P(x²), for |x| up to 0.75", erf_near, 0, 0.75**2, 0.75**2),
     "ERF_FAR": ("erf(x) = 1 - exp(P(x - 0.75)), for x from 0.75 to 4, or to 6 in float64", erf_far, 0, 3.25, 5.25),
     "ERFC": (
@@ -115,13 +115,6 @@ FITS = {
         -1,
         9 / 13,
         26 / 30,
-    ),
-    "ERFINV_SMALL": (
-        "erfinv(x) = y + y³ P(y²), where y = x √π / 2, for |x| up to 0.5",
-        odd(lambda y: mp.erfinv(2 * y / mp.sqrt(mp.pi))),
-        0,
-        0.197,
-        0.197,
     ),
     "ERFINV_FAR": (
         "erfinv(x) = x √w P(√w - 4.5), where w = -log(1 - x²), for w from 6.25 to 45",

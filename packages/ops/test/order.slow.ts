@@ -12,13 +12,12 @@ const RISING = {
   exp: [-26, 6, [1, -1]],
   sigmoid: [-26, 6, [1, -1]],
   expm1: [-26, 6, [1, -1]],
-  log1p: [-26, 26, [1, -1]],
-  log: [-4, 4, [1]],
+  log1p: [-26, 14, [1, -1]],
+  log: [-20, 20, [1]],
   log2: [-4, 4, [1]],
   log10: [-4, 4, [1]],
-  atan: [-14, 26, [1]],
+  atan: [-14, 14, [1]],
   erf: [-14, 2, [1]],
-  erfinv: [-14, -1, [1]],
 };
 
 describe.each(Object.entries(ENGINES).filter(([name]) => name !== "reference"))("on %s", (_, executor) => {

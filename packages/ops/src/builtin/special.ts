@@ -1,10 +1,10 @@
 // The error function and its kin, and the logarithm of the gamma function.
 import type { Tensor } from "@opfuse/core";
 import { defineFloatFunction } from "../define-op.js";
-import { ERF_FAR, ERF_NEAR, ERFINV_SMALL, LGAMMA, STIRLING } from "../numerics/coefficients.js";
+import { ERF_FAR, ERF_NEAR, LGAMMA, STIRLING } from "../numerics/coefficients.js";
 import { exactProduct, preciseExp } from "../numerics/double-word.js";
 import { byFormat, cappedMagnitude } from "../numerics/format.js";
-import { erfinvRatio, scaledErfc } from "../numerics/gaussian.js";
+import { scaledErfc, scaledErfinv } from "../numerics/gaussian.js";
 import { copysign, mulAdd, rare } from "../numerics/intrinsics.js";
 import { factorial, oddPolynomial, polynomial, truncated } from "../numerics/polynomial.js";
 import { erfcOf, erfinvOf, erfOf, lgammaOf } from "../numerics/special-specifications.js";
@@ -43,10 +43,9 @@ export const erfinv = defineFloatFunction(
   "erfinv",
   "The inverse of `erf`.",
   (x) => {
-    // Near zero the ratio changes by less than its own rounding, which would let the result fall.
-    const small = oddPolynomial(mul(x, Math.sqrt(Math.PI) / 2), ERFINV_SMALL);
-    const ratio = where(eq(abs(x), 1), Infinity, erfinvRatio(mul(sub(1, x), add(1, x))));
-    return where(lt(abs(x), 0.5), small, mul(x, ratio));
+    const gap = sub(1, abs(x));
+    const complement = where(lt(abs(x), 0.5), sub(1, mul(x, x)), sub(add(gap, gap), mul(gap, gap)));
+    return copysign(where(eq(gap, 0), Infinity, scaledErfinv(x, complement)), x);
   },
   (x) => erfinvOf(x),
 );

@@ -3,9 +3,9 @@ import { defineBuiltin, defineFloatFunction } from "../define-op.js";
 import { ofAngle } from "../numerics/angle.js";
 import { ATAN } from "../numerics/coefficients.js";
 import { constantLike } from "../numerics/format.js";
-import { copysign, isNegative } from "../numerics/intrinsics.js";
+import { copysign, isNegative, mulAdd } from "../numerics/intrinsics.js";
 import { oddPolynomial } from "../numerics/polynomial.js";
-import { abs, div, sub } from "./arithmetic.js";
+import { abs, add, div, sub } from "./arithmetic.js";
 import { eq, gt, where } from "./logic.js";
 
 const keepingZero = (x: Tensor, result: Tensor): Tensor => where(eq(x, 0), x, result);
@@ -45,7 +45,11 @@ export const tan = defineFloatFunction(
 /** The angle of a point in the first quadrant, measured from whichever axis is nearer. */
 function angleOf(rise: Tensor, run: Tensor): Tensor {
   const isSteep = gt(rise, run);
-  const angle = oddPolynomial(div(where(isSteep, run, rise), where(isSteep, rise, run)), ATAN);
+  const slope = div(where(isSteep, run, rise), where(isSteep, rise, run));
+  // Past 1/2 the polynomial's roundings could make it fall, so the angle is measured from that slope.
+  const isFar = gt(slope, 0.5);
+  const rest = oddPolynomial(where(isFar, div(mulAdd(slope, 2, -1), add(slope, 2)), slope), ATAN);
+  const angle = where(isFar, add(rest, Math.atan(0.5)), rest);
   return where(isSteep, sub(Math.PI / 2, angle), angle);
 }
 

@@ -12,7 +12,7 @@ import {
 } from "../builtin/bitwise.js";
 import { eq, lt, where } from "../builtin/logic.js";
 import { converted } from "../structural.js";
-import { erfinvRatio } from "./gaussian.js";
+import { scaledErfinv } from "./gaussian.js";
 import { mulAdd } from "./intrinsics.js";
 import { erfinvOf } from "./special-specifications.js";
 
@@ -49,7 +49,7 @@ export function normal([high, low]: Tensor[], dtype: FloatDType): Tensor {
     const gap = mulAdd(leading, 2 ** -31, fraction);
     return mul(gap, sub(2, gap));
   });
-  return mul(mul(x, Math.SQRT2), erfinvRatio(complement, precise));
+  return scaledErfinv(mul(x, Math.SQRT2), complement, precise);
 }
 
 export function normalOnTheHost([high, low]: number[]): number {

@@ -13,12 +13,14 @@ export function scaledErfc(x: Tensor): Tensor {
   return div(mulAdd(u, polynomial(mulAdd(u, 2, -1), ERFC), 1), mulAdd(x, 2, 1));
 }
 
-/** erfinv(x) / x, from 1 - x². `precise` is the same number, and is needed only in the tails. */
-export function erfinvRatio(complement: Tensor, precise = complement): Tensor {
+/** erfinv(x), times whatever `scaledX` is x times, from 1 - x². `precise` is that again, and only the tails need it. */
+export function scaledErfinv(scaledX: Tensor, complement: Tensor, precise = complement): Tensor {
   // A quotient of polynomials in the root is shorter than a logarithm and one polynomial, and is what `randn` pays for.
   const s = sqrt(complement);
   const excess = div(polynomial(s, ERFINV_TOP), polynomial(s, ERFINV_BOTTOM));
-  const near = mulAdd(sub(1, s), excess, Math.sqrt(Math.PI) / 2);
+  // x itself is added last, so the roundings of the rest count for little.
+  const near = mulAdd(scaledX, mulAdd(sub(1, s), excess, Math.sqrt(Math.PI) / 2 - 1), scaledX);
   const root = sqrt(neg(log(precise)));
-  return rare(lt(complement, Math.exp(-6.25)), mul(root, polynomial(sub(root, 4.5), ERFINV_FAR)), near);
+  const far = mul(scaledX, mul(root, polynomial(sub(root, 4.5), ERFINV_FAR)));
+  return rare(lt(complement, Math.exp(-6.25)), far, near);
 }
