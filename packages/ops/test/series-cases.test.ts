@@ -35,6 +35,7 @@ const CASES = {
     ops.rollingMean(float64([1, INF, 3, 5, 7]), 0, 2),
     [NAN, INF, INF, 4, 6],
   ],
+  "an Inf that comes last has no spread": () => [ops.variance(float64([1, 2, INF])), NAN],
   "a lone Inf has no spread": () => [
     ops.rollingVariance(float64([1, INF, NAN, 2]), 0, 1, { correction: 0 }),
     [0, NAN, NAN, 0],

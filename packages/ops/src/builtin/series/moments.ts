@@ -56,7 +56,12 @@ const CENTRED: Form = {
       ),
     };
   },
-  scatter: ({ seconds }) => ({ products: seconds }),
+  // An Inf that came last has made its mean infinite, and nothing NaN yet.
+  scatter: ({ firsts, seconds }, pairs) => ({
+    products: pairs.map((pair, at) =>
+      pair.reduce((so, x) => add(so, sub(firsts[x], firsts[x])), seconds[at]),
+    ),
+  }),
 };
 
 /**
