@@ -28,7 +28,8 @@ const reports = new Map<string, string>();
 for (const { dir, manifest } of published.values()) {
   for (const [subpath, { types }] of Object.entries(manifest.exports)) {
     const name = posix.join(manifest.name, subpath).replace("@opfuse/", "").replaceAll("/", "-");
-    if (subpath !== "./internal") reports.set(`${name}.api.txt`, await declarationsOf(join(dir, types)));
+    if (!subpath.startsWith("./internal"))
+      reports.set(`${name}.api.txt`, await declarationsOf(join(dir, types)));
   }
 }
 

@@ -1,9 +1,10 @@
 // Settles on a compiler and an instruction set, by building with them: first the runtime, and then a probe.
 import { basename } from "node:path";
+import { DiskCache } from "@opfuse/codegen/internal/disk-cache";
 import { messageOf } from "@opfuse/core/internal";
 import type { CpuOptions } from "../options.js";
 import type { Program } from "../schedule/code.js";
-import { LibraryCache } from "./cache.js";
+import { loadLibrary } from "./cache.js";
 import { Compiler, CompilerFailed, CompilerHung } from "./compiler.js";
 import { isDenied } from "./denied.js";
 import { findCompilers } from "./find-compilers.js";
@@ -48,15 +49,17 @@ function openKernel(runtime: Runtime, path: string): LoadedKernel {
 
 async function probe(
   compiler: Compiler,
-  cache: LibraryCache,
+  cache: DiskCache,
   loadRuntime: (path: string) => Runtime,
 ): Promise<Probed> {
-  const runtime = await cache.load(compiler, RUNTIME_SOURCE, RUNTIME_FLAGS, loadRuntime);
+  const runtime = await loadLibrary(cache, compiler, RUNTIME_SOURCE, RUNTIME_FLAGS, loadRuntime);
   const refusals: string[] = [];
   for (let isa: IsaName = ISA_NAMES[runtime.isa()]; ; ) {
     try {
       const source = printC(probeFor(ISAS[isa].machine), ISAS[isa]);
-      runtime.release((await cache.load(compiler, source, [], (path) => openKernel(runtime, path))).library);
+      runtime.release(
+        (await loadLibrary(cache, compiler, source, [], (path) => openKernel(runtime, path))).library,
+      );
       return { runtime, isa, refusals };
     } catch (error) {
       const plainer: IsaName | undefined = PLAINER[isa];
@@ -70,7 +73,7 @@ async function probe(
 export class Toolchain {
   private constructor(
     readonly compiler: Compiler,
-    private readonly cache: LibraryCache,
+    private readonly cache: DiskCache,
     readonly runtime: Runtime,
     readonly isa: Isa,
     /** Why it is not the first choice, if it is not. */
@@ -87,7 +90,7 @@ export class Toolchain {
         `${commands[0][0]} was found, but the runtime needs POSIX threads and dlopen. Use WSL.`,
       );
     const loadRuntime = await runtimeLoader(options);
-    const cache = await LibraryCache.open(options.cacheDir);
+    const cache = await DiskCache.open(options.cacheDir, "so");
     /** The first attempt that failed, by what it failed with. */
     const failures = new Map<string, string>();
     for (const command of commands) {
@@ -134,6 +137,6 @@ export class Toolchain {
   }
 
   #load(source: string, flags: readonly string[]): Promise<LoadedKernel> {
-    return this.cache.load(this.compiler, source, flags, (path) => openKernel(this.runtime, path));
+    return loadLibrary(this.cache, this.compiler, source, flags, (path) => openKernel(this.runtime, path));
   }
 }
