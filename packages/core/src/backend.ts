@@ -128,6 +128,7 @@ export const undoesRounding = ({ intrinsic }: MapDefinition): boolean =>
 /**
  * An open device. The executor makes one call at a time and awaits any promise, except that `allocate`, `free`,
  * `supports`, `compile` and `prepare` may come at any moment. Work may be queued, but must take effect in order.
+ * A call that is given a signal may give up its wait by throwing the signal's reason.
  */
 export interface Backend<Buffer = unknown> {
   /** The version of this contract that the backend was written for. */
@@ -146,9 +147,9 @@ export interface Backend<Buffer = unknown> {
   allocate(bytes: number): Buffer;
   free(buffer: Buffer): void;
   /** Copies `data` to the start of the buffer. Its bools are 0 or 1. */
-  write(buffer: Buffer, data: TypedArray): void | Promise<void>;
+  write(buffer: Buffer, data: TypedArray, signal?: AbortSignal): void | Promise<void>;
   /** Fills `data` from the start of the buffer. */
-  read(buffer: Buffer, data: TypedArray): void | Promise<void>;
+  read(buffer: Buffer, data: TypedArray, signal?: AbortSignal): void | Promise<void>;
   /**
    * For a backend that works in place on the host's arrays, where any nonzero byte of a bool is true.
    * `fresh` ones are new and about to be written.
@@ -156,7 +157,7 @@ export interface Backend<Buffer = unknown> {
   borrow?(data: TypedArray, fresh: boolean): Buffer;
 
   /** Called after a plan's last kernel, even a failed one's: submits queued work, and may report its errors. */
-  flush?(): void | Promise<void>;
+  flush?(signal?: AbortSignal): void | Promise<void>;
   /** Waits for queued work. */
   synchronize?(): Promise<void>;
   dispose(): void | Promise<void>;

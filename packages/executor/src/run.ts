@@ -58,7 +58,7 @@ export class Run implements Job<Tensor[]> {
       signal?.throwIfAborted();
       if (this.ready) await this.ready;
       this.#checkRoom(({ freeBytes }) => freeBytes);
-      storage = new Storage(this.pools, plan.slots, inputs, plan.footprintBytes);
+      storage = new Storage(this.pools, plan.slots, inputs, plan.footprintBytes, signal);
       if (resident) for (const { slot, copied } of plan.results) if (!copied) storage.setResident(slot);
       const arrays = resident ? undefined : this.#destinations(storage);
       try {
@@ -74,7 +74,7 @@ export class Run implements Job<Tensor[]> {
         }
       } finally {
         for (const { backend } of this.pools) {
-          const flushing = backend.flush?.();
+          const flushing = backend.flush?.(signal);
           if (flushing) await flushing;
         }
       }

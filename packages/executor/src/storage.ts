@@ -37,6 +37,7 @@ export class Storage {
     inputs: readonly Input[],
     /** The most that the run holds at once. */
     private readonly footprintBytes: number,
+    private readonly signal: AbortSignal | undefined,
   ) {
     this.#contents = slots.map((size, slot) => storageOf(size, inputs[slot]));
   }
@@ -68,7 +69,8 @@ export class Storage {
     if (buffers[device] !== undefined) return;
     if (!host) return this.#toHost(slot).then(() => this.bring(slot, device));
     const { backend } = this.pools[device];
-    if (!backend.borrow) return backend.write(this.#allocate(slot, device), this.#copyable(slot, host));
+    if (!backend.borrow)
+      return backend.write(this.#allocate(slot, device), this.#copyable(slot, host), this.signal);
     buffers[device] = backend.borrow(this.#whole(slot, host), false);
   }
 
@@ -78,7 +80,7 @@ export class Storage {
     if (this.#whole(slot, array).length === 0 || host === array) return;
     if (host) return copyArray(array, this.#copyable(slot, host));
     const device = buffers.findIndex((buffer) => buffer !== undefined);
-    return this.pools[device].backend.read(buffers[device], array);
+    return this.pools[device].backend.read(buffers[device], array, this.signal);
   }
 
   /** Whether the slot is empty, or has a block on the main device that `take` can give away. */
@@ -92,7 +94,7 @@ export class Storage {
     const { size } = this.#contents[slot];
     const copy = this.#contents.push({ size, resident: true, buffers: [], blocks: [] }) - 1;
     if (data.length > 0)
-      await this.pools[0].backend.write(this.#allocate(copy, 0), this.#copyable(slot, data));
+      await this.pools[0].backend.write(this.#allocate(copy, 0), this.#copyable(slot, data), this.signal);
     return copy;
   }
 
