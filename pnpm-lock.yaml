@@ -197,6 +197,9 @@ importers:
       '@opfuse/codegen':
         specifier: workspace:^
         version: link:../codegen
+      koffi:
+        specifier: ^3.3.4
+        version: 3.3.6
       lru.min:
         specifier: ^1.1.5
         version: 1.1.5

@@ -1,5 +1,6 @@
-import { OpfuseError } from "@opfuse/core";
+import { type Backend, OpfuseError } from "@opfuse/core";
 import { messageOf } from "@opfuse/core/internal";
+import type { GpuOptions } from "./options.js";
 import { missingPeer } from "./peers.js";
 
 export const GPUJS_MODE: "webgl2" | "webgpu" = "webgpu";
@@ -34,4 +35,8 @@ export async function webGpu(): Promise<GPU | undefined> {
   const globals = globalThis as { [INSTANCE]?: GPU };
   globals[INSTANCE] ??= dawn.create([]);
   return globals[INSTANCE];
+}
+
+export async function openCuda(options: GpuOptions): Promise<Backend> {
+  return (await import("./cuda/backend.js")).openCuda(options);
 }

@@ -1,6 +1,6 @@
 import { type Backend, type BackendFactory, OpfuseError } from "@opfuse/core";
 import { messageOf } from "@opfuse/core/internal";
-import { GPUJS_MODE } from "#host";
+import { GPUJS_MODE, openCuda } from "#host";
 import { openGpuJs } from "./gpujs/backend.js";
 import { checkGpuOptions, type GpuOptions } from "./options.js";
 import { openWebGpu } from "./webgpu/backend.js";
@@ -23,10 +23,13 @@ async function openEither(options: GpuOptions): Promise<Backend> {
   }
 }
 
-/** Generated WGSL on WebGPU or, in a browser that has only WebGL2, generated gpu.js kernels. */
+/**
+ * Generated WGSL on WebGPU or, in a browser that has only WebGL2, generated gpu.js kernels.
+ * With `engine: "cuda"`, in Node, generated PTX on NVIDIA's driver.
+ */
 export function gpu(options: GpuOptions = {}): BackendFactory {
   checkGpuOptions(options);
   const { engine } = options;
-  const open = engine ? { webgpu: openWebGpu, gpujs: openGpuJs }[engine] : openEither;
+  const open = engine ? { webgpu: openWebGpu, gpujs: openGpuJs, cuda: openCuda }[engine] : openEither;
   return { name: engine ? `gpu:${engine}` : "gpu", open: () => open(options) };
 }

@@ -30,6 +30,7 @@ export const BACKEND_NAMES = [
   "gpu",
   "gpu:webgpu",
   "gpu:gpujs",
+  "gpu:cuda",
   "npu",
   "reference",
 ] as const;
