@@ -6,7 +6,7 @@ import { altered, byUlps, spoiling } from "./faulty-backend.ts";
 const OPTIONS = { runs: 100, seed: 1, largeShare: 0 };
 
 test("the graphs cover every built-in op, and users' folds", async () => {
-  const coverage = await checkAgainstReference(await altered(), { ...OPTIONS, runs: 200 });
+  const coverage = await checkSameBits([await altered()], { ...OPTIONS, runs: 200 });
   expect([...coverage.keys()].sort()).toEqual(OPS.list().map(({ name }) => name));
 });
 

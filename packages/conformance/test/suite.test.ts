@@ -102,9 +102,29 @@ test.each([
     "cummax(x, 1) on int32 [3, 257]",
     0,
   ],
+  ["sin off by 3 ULP", "sin", byUlps(3), {}, "sin(x) on float32", 0],
+  ["tan off by 5 ULP", "tan", byUlps(5), {}, "tan(x) on float32", 0],
+  ["tan off by 5 ULP, where division is as bad", "tan", byUlps(5), { divide: 4.5 }, "tan(x) on float32", 1],
+  ["a draw off by 1 ULP", "rand", byUlps(1), {}, 'rand([3, 7], { seed: 0, dtype: "float32" }) on float32', 0],
+  [
+    "a flat window that is not 0",
+    "where",
+    (data) => data.fill(1e-9, 4),
+    {},
+    "pitfall: a flat window is not 0, in float32",
+    0,
+  ],
 ])("the verdict on %s", async (_, op, spoil, accuracy, name, passes) => {
   const { passed, failed } = await runConformance(await spoiling(op, spoil, { accuracy }), only(name));
   expect([passed, failed.length]).toEqual([passes, 1 - passes]);
+});
+
+test.each([
+  ["cumprod", (data) => data.fill(Number.NaN, 24), "pitfall: regrouping makes a NaN, in float32"],
+  ["tanh", (data) => data.set([1, 0.99999988]), "pitfall: a rising function falls"],
+])("a %s that contract 1 allows is skipped, with what it gave", async (op, spoil, name) => {
+  const { failed, skipped } = await runConformance(await spoiling(op, spoil), only(name));
+  expect([failed, skipped]).toMatchObject([[], [{ name, reason: expect.stringContaining("are wrong") }]]);
 });
 
 test("a mistaken option is refused", async () => {

@@ -1,9 +1,9 @@
 // The words in which pitfalls are written.
-import { type DType, type HostTensor, type Numeric, type Tensor, tensor } from "@opfuse/core";
+import { type DType, type HostTensor, type Numeric, OpfuseError, type Tensor, tensor } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import type { ConformanceCase } from "../case.js";
-import { checkClose } from "../compare.js";
+import { checkClose, Mismatch } from "../compare.js";
 import { toleranceOf } from "../entries.js";
 import type { Tolerance } from "../tolerance.js";
 
@@ -46,6 +46,18 @@ export const float64 = (...values: number[]): HostTensor => tensor(values, { dty
 /** Takes the tolerance of the op that `make` ends in. */
 export const givesNearly = (op: string, make: () => Tensor, dtype: DType, elements: Elements): Check =>
   gives(make, dtype, elements, toleranceOf({ op, args: [] }));
+
+/** For what opfuse's own backends promise and the contract does not ask. A backend that differs skips the case. */
+export const beyondTheContract =
+  (check: Check): Check =>
+  async (executor) => {
+    try {
+      await check(executor);
+    } catch (cause) {
+      if (!(cause instanceof Mismatch)) throw cause;
+      throw new OpfuseError("UNSUPPORTED", `${cause.message}. Backend contract 1 allows this.`, { cause });
+    }
+  };
 
 export const allOf =
   (...checks: Check[]): Check =>

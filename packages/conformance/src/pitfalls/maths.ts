@@ -19,7 +19,7 @@ import {
   tanh,
 } from "@opfuse/ops";
 import { toleranceOf } from "../entries.js";
-import { allOf, type Check, gives, givesNearly, INF, int32, NAN } from "./expect.js";
+import { allOf, beyondTheContract, type Check, gives, givesNearly, INF, int32, NAN } from "./expect.js";
 
 const holds = (make: () => Tensor): Check => gives(() => all(make()), "bool", [1]);
 
@@ -65,10 +65,12 @@ export const MATHS: Record<string, Check> = {
     [0, -0.00014087277616326634, -0.00010319961029799209, 0],
     { ...toleranceOf({ op: "lgamma", args: [] }), floor: 0 },
   ),
-  "a rising function falls": holds(() => {
-    const rising = tanh(tensor([8.66441, 8.66442]));
-    return le(slice(rising, 0, { stop: 1 }), slice(rising, 0, { start: 1 }));
-  }),
+  "a rising function falls": beyondTheContract(
+    holds(() => {
+      const rising = tanh(tensor([8.66441, 8.66442]));
+      return le(slice(rising, 0, { stop: 1 }), slice(rising, 0, { start: 1 }));
+    }),
+  ),
   "integers pass through float32": gives(
     () => allclose(int32(20_000_001), int32(20_000_000), { rtol: 0, atol: 0 }),
     "bool",

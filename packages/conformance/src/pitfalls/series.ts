@@ -18,7 +18,17 @@ import {
 } from "@opfuse/ops";
 import { checkIdentical, expectationOf } from "../compare.js";
 import { noise } from "../noise.js";
-import { allOf, type Check, float64, gives, givesNearly, INF, NAN, repeated } from "./expect.js";
+import {
+  allOf,
+  beyondTheContract,
+  type Check,
+  float64,
+  gives,
+  givesNearly,
+  INF,
+  NAN,
+  repeated,
+} from "./expect.js";
 
 /** Makes a case for each dtype, so that a backend without float64 still has one. */
 function inBothWidths(
@@ -76,12 +86,14 @@ const WINDOWS_AND_WEIGHTS = inBothWidths((of, dtype) => {
       [INF, INF, 2, 5],
     ),
     "one value left": gives(() => std(of(NAN, 2, NAN), 0, { skipNaN: true }), dtype, [NAN]),
-    "regrouping makes a NaN": allOf(
-      ...[25, 5003].map((length) =>
-        gives(
-          () => cumprod(zeroThen(length, huge, dtype), 0),
-          dtype,
-          () => 0,
+    "regrouping makes a NaN": beyondTheContract(
+      allOf(
+        ...[25, 5003].map((length) =>
+          gives(
+            () => cumprod(zeroThen(length, huge, dtype), 0),
+            dtype,
+            () => 0,
+          ),
         ),
       ),
     ),
