@@ -28,12 +28,12 @@ const LONG: readonly Sweep[] = [
   { shape: [131, 517], dim: 0, reverse: true },
 ];
 
-/** Each with a window. */
+/** Each with a window. The reference takes time in proportion to both. */
 const SERIES: readonly (readonly [Sweep, number])[] = [
-  [{ shape: [19, 257], dim: 1, reverse: false }, 17],
-  [{ shape: [515, 37], dim: 0, reverse: true }, 64],
-  [{ shape: [40_001], dim: 0, reverse: false }, 20],
-  [{ shape: [2, 2311], dim: 1, reverse: false }, 1030],
+  [{ shape: [19, 131], dim: 1, reverse: false }, 17],
+  [{ shape: [131, 19], dim: 0, reverse: true }, 32],
+  [{ shape: [40_001], dim: 0, reverse: false }, 5],
+  [{ shape: [1, 643], dim: 1, reverse: false }, 270],
 ];
 
 function inputsFor({ shape, reverse }: Sweep, dtype: DType): Parts<HostTensor> {

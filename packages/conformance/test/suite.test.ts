@@ -4,7 +4,7 @@ import { builtins } from "@opfuse/ops";
 import { expect, test } from "vitest";
 import { expectRejects } from "../../core/test/support.ts";
 import { conformanceCases, runConformance } from "../src/index.ts";
-import { LONG_BODIES } from "../src/internal.ts";
+import { isQuick, LONG_BODIES } from "../src/internal.ts";
 import { altered, byUlps, spoiling } from "./faulty-backend.ts";
 
 const names = conformanceCases.map(({ name }) => name);
@@ -23,6 +23,13 @@ test.each(builtins.list().map((op) => [op.name, op]))(
     );
   },
 );
+
+test("the quick cases are fewer, and have every op", () => {
+  const opsOf = (some) => new Set(some.filter((name) => / on /.test(name)).map((name) => name.split("(")[0]));
+  const quick = names.filter(isQuick);
+  expect(quick.length).toBeLessThan(names.length);
+  expect(opsOf(quick)).toEqual(opsOf(names));
+});
 
 test("case names are unique", () => {
   expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);

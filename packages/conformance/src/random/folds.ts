@@ -37,9 +37,13 @@ export function someStarts({ dice, x, partner, add }: Context): Variable | undef
   return dice.chance(0.5) ? add("gt", dice.pick([x, partner()]), 3) : add("eq", x, 1);
 }
 
+/** The reference takes time in proportion to the size and to the window. */
+const someWindow = ({ dice, x }: Context): number =>
+  Math.min(dice.pick(WINDOWS), Math.ceil(2 ** 20 / sizeOf(x.shape)));
+
 export function foldArguments({ name, kind, signature }: Op, context: Context): unknown[] {
   const { dice, x, dim } = context;
-  const window = signature.includes("window") ? dice.pick(WINDOWS) : undefined;
+  const window = signature.includes("window") ? someWindow(context) : undefined;
   const choices: Record<string, () => unknown> = {
     reverse: () => dice.chance(0.25),
     keepDims: () => dice.chance(0.6),
