@@ -14,7 +14,7 @@ export const scratchLevel = ({ operand }: MemoryAccess): number | undefined =>
 function toSlot(part: Expr): Expr {
   const b = new Builder(false);
   const word = part.type === "bool" ? b.select(part, 1, b.constant(0, "u32")) : part;
-  return b.convert(isWideType(part.type) ? part : b.bitcast(word, "u32"), "u64");
+  return isWideType(part.type) ? b.bitcast(part, "u64") : b.convert(b.bitcast(word, "u32"), "u64");
 }
 
 function fromSlot({ type }: Expr, access: MemoryAccess): Expr {
