@@ -66,6 +66,8 @@ export const GRAPHS = {
   shifts: ({ x, y, dim, span }) => [
     add(shift(x, dim, span), shift(x, dim, -1)),
     shift(mul(x, y), dim, span, { fill: 3 }),
+    shift(sub(mul(x, y), shift(x, 0, 1, { fill: 2 })), dim, -span),
+    shift(ops.rand(x.shape, { seed: 1 }), dim, -1),
   ],
   windows: ({ x, y, dim, span }) => rollingMax(rollingSum(add(x, y), dim, span, { minCount: 1 }), dim, 3),
   "windows into reductions": ({ x, y, dim, span }) =>

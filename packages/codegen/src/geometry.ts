@@ -1,6 +1,6 @@
 // The sizes and strides that a sweep runs over, with neighbouring axes merged wherever every access allows.
 import type { Attrs, Group, Layout, Operand, Shape } from "@opfuse/core";
-import { contiguousStrides, levelOf, patternOf, sameShape, sizeOf } from "@opfuse/core/internal";
+import { contiguousStrides, isDelay, levelOf, patternOf, sameShape, sizeOf } from "@opfuse/core/internal";
 import type { Access, StagedSweep, Sweep } from "./sweep.js";
 
 /** If the sweep has reductions, they cover the scanned axis too. */
@@ -48,7 +48,7 @@ export function geometryOf(group: Group, sweep: Sweep | StagedSweep): Geometry {
   }
   if (axes.length === 0)
     axes.push({ size: 1, role: reducedDims.length > 0 ? "reduced" : "kept", strides: offsets.map(() => 0) });
-  const displacements = placed.map(({ displacement = 0 }) => displacement);
+  const displacements = placed.map(({ displacement }) => displacement);
   return { axes, offsets, displacements, gathers: layouts.gathers };
 }
 
@@ -60,17 +60,24 @@ class Layouts {
   readonly reducedDims: readonly number[];
 
   constructor(private readonly group: Group) {
-    const { nodes, inputs } = group;
-    this.scan = nodes.find((node) =>
-      patternOf(node) === "shift"
-        ? !inputs.some(({ value }) => value === node.inputs[0])
-        : node.op.kind === "scan" || patternOf(node) === "window",
+    const { nodes } = group;
+    this.scan = nodes.find(
+      (node) => node.op.kind === "scan" || patternOf(node) === "window" || isDelay(node, group),
     )?.attrs;
     const reduction = nodes.find((node) => node.op.kind === "reduce" && levelOf(node) === "element");
     this.reducedDims = reduction?.attrs.dims ?? [];
   }
 
-  of(access: Access): Layout & { readonly displacement?: number } {
+  of(access: Access): Layout & { readonly displacement: number } {
+    const { offset, strides } = this.#unshifted(access);
+    const displacement = (access.shifts ?? []).reduce((total, node) => {
+      const { dim = 0, by } = this.group.nodes[node].attrs;
+      return total - Number(by) * strides[dim];
+    }, 0);
+    return { offset: offset + displacement, strides, displacement };
+  }
+
+  #unshifted(access: Access): Layout {
     const { nodes, inputs, outputs } = this.group;
     if (access.kind === "index") return this.#index(access);
     const operand = (access.kind === "output" ? outputs : inputs)[access.operand];
@@ -79,11 +86,7 @@ class Layouts {
       this.gathers.set(access, { size: operand.value.shape[dim], stride: operand.strides[dim] });
       return { offset: operand.offset, strides: operand.strides.with(dim, 0) };
     }
-    const strides = this.#strides(operand);
-    if (access.shift === undefined) return { offset: operand.offset, strides };
-    const { dim = 0, by } = nodes[access.shift].attrs;
-    const displacement = -Number(by) * strides[dim];
-    return { offset: operand.offset + displacement, strides, displacement };
+    return { offset: operand.offset, strides: this.#strides(operand) };
   }
 
   /** An operand of another shape has one element for each row, or only one. */

@@ -1,6 +1,14 @@
 // From a group of op-level nodes to a sweep.
 import type { Group, Node, Value } from "@opfuse/core";
-import { applicationOf, foldOf, interpret, levelOf, patternOf, resultLevelOf } from "@opfuse/core/internal";
+import {
+  applicationOf,
+  foldOf,
+  interpret,
+  isDelay,
+  levelOf,
+  patternOf,
+  resultLevelOf,
+} from "@opfuse/core/internal";
 import { type Expr, machineTypeOf } from "./expr.js";
 import { ElementLowering } from "./primitives.js";
 import { intoStages, type PlacedFold, type PlacedStore } from "./stages.js";
@@ -18,6 +26,12 @@ export function lowerGroup(group: Group, target: Target): Sweep {
   return { accesses, ...stages[0] };
 }
 
+/** The shift nodes through which something is read. */
+type Shifts = readonly number[];
+
+const shifted = (access: Access, shifts: Shifts): Access =>
+  shifts.length === 0 ? access : { ...access, key: `${access.key} through ${shifts}`, shifts };
+
 const indexAccess = (among: IndexAxes, count: boolean, node?: number): Access => ({
   key: `${among} ${count}${node === undefined ? "" : ` ${node}`}`,
   kind: "index",
@@ -30,6 +44,7 @@ class GroupLowering {
   readonly folds: PlacedFold[] = [];
   readonly #elements: ElementLowering;
   readonly #computed = new Map<Value, { expr: Expr; node: Node; depth: number }>();
+  readonly #recomputed = new Map<string, Expr>();
 
   constructor(
     private readonly group: Group,
@@ -63,13 +78,13 @@ class GroupLowering {
     return Math.max(0, ...inputs.map((input) => this.#computed.get(input)?.depth ?? 0));
   }
 
-  #lower(node: Node, position: number): Expr[] {
-    if (patternOf(node) === "shift") return [this.#shift(node, position)];
+  #lower(node: Node, position: number, shifts: Shifts = []): Expr[] {
+    if (patternOf(node) === "shift") return [this.#shift(node, position, shifts)];
     switch (node.op.kind) {
       case "map":
-        return [this.#elements.apply(applicationOf(node), this.#operands(node))];
+        return [this.#elements.apply(applicationOf(node), this.#operands(node, shifts))];
       case "arange":
-        return [this.#index("all", false)];
+        return [this.#index("all", false, undefined, shifts)];
       case "gather":
         return [this.#gather(node, position)];
       default:
@@ -77,20 +92,31 @@ class GroupLowering {
     }
   }
 
-  #index(among: IndexAxes, count: boolean, node?: number): Expr {
-    return this.#elements.b.make({ op: "read", access: indexAccess(among, count, node) }, "i32");
+  #index(among: IndexAxes, count: boolean, node?: number, shifts: Shifts = []): Expr {
+    return this.#elements.b.make(
+      { op: "read", access: shifted(indexAccess(among, count, node), shifts) },
+      "i32",
+    );
   }
 
   #operandOf(value: Value): number {
     return this.group.inputs.findIndex((input) => input.value === value);
   }
 
-  #operands({ inputs }: Node): Expr[] {
-    return inputs.map((value) => this.#exprOf(value));
+  #operands({ inputs }: Node, shifts: Shifts = []): Expr[] {
+    return inputs.map((value) => this.#exprOf(value, shifts));
   }
 
-  #exprOf(value: Value): Expr {
-    return this.#computed.get(value)?.expr ?? (value.scalar ? this.#scalar(value) : this.#read(value));
+  /** A shifted value is computed again from shifted inputs. The executor allows that only for maps and shifts. */
+  #exprOf(value: Value, shifts: Shifts = []): Expr {
+    const computed = this.#computed.get(value);
+    if (!computed) return value.scalar ? this.#scalar(value) : this.#read(value, shifts);
+    if (shifts.length === 0) return computed.expr;
+    const position = this.group.nodes.indexOf(computed.node);
+    const key = `${position} ${shifts}`;
+    if (!this.#recomputed.has(key))
+      this.#recomputed.set(key, this.#lower(computed.node, position, shifts)[0]);
+    return this.#recomputed.get(key) as Expr;
   }
 
   #scalar(value: Value): Expr {
@@ -100,10 +126,9 @@ class GroupLowering {
     return b.not(b.eq(b.make(operation, "i32"), 0));
   }
 
-  #read(value: Value, shift?: number): Expr {
+  #read(value: Value, shifts: Shifts): Expr {
     const [operand, { dtype }] = [this.#operandOf(value), value];
-    const key = shift === undefined ? `input ${operand}` : `shifted ${shift}`;
-    const access: Access = { key, kind: "input", operand, dtype, shift };
+    const access = shifted({ key: `input ${operand}`, kind: "input", operand, dtype }, shifts);
     return this.#elements.fromStorage(dtype, (type) => this.#elements.b.make({ op: "read", access }, type));
   }
 
@@ -115,14 +140,19 @@ class GroupLowering {
     );
   }
 
-  /** What is in memory is read at another place. What the kernel computes is held back. */
-  #shift(node: Node, position: number): Expr {
+  /** What the kernel has computed earlier along the axis is held back. Anything else is found at another place. */
+  #shift(node: Node, position: number, shifts: Shifts): Expr {
     const { b } = this.#elements;
     const [x, fill] = node.inputs;
-    const [source, size] = [false, true].map((count) => this.#index("source", count, position));
+    const [source, size] = [
+      this.#index("source", false, position, shifts),
+      this.#index("source", true, position),
+    ];
     const isInside = b.not(b.or(b.lt(source, 0), b.le(size, source)));
-    const moved = this.#computed.has(x) ? this.#delayed(node, position) : this.#read(x, position);
-    return b.select(isInside, moved, this.#exprOf(fill));
+    const moved = isDelay(node, this.group)
+      ? this.#delayed(node, position)
+      : this.#exprOf(x, [...shifts, position]);
+    return b.select(isInside, moved, this.#exprOf(fill, shifts));
   }
 
   #delayed(node: Node, position: number): Expr {

@@ -5,16 +5,12 @@ import type { Application, Intrinsic } from "@opfuse/core/internal";
 import type { Builder } from "./builder.js";
 import type { Expr } from "./expr.js";
 
-/** Anything that advances by a stride along each axis. */
-export type Access = {
-  readonly key: string;
-} /** With `shift`, an input is read as that node moves it, and what is read beyond its ends is arbitrary. */ & (
-  | {
-      readonly kind: "input" | "output";
-      readonly operand: number;
-      readonly dtype: DType;
-      readonly shift?: number;
-    }
+/**
+ * Anything that advances by a stride along each axis. With `shifts`, it is moved as those nodes move their operands, and
+ * what is read beyond an input's ends is arbitrary.
+ */
+export type Access = { readonly key: string; readonly shifts?: readonly number[] } & (
+  | { readonly kind: "input" | "output"; readonly operand: number; readonly dtype: DType }
   /** The start of the row that a gather node picks from. */
   | { readonly kind: "gathered"; readonly operand: number; readonly dtype: DType; readonly node: number }
   /** An i32 with no memory behind it: the row-major position among some axes, or with `count`, their size. */

@@ -74,7 +74,7 @@ test("an operand of each row's result stands still along the row", async () => {
 test("a shift reads memory elsewhere, and delays what the kernel computes", async () => {
   const read = await lowered(shift(input(5, 4), 0, 2));
   expect(read.stages[0].scans).toEqual([]);
-  expect(layoutOf(read, (access) => access.shift !== undefined)).toEqual([-8, [4, 1]]);
+  expect(layoutOf(read, (access) => access.kind === "input")).toEqual([-8, [4, 1]]);
 
   const delayed = await lowered(shift(exp(input(5, 4)), 0, 2));
   const [{ span }] = delayed.stages[0].scans;

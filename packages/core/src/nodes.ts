@@ -31,6 +31,12 @@ export function resultLevelOf(node: StagedNode): Level {
 
 export const patternOf = ({ op }: Node): Pattern | undefined => definitionOf(op).pattern;
 
+/** Whether a node shifts forward what its own group computes, which the kernel must then hold back. */
+export const isDelay = (node: Node, { inputs }: Group): boolean =>
+  patternOf(node) === "shift" &&
+  Number(node.attrs.by) > 0 &&
+  !inputs.some(({ value }) => value === node.inputs[0]);
+
 export function applicationOf({ op, attrs, inputs, outputs }: Node): Application {
   return {
     op: definitionOf(op),
@@ -89,7 +95,7 @@ export function structureKey(group: Group): string {
     const options = Object.entries(attrs).filter(([name]) => !geometric.includes(name));
     const args = inputs.map((input) => ids.get(input));
     parts.push(
-      `${definitionOf(op).id}${levelOf(node)[0]}(${args})${JSON.stringify(options)}${outputs.map(declare)}`,
+      `${definitionOf(op).id}${levelOf(node)[0]}${isDelay(node, group) ? "d" : ""}(${args})${JSON.stringify(options)}${outputs.map(declare)}`,
     );
   }
   parts.push(group.outputs.map(({ value }) => ids.get(value)).join());

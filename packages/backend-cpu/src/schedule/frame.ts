@@ -73,7 +73,7 @@ export class Frame extends Header {
       sweep.total.reductions.flatMap(({ outcome }) => outcome),
     );
     this.hasSpans = stages.some(({ scans }) => scans.some(({ span }) => span));
-    const isShifted = sweep.accesses.some((access) => access.kind === "input" && access.shift !== undefined);
+    const isShifted = sweep.accesses.some((access) => access.kind === "input" && access.shifts);
     this.staging = new Staging(machine, variant, this.hasSpans || isShifted);
     this.scratchBytes = viewAt(slots.cursors);
 

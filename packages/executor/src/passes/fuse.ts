@@ -24,6 +24,8 @@ interface Reading {
   readonly indirect?: string;
   /** What computing the input in the same kernel asks of that kernel. */
   readonly traversal?: Traversal;
+  /** It is read at a later position, where the kernel would have to compute it again from memory. */
+  readonly ahead?: boolean;
 }
 
 /** How a buffer's contents are read, as seen from the draft that runs first. */
@@ -105,10 +107,17 @@ class Fuser {
     return this.#demandsOn(node).flatMap(({ first, readings }) => (first === draft ? readings : []));
   }
 
+  #isReadAhead(draft: Draft, node: Node): boolean {
+    return this.#readingsIn(draft, node).some(({ ahead }) => ahead);
+  }
+
   #needsMemory(node: PlacedNode, reader: Draft): string | undefined {
     if (node.op.kind === "reduce") return "a reduction's result is known only once its sweep has ended";
     if (this.graph.locations.has(node.outputs[0]))
       return "it fills part of a concat, which is read as a whole";
+    const needsOnlyItsPosition =
+      node.op.kind === "map" || node.op.kind === "arange" || patternOf(node) === "shift";
+    if (!needsOnlyItsPosition && this.#isReadAhead(reader, node)) return "shift reads its result ahead";
     const { traversal } = this.#candidate(reader, node);
     const { limits } = this.backends[node.device];
     return [...this.#readingsIn(reader, node), { traversal: traversalOf(node) }]
@@ -160,11 +169,12 @@ class Fuser {
 
   #join(draft: Draft, node: PlacedNode): void {
     draft.add(this.#candidate(draft, node));
+    const ahead = this.#isReadAhead(draft, node);
     for (const [position, input] of node.inputs.entries())
-      if (!input.scalar) this.#demand(baseOf(this.graph, input), draft, this.#reading(node, position));
+      if (!input.scalar) this.#demand(baseOf(this.graph, input), draft, this.#reading(node, position, ahead));
   }
 
-  #reading(node: PlacedNode, position: number): Reading {
+  #reading(node: PlacedNode, position: number, ahead: boolean): Reading {
     if (node.op.kind === "gather" && position === 0)
       return { indirect: "gather reads its result at other positions" };
     const input = node.inputs[position];
@@ -172,12 +182,15 @@ class Fuser {
     if (location?.strides.some((stride, dim) => stride === 0 && input.shape[dim] > 1))
       return { indirect: "its result is broadcast, so it is computed once and stored" };
     if (location) return { indirect: "its result is read through a view" };
-    if (patternOf(node) !== "shift" || position > 0) return {};
+    if (patternOf(node) !== "shift" || position > 0) return { ahead };
+    // Computing again at a place that is itself shifted would multiply the code at each level.
+    if (ahead) return { indirect: "it is shifted twice" };
     const { spanElements = 0 }: ExtendedLimits = this.backends[node.device].limits;
     const by = Number(node.attrs.by);
-    return by > 0 && by <= spanElements
+    if (by < 0) return { ahead: true };
+    return by <= spanElements
       ? { traversal: spanAlong(node.attrs.dim ?? 0) }
-      : { indirect: `shift reads its result ${by > 0 ? "far back" : "ahead"}` };
+      : { indirect: "shift reads its result far back" };
   }
 
   #demand(base: Value, reader: Draft, reading: Reading): void {

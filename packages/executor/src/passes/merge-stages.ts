@@ -41,8 +41,10 @@ function repeatsAlongRows({ strides, offset }: Layout, shape: Shape, traversal: 
   return offset === 0 && shape.every((size, dim) => size === 1 || strides[dim] === wanted[dim]);
 }
 
+/** A shift that reads ahead may do so through the nodes before it. */
 const readsElsewhere = (node: Node, value: Value): boolean =>
-  (node.op.kind === "gather" || patternOf(node) === "shift") && node.inputs[0] === value;
+  (patternOf(node) === "shift" && Number(node.attrs.by) < 0) ||
+  ((node.op.kind === "gather" || patternOf(node) === "shift") && node.inputs[0] === value);
 
 export function mergeStages(
   clusters: readonly Cluster[],
