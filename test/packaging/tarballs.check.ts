@@ -72,10 +72,6 @@ describe("every tarball, installed with no scripts", () => {
 
         const scripts = fetched.filter((url) => url.startsWith(server.url) && url.endsWith(".js"));
         const texts = scripts.map((url) => readFileSync(join(dist, new URL(url).pathname), "utf8"));
-        const bytes = texts.reduce((total, text) => total + gzipSync(text).length, 0);
-        console.log(`The page fetched ${bytes} bytes of gzipped JavaScript.`);
-        expect(bytes).toBeLessThan(FIRST_RELEASE_BYTES + 5000);
-
         const isFetched = (name) => texts.some((text) => new RegExp(`["'\`]${name}["'\`]`).test(text));
         const others = [
           "tanh",
@@ -89,6 +85,10 @@ describe("every tarball, installed with no scripts", () => {
           "softmax",
         ];
         expect(["cummax", ...others].filter(isFetched)).toEqual(["cummax"]);
+
+        const bytes = texts.reduce((total, text) => total + gzipSync(text).length, 0);
+        console.log(`The page fetched ${bytes} bytes of gzipped JavaScript.`);
+        expect(bytes).toBeLessThan(FIRST_RELEASE_BYTES + 5000);
       } finally {
         await browser.close();
         await server.close();
