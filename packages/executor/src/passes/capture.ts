@@ -45,9 +45,14 @@ function numberKey(value: Numeric | LateNumber): string {
   return Object.is(value, -0) ? "-0" : String(value);
 }
 
+/** `JSON.stringify` of the whole takes several times as long. */
 function attrsKey(attrs: Attrs): string {
-  for (const _ in attrs) return JSON.stringify(attrs);
-  return "";
+  let key = "";
+  for (const name in attrs) {
+    const value = attrs[name];
+    key += `{${name}=${typeof value === "object" || typeof value === "string" ? JSON.stringify(value) : value}}`;
+  }
+  return key;
 }
 
 /** Numbers the distinct shapes, and spells out what the key fixes of them apart from what it does not. */
