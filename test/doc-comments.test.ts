@@ -22,12 +22,16 @@ const entries = readdirSync(join(ROOT, "packages")).flatMap((name) => {
 
 const api = new API({ cwd: ROOT });
 afterAll(() => api.close());
-const [{ checker, program }] = api.createSnapshot({ openProjects: [join(ROOT, "tsconfig.json")] }).getProjects();
+const [{ checker, program }] = api
+  .createSnapshot({ openProjects: [join(ROOT, "tsconfig.json")] })
+  .getProjects();
 
 function functionsOf(exported) {
   const symbol = exported.flags & SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
-  const isCallable = () => checker.getSignaturesOfType(checker.getTypeOfSymbol(symbol), SignatureKind.Call).length > 0;
-  if (!(symbol.flags & (SymbolFlags.Class | SymbolFlags.Interface))) return isCallable() ? [[exported.name, symbol]] : [];
+  const isCallable = () =>
+    checker.getSignaturesOfType(checker.getTypeOfSymbol(symbol), SignatureKind.Call).length > 0;
+  if (!(symbol.flags & (SymbolFlags.Class | SymbolFlags.Interface)))
+    return isCallable() ? [[exported.name, symbol]] : [];
   return [...symbol.getMembers().values()]
     .filter(({ flags }) => flags & SymbolFlags.Method)
     .map((method) => [`${exported.name}.${method.name}`, method]);

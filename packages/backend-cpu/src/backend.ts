@@ -54,6 +54,10 @@ class Executables {
 
   constructor(private readonly engine: Pick<Engine<unknown>, "load">) {}
 
+  has(key: string): boolean {
+    return this.#loaded.has(key);
+  }
+
   ready(key: string): Executable | undefined {
     while (this.#retired.length > 0) this.#retired.pop()?.unload();
     return this.#loaded.get(key);
@@ -77,20 +81,39 @@ class Executables {
   }
 }
 
+/** A class, since an object literal with a getter takes microseconds to make, and one is made for every new size. */
+class PrintableKernel<Buffer> implements Kernel<Buffer> {
+  constructor(
+    readonly run: Kernel<Buffer>["run"],
+    readonly prepare: Kernel<Buffer>["prepare"],
+    private readonly print: () => string,
+  ) {}
+
+  get source(): string {
+    return this.print();
+  }
+}
+
+/** One structure, and the key of each of its variants. Those are long, so each is spelled and hashed only once. */
+interface Lowered extends KernelShape {
+  readonly keys: Map<string, string>;
+}
+
 export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly string[]): Backend<Buffer> {
   const { name, description, machine, memoryBytes } = engine;
   const target = targetOf(machine);
-  const shapes = createLRU<string, KernelShape>({ max: MAX_KERNELS });
+  const shapes = createLRU<string, Lowered>({ max: MAX_KERNELS });
   const schedules = createLRU<string, Scheduled>({ max: MAX_KERNELS / 8 });
   const executables = new Executables(engine);
   let elementsSinceTurn = 0;
 
-  function lower(group: Group): KernelShape {
+  function lower(group: Group): Lowered {
     const sweep = lowerStages(group, target);
     return {
       sweep,
       work: workloadOf(sweep, machine),
       slots: new Slots(sweep.accesses.length, group.scalars.length),
+      keys: new Map(),
     };
   }
 
@@ -100,7 +123,9 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
     shapes.set(structure, kernel);
     const geometry = geometryOf(group, kernel.sweep);
     const tiling = tile(kernel.work, geometry);
-    const key = `${structure} ${Object.values(tiling.variant)}`;
+    const variant = Object.values(tiling.variant).join();
+    const key = kernel.keys.get(variant) ?? `${structure} ${variant}`;
+    kernel.keys.set(variant, key);
     const scheduled = (): Scheduled => {
       const known = schedules.get(key) ?? schedule(kernel.sweep, tiling.variant, kernel.slots, machine);
       schedules.set(key, known);
@@ -121,13 +146,9 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
       launcher ??= new Launcher(engine, group, kernel, geometry, tiling, scheduled());
       return launcher.run(executable, launch);
     }
-    return {
-      get source() {
-        return engine.print(scheduled().program);
-      },
-      prepare,
-      run,
-    };
+    return new PrintableKernel(run, executables.has(key) ? undefined : prepare, () =>
+      engine.print(scheduled().program),
+    );
   }
 
   return {

@@ -25,7 +25,6 @@ export class Launcher<Buffer> {
   readonly #threads: number;
   readonly #isBrief: boolean;
   readonly #parameters: Parameters;
-  readonly #buffers: readonly { slot: number; isOutput: boolean; operand: number }[];
   /** Learned from the clock, since strides and special values change the cost of a task many times over. */
   #sliceTasks: number;
 
@@ -45,11 +44,6 @@ export class Launcher<Buffer> {
     const firstTasks = (FIRST_SLICE_ELEMENTS * engine.tasksPerThread * this.#tasks) / elements;
     this.#sliceTasks = Math.ceil(firstTasks) * this.#threads;
     this.#parameters = new Parameters(kernel, geometry, tiling, scheduled);
-    this.#buffers = kernel.sweep.accesses.flatMap((access, index) => {
-      if (access.kind === "index") return [];
-      const slot = kernel.slots.record(index) + FIELD_SLOTS.base;
-      return { slot, isOutput: access.kind === "output", operand: access.operand };
-    });
   }
 
   run(executable: Executable, launch: Launch<Buffer>): void | Promise<void> {
@@ -81,8 +75,13 @@ export class Launcher<Buffer> {
     from: number,
     to: number,
   ): void | Promise<void> {
-    for (const { slot, isOutput, operand } of this.#buffers)
-      arena.slots[slot] = this.engine.addressOf((isOutput ? launch.outputs : launch.inputs)[operand]);
+    const { sweep, slots } = this.kernel;
+    for (let index = 0; index < sweep.accesses.length; index++) {
+      const access = sweep.accesses[index];
+      if (access.kind === "index") continue;
+      const buffer = (access.kind === "output" ? launch.outputs : launch.inputs)[access.operand];
+      arena.slots[slots.record(index) + FIELD_SLOTS.base] = this.engine.addressOf(buffer);
+    }
     arena.words[CONTROL.next / 4] = from;
     arena.words[CONTROL.limit / 4] = to;
     return executable.run(arena, this.#parameters.blockBytes, this.#parameters.scratchBytes, this.#threads);

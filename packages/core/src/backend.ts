@@ -67,6 +67,7 @@ export interface Kernel<Buffer> {
   readonly source: string;
   /** Slow preparation. The executor starts it for all of a plan's kernels at once, before the first run. */
   prepare?(): Promise<void>;
+  /** Writes every output from the inputs and scalars. */
   run(launch: Launch<Buffer>): void | Promise<void>;
 }
 
@@ -145,6 +146,7 @@ export interface Backend<Buffer = unknown> {
 
   /** The contents are arbitrary, and `bytes` is a positive multiple of 256. */
   allocate(bytes: number): Buffer;
+  /** Gives back a buffer from `allocate`. */
   free(buffer: Buffer): void;
   /** Copies `data` to the start of the buffer. Its bools are 0 or 1. */
   write(buffer: Buffer, data: TypedArray, signal?: AbortSignal): void | Promise<void>;
@@ -160,12 +162,14 @@ export interface Backend<Buffer = unknown> {
   flush?(signal?: AbortSignal): void | Promise<void>;
   /** Waits for queued work. */
   synchronize?(): Promise<void>;
+  /** Closes the device. Nothing is called after it. */
   dispose(): void | Promise<void>;
 }
 
 /** What `cpu()` and its like return. Each `open` gives a backend of its own, or rejects with the reason. */
 export interface BackendFactory {
   readonly name: string;
+  /** Opens the device for one executor. */
   open(): Promise<Backend>;
 }
 

@@ -20,6 +20,7 @@ export interface Explanation {
   readonly kernels: readonly KernelReport[];
   /** The most that temporaries hold at once. Inputs and results are not counted. */
   readonly workspaceBytes: number;
+  /** A few lines for each kernel: its ops, its memory traffic and its cuts. */
   toString(): string;
 }
 

@@ -65,7 +65,8 @@ export function callReader(
     refuseNamedDim(name, names, rest[0], positional);
     const options = args[names.length + positional.length] as Attrs | undefined;
     const own = reader.read(options);
-    const standard = Object.fromEntries(rules.map(([key]) => [key, options?.[key]]));
+    const standard: Record<string, unknown> = {};
+    if (options) for (const [key] of rules) standard[key] = options[key];
 
     const dtype =
       standard.dtype === undefined

@@ -91,7 +91,8 @@ export function reductionOp(spec: ReductionSpec): OpFunction<(...args: unknown[]
   reductionSpecs.set(op, spec);
 
   return withOp(op, (...args: unknown[]) => {
-    const { inputs, rest, own, standard, ...call } = read(args);
+    const call = read(args);
+    const { inputs, rest, own, standard } = call;
     const dims = reducedAxes(spec, rest[0], call.shape);
     const collapsed = (shape: Shape): Shape => shape.map((size, axis) => (dims.includes(axis) ? 1 : size));
     const shape = checkShape(

@@ -67,7 +67,8 @@ export function rollingOp(reduction: OpFunction, changes: Partial<ReductionSpec>
   });
 
   return withOp(variant(false, false).op, (...args: unknown[]) => {
-    const { shape, inputs, rest, own, standard, ...call } = read(args);
+    const call = read(args);
+    const { shape, inputs, rest, own, standard } = call;
     const dim = checkDim(name, rest[0], shape);
     const window = checkedSize(name, "window", rest[1], aWindow);
     const minCount = checkedNumber(name, "minCount", standard.minCount ?? window, {

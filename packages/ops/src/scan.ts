@@ -41,7 +41,8 @@ export function scanOp(spec: ScanSpec): OpFunction<(...args: unknown[]) => FoldR
   });
 
   return withOp(variant(false, undefined).op, (...args: unknown[]) => {
-    const { shape, inputs, rest, own, standard, ...call } = read(args);
+    const call = read(args);
+    const { shape, inputs, rest, own, standard } = call;
     const reverse = standard.reverse ?? false;
     const attrs = { dim: checkDim(name, rest[0], shape), ...own, reverse };
     const present = standard.skipNaN ? call.present() : undefined;

@@ -18,6 +18,17 @@ import type { Workload } from "./workload.js";
 /** How much is asked for ahead of a loop along memory, over all its inputs. */
 const PREFETCH_BYTES = 4096;
 
+// Looked up once, since these run for every new size and a name that is put together is slow to find.
+const STRIDE_SLOTS = TILE_AXES.map((name) => FIELD_SLOTS[`${name}Stride`]);
+const STATE_SLOTS = {
+  carry: [SETTING_SLOTS.carryMiddle, SETTING_SLOTS.carryOuter, SETTING_SLOTS.carrySlots],
+  accumulator: [
+    SETTING_SLOTS.accumulatorMiddle,
+    SETTING_SLOTS.accumulatorOuter,
+    SETTING_SLOTS.accumulatorSlots,
+  ],
+};
+
 /** What does not depend on sizes. */
 export interface KernelShape {
   readonly sweep: StagedSweep;
@@ -106,10 +117,9 @@ export class Parameters {
     const { layout, loops } = tiling;
     for (const [index, name] of TILE_AXES.entries()) {
       const at = SETTING_SLOTS[name];
-      values.set(
-        [layout.extents[index], layout.axes[index].size, Number(layout.axes[index].role === "kept")],
-        at,
-      );
+      values[at] = layout.extents[index];
+      values[at + 1] = layout.axes[index].size;
+      values[at + 2] = Number(layout.axes[index].role === "kept");
     }
     for (const name of [
       "bands",
@@ -152,9 +162,10 @@ export class Parameters {
       return isApart ? Math.ceil(layout.extents[index] / (index === 0 ? variant.lanes : 1)) : 1;
     };
     const [middle, outer] = [count(variant.walk === "along" ? 1 : 0), count(2)];
-    this.values[SETTING_SLOTS[`${kind}Middle`]] = Number(middle > 1 && variant.walk !== "across");
-    this.values[SETTING_SLOTS[`${kind}Outer`]] = outer > 1 ? middle : 0;
-    this.values[SETTING_SLOTS[`${kind}Slots`]] = middle * outer;
+    const [middleSlot, outerSlot, countSlot] = STATE_SLOTS[kind];
+    this.values[middleSlot] = Number(middle > 1 && variant.walk !== "across");
+    this.values[outerSlot] = outer > 1 ? middle : 0;
+    this.values[countSlot] = middle * outer;
     return middle * outer;
   }
 
@@ -164,8 +175,8 @@ export class Parameters {
     const unit = unitOf(access);
     const record = this.values.subarray(this.kernel.slots.record(index));
     record[FIELD_SLOTS.start] = geometry.offsets[index] * unit;
-    for (const [at, name] of TILE_AXES.entries())
-      record[FIELD_SLOTS[`${name}Stride`]] = tiling.layout.axes[at].strides[index] * unit;
+    for (let at = 0; at < STRIDE_SLOTS.length; at++)
+      record[STRIDE_SLOTS[at]] = tiling.layout.axes[at].strides[index] * unit;
 
     if (access.kind === "gathered") {
       const { size, stride } = geometry.gathers.get(access) as { size: number; stride: number };

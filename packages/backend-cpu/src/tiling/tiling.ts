@@ -55,7 +55,6 @@ export function tile(work: Workload, geometry: Geometry): Tiling {
   const { walk, pipelined, transposes } = layout;
   const reducesLanes = work.reduces && layout.axes[0].role !== "kept";
   return {
-    ...tasksOver(loops, layout, work),
     variant: { lanes: work.lanes, walk, reducesLanes, pipelined, transposes },
     layout,
     loops,
@@ -66,6 +65,8 @@ export function tile(work: Workload, geometry: Geometry): Tiling {
       outputs.every(
         ({ access, unit }) => unit < 4 || contiguousElements(layout, access) * unit >= STREAMED_STRETCH_BYTES,
       ),
+    // Last, since V8 takes microseconds to add properties after a leading spread.
+    ...tasksOver(loops, layout, work),
   };
 }
 
