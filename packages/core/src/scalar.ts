@@ -31,6 +31,11 @@ export class Scalar {
     );
   }
 
+  /** Ops ask this of every tensor, and the usual walk is slow over the proxy at the end of a tensor's prototypes. */
+  static [Symbol.hasInstance](value: unknown): boolean {
+    return typeof value === "object" && value !== null && #late in value;
+  }
+
   static {
     markAsOwn(Scalar.prototype);
     lateNumberOf = (scalar) => scalar.#late;

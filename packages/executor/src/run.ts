@@ -36,7 +36,7 @@ export class Run implements Job<Tensor[]> {
   /** Starts the compiling and pins the inputs. `execute` must follow, since it unpins them. */
   accept(): void {
     // Nothing is compiled for a plan that would not fit even an empty device.
-    this.#checkRoom(({ backend }) => backend.limits.totalBytes);
+    if (this.request.plan.preparation !== "done") this.#checkRoom(({ backend }) => backend.limits.totalBytes);
     this.prelude?.accept();
     const own = prepare(this.request.plan);
     this.ready = this.prelude?.ready ? Promise.all([this.prelude.ready, own]) : own;

@@ -39,6 +39,7 @@ test.each(Object.entries(strangers))("a foreign %s is named wherever it arrives"
 
 test("a foreign op says so, with an error that this copy recognises", () => {
   expectThrows(() => x.pipe(theirs.exp), "DTYPE", ...REMEDY);
+  expectThrows(() => ours.builtins.with(theirs.exp), "CONFIG", '"exp"', ...REMEDY);
 });
 
 test("this copy's objects, and look-alikes, are not called foreign", () => {

@@ -2,6 +2,7 @@
 // by its op and inputs merges common subexpressions.
 import {
   type Attrs,
+  DTYPES,
   type DType,
   type Node,
   type Numeric,
@@ -37,6 +38,9 @@ interface Numbered extends Value {
   readonly id: number;
 }
 
+/** A key is copied and hashed at every call, so it is kept short. */
+const DTYPE_LETTERS = Object.fromEntries(DTYPES.map((dtype, index) => [dtype, "ABCDEFGHIJKLMNOP"[index]]));
+
 const isEmpty = (tensor: Tensor): boolean => sizeOf(tensor.shape) === 0;
 const dependencies = (tensor: Tensor): readonly Tensor[] => (isEmpty(tensor) ? [] : inputsOf(tensor));
 
@@ -65,6 +69,7 @@ class Shapes {
   readonly #ids = new Map<Shape | string, number>();
 
   idOf(shape: Shape): number {
+    if (shape === this.list[0]) return 0;
     const known = this.#ids.get(shape);
     if (known !== undefined) return known;
     let sizes = "[";
@@ -97,6 +102,7 @@ export function capture(roots: readonly Tensor[]): Capture {
   let viewsKey = "";
   let nextId = 0;
   const numbered = (tensor: Tensor): Numbered => values.get(tensor) as Numbered;
+  const typeKey = (dtype: DType, shape: Shape): string => DTYPE_LETTERS[dtype] + shapes.idOf(shape);
   const newValue = (dtype: DType, shape: Shape): Numbered => ({
     dtype,
     shape: shapes.list[shapes.idOf(shape)],
@@ -121,7 +127,7 @@ export function capture(roots: readonly Tensor[]): Capture {
     const isView = op.kind === "view";
     const options = attrsKey(attrs);
     let structure = `${op.id}${isView ? "" : options}`;
-    for (const { dtype, shape } of results) structure += `${dtype}:${shapes.idOf(shape)}`;
+    for (const { dtype, shape } of results) structure += typeKey(dtype, shape);
     let constants = isView ? options : "";
     for (const arg of args) {
       const source = sourceOf(arg);
@@ -151,13 +157,14 @@ export function capture(roots: readonly Tensor[]): Capture {
   }
 
   function visit(tensor: Tensor): void {
-    const [source, { dtype, shape }] = [sourceOf(tensor), tensor];
+    const source = sourceOf(tensor);
+    const { dtype, shape } = tensor;
     if (source.kind === "result" && !isEmpty(tensor)) {
       values.set(tensor, resultsOf(source.call)[source.index]);
       return;
     }
     values.set(tensor, newValue(dtype, shape));
-    key += `${dtype}:${shapes.idOf(shape)};`;
+    key += `${typeKey(dtype, shape)};`;
     // An empty tensor is known without running anything, so no backend ever sees one.
     if (!isEmpty(tensor)) inputs.push(tensor);
   }
