@@ -148,6 +148,11 @@ export function testMathsOn(executor) {
     expect(await arraysOf(executor, graphs)).toEqual(wanted.map((pair) => pair.map(Math.fround)));
   });
 
+  test("atan(1) is the nearest float to a quarter of π", async () => {
+    const angles = ["float32", "float64"].map((dtype) => ops.atan(vector([1], dtype)));
+    expect(await arraysOf(executor, angles)).toEqual([[Math.fround(Math.PI / 4)], [Math.PI / 4]]);
+  });
+
   test("sign keeps NaN, nanToNum takes its values, and lgamma reflects", async () => {
     const x = tensor([Number.NaN, Infinity, -Infinity, -0, -2.5]);
     const [signs, replaced, [, , , , reflected], approximate] = await arraysOf(executor, [

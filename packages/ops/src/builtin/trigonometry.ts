@@ -6,7 +6,7 @@ import { constantLike } from "../numerics/format.js";
 import { copysign, isNegative, mulAdd } from "../numerics/intrinsics.js";
 import { oddPolynomial } from "../numerics/polynomial.js";
 import { abs, add, div, sub } from "./arithmetic.js";
-import { eq, gt, where } from "./logic.js";
+import { eq, gt, logicalAnd, where } from "./logic.js";
 
 const keepingZero = (x: Tensor, result: Tensor): Tensor => where(eq(x, 0), x, result);
 
@@ -50,7 +50,8 @@ function angleOf(rise: Tensor, run: Tensor): Tensor {
   const isFar = gt(slope, 0.5);
   const rest = oddPolynomial(where(isFar, div(mulAdd(slope, 2, -1), add(slope, 2)), slope), ATAN);
   const angle = where(isFar, add(rest, Math.atan(0.5)), rest);
-  return where(isSteep, sub(Math.PI / 2, angle), angle);
+  // Two infinities have no quotient, and atan(1) should be the nearest float to π/4.
+  return where(eq(rise, run), Math.PI / 4, where(isSteep, sub(Math.PI / 2, angle), angle));
 }
 
 /** The arctangent in radians, from -π/2 to π/2, as a float. */
@@ -69,9 +70,7 @@ export const atan2 = defineBuiltin(
     promotion: "float",
     summary: "The angle of the point (x, y), from -π to π.",
     body(y, x) {
-      const [rise, run] = [abs(y), abs(x)];
-      // Two zeros, or two infinities, have no quotient.
-      const angle = where(eq(rise, run), where(eq(run, 0), run, Math.PI / 4), angleOf(rise, run));
+      const angle = where(logicalAnd(eq(y, 0), eq(x, 0)), 0, angleOf(abs(y), abs(x)));
       return copysign(where(isNegative(x), sub(Math.PI, angle), angle), y);
     },
   },
