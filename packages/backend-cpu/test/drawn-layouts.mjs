@@ -107,9 +107,14 @@ function drawView(dice, shape, dtype) {
 
 function drawJob(name, seed) {
   const dice = diceFor(name + seed);
-  const shape = drawShape(dice);
+  const drawn = drawShape(dice);
+  const dim = dice.below(drawn.length);
+  // Only a few long rows are cut into segments.
+  const isLong = name.startsWith("windows") && dice.below(2) === 0;
+  const shape = isLong
+    ? drawn.map(() => 1 + dice.below(16 / drawn.length ** 1.3)).with(dim, 4096 + dice.below(3000))
+    : drawn;
   const dtype = dice.pick(["float32", "float32", "float64", "float64", "int16"]);
-  const dim = dice.below(shape.length);
   const broadcast = shape.map((size) => (dice.below(3) === 0 ? 1 : size));
   const settings = {
     dim,

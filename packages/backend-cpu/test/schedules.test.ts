@@ -13,7 +13,7 @@ import { tile } from "../src/tiling/tiling.js";
 import { workloadOf } from "../src/tiling/workload.js";
 import { firstDifference, wholeNumbers } from "./drawn-layouts.mjs";
 
-const { amax, argmax, cummax, cumsum, equal, mul, rollingSum, shift, sub, sum, transpose } = ops;
+const { add, amax, argmax, cummax, cumsum, equal, mul, rollingSum, shift, sub, sum, transpose } = ops;
 
 const drawdown = (x, dim) => {
   const level = cumsum(x, dim);
@@ -24,6 +24,11 @@ const belowPeak = (x, dim) => sub(x, amax(x, dim, { keepDims: true }));
 const window = (x, dim) => rollingSum(x, dim, 7);
 const backtest = (x, dim) =>
   sum(mul(shift(rollingSum(x, dim, 7, { minCount: 1 }), dim, 1, { fill: 0 }), x), dim);
+/** The index is in range only once the window is as full as it can be. */
+const lookBack = (x, dim) => {
+  const filled = ops.cast(rollingSum(add(mul(x, 0), 1), dim, 5, { minCount: 1 }), "int32");
+  return ops.gather(x, dim, sub(filled, ops.minimum(add(ops.arange(x.shape[dim]), 1), 5)));
+};
 const total = (x, dim) => sum(amax(x, dim));
 
 /** The name, the graph, its input's shape and axis, and what `scheduleOf` must say. */
@@ -53,6 +58,9 @@ const SCHEDULES = [
   ["windows down rows", window, [301, 259], 1, { walk: "down", transposes: true, hasHalo: false }],
   ["windows in segments", window, [1, 70_001], 1, { walk: "down", transposes: true, hasHalo: true }],
   ["segments side by side", window, [9001, 16], 0, { transposes: false, hasHalo: true }],
+  ["segments of a few rows", window, [5, 4100], 1, { hasHalo: true }],
+  ["segments of a few columns", backtest, [4100, 5], 0, { hasHalo: true }],
+  ["a gather at places that a window gives", lookBack, [70_001], 0, { hasHalo: true }],
   ["segments into a reduction", backtest, [1, 70_001], 1, { reducesLanes: true, hasHalo: true }],
 ];
 

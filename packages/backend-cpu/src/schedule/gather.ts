@@ -5,15 +5,22 @@ import type { Frame } from "./frame.js";
 import { typeOf, type Vector } from "./vectors.js";
 
 /**
- * Picks one vector's elements into scratch, and gives their address. `row` is where the first lane picks from. A bad
- * index is reported, and nothing is read for it or for a lane that is not `present`.
+ * Picks one vector's elements into scratch, and gives their address. `row` is where the first lane picks from. Nothing
+ * is read for a bad index, or for a lane that is not `present`. A bad index is reported where the lane is `counted`:
+ * in a halo it may come from a window that is not yet full.
  */
-export function gather(frame: Frame, access: Access, row: Word, indices: Vector, present: Vector): Register {
+export function gather(
+  frame: Frame,
+  access: Access,
+  row: Word,
+  indices: Vector,
+  { present, counted }: Record<"present" | "counted", Vector>,
+): Register {
   const { code, vectors } = frame;
   const unsigned = vectors.bitcast(indices, typeOf(indices) === "i64" ? "u64" : "u32");
   const size = vectors.convert(vectors.splat(frame.of(access, "gatherSize")), typeOf(unsigned));
   const fits = vectors.compare("lt", unsigned, size);
-  code.seldom(vectors.any(vectors.bitwise("and", present, vectors.not(fits))), () =>
+  code.seldom(vectors.any(vectors.bitwise("and", counted, vectors.not(fits))), () =>
     code.effect({ op: "atomicStore" }, frame.control("fault"), frame.numberOf(access) + 1),
   );
 

@@ -13,7 +13,7 @@ export interface Reducer {
   end(): void;
 }
 
-/** If the lanes are to be combined, those that do not count must keep their state. */
+/** A lane that does not count must keep its state if it is in a halo, or is to be combined with the others. */
 export function startReduction(
   frame: Frame,
   fold: SweepFold,
@@ -31,7 +31,7 @@ export function startReduction(
     step(scope, place) {
       const [element, state] = [stateOf(scope, fold.element), held.get()];
       const next = variables(vectors, combine(scope, fold, state, element));
-      if (reducesLanes)
+      if (reducesLanes || frame.hasSpans)
         code.seldom(place.isPartial, () =>
           assign(vectors, next, selectState(vectors, place.counted(), next, state)),
         );

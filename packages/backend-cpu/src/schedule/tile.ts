@@ -94,7 +94,10 @@ export class Tile {
           return vectors.apply("add", vectors.splat(addressOf(access)), this.#spreads.get(access) as Vector);
         const address =
           access.kind === "gathered"
-            ? gather(frame, access, addressOf(access), indices, within("end"))
+            ? gather(frame, access, addressOf(access), indices, {
+                present: within("end"),
+                counted: within("limit"),
+              })
             : addressOf(access);
         return vectors.load(vectorType(expr.type), address, 0, narrowOf(access, vectorType(expr.type)));
       },

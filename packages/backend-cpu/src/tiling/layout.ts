@@ -36,7 +36,7 @@ function byNearness({ axes, work }: Problem): Axis[] {
 }
 
 /** Lanes that do not run along the folded axis need the steps to. A window's ring is only ever walked down. */
-function assignments({ work }: Problem, width: Axis, preferred: readonly Axis[]): Assignment[] {
+function assignments({ work, segments }: Problem, width: Axis, preferred: readonly Axis[]): Assignment[] {
   const folded = work.scans ? "scanned" : work.reduces ? "reduced" : width.role;
   const unit = (role: Axis["role"]): Axis => ({ size: 1, role, strides: width.strides.map(() => 0) });
   const hasSpans = work.spans.length > 0;
@@ -49,7 +49,7 @@ function assignments({ work }: Problem, width: Axis, preferred: readonly Axis[])
   const heights = preferred.filter((axis) => axis !== width && (isAlong || axis.role === folded));
   if (heights.length === 0) heights.push(unit(isAlong ? "kept" : folded));
   return heights.slice(0, HEIGHTS_TRIED).flatMap((height) => {
-    const depth = preferred.find((axis) => axis !== width && axis !== height) ?? unit("kept");
+    const depth = preferred.find((axis) => ![width, height, segments].includes(axis)) ?? unit("kept");
     return walks.map((walk) => ({ axes: [width, height, depth], walk }));
   });
 }

@@ -12,6 +12,8 @@ export const TASK_ELEMENTS = 1 << 15;
 export interface Problem {
   readonly work: Workload;
   readonly axes: readonly Axis[];
+  /** The one of `axes` that counts segments. Only lanes can be in different segments of a tile. */
+  readonly segments?: Axis;
   readonly elements: number;
   /** The bytes that one lane's windows and delays keep. */
   readonly ringBytes: number;

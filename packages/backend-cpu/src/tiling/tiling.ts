@@ -45,6 +45,7 @@ export function tile(work: Workload, geometry: Geometry): Tiling {
   const problem: Problem = {
     work,
     axes: cut.axes,
+    segments: cut.segments,
     elements,
     ringBytes: work.spans.reduce((total, { length, bytes }) => total + geometry.offsets[length] * bytes, 0),
     streams: elements * outputs.reduce((total, { unit }) => total + unit, 0) >= STREAMED_BYTES,
