@@ -68,7 +68,9 @@ class Executables {
     const loading = this.#loading.get(key) ?? this.engine.load(scheduled().program);
     this.#loading.set(key, loading);
     try {
-      this.#loaded.set(key, await loading);
+      const code = await loading;
+      // Several plans may wait for one load, and the cache takes a second `set` for an eviction.
+      if (!this.#loaded.has(key)) this.#loaded.set(key, code);
     } finally {
       this.#loading.delete(key);
     }
