@@ -115,7 +115,7 @@ describe("modules", () => {
 });
 
 describe("memory", () => {
-  test("an array larger than the pinned memory goes there and back, with the event loop turning", async () => {
+  test("an array larger than the pinned memory goes there and back in parts", async () => {
     const executor = await open();
     const data = new Uint32Array(5 * MIB + 3).map((_, at) => at);
     const resident = await executor.evaluate(tensor(data, { copy: false }), RESIDENT);
