@@ -64,7 +64,7 @@ export interface Heat<Job extends FormulaTask> {
 }
 
 export async function runHeats<Job extends FormulaTask>(
-  heats: readonly Heat<Job>[],
+  heats: Iterable<Heat<Job>>,
   settings: RunSettings,
   pace: Pace,
 ): Promise<Report<JobRow<Job>>> {

@@ -48,8 +48,8 @@ function summary(report: Report<DrawnRow>, ratio: Ratio, targets?: Targets): str
   ];
 }
 
-function drawnSuite(
-  engine: "cpu:native" | "cpu:wasm",
+export function drawnSuite(
+  engine: "cpu:native" | "cpu:wasm" | "gpu:cuda",
   peers: readonly Contender[],
   targets?: Targets,
 ): JobSuite<DrawnJob> {

@@ -33,10 +33,10 @@ const TENSOR_PEERS = ["torch", "torch.compile"];
 const CONTENDERS = [ours(ENGINE)[0], ...[...SERIES_PEERS, ...TENSOR_PEERS].map(pythonPeer)];
 
 const [SERIES, DAYS] = [2000, 8192];
-const LAYOUTS: Readonly<Record<string, { shape: Shape; axis: number }>> = {
-  "last-axis": { shape: [SERIES, DAYS], axis: 1 },
-  "axis-0": { shape: [DAYS, SERIES], axis: 0 },
-  "one-series": { shape: [SERIES * DAYS], axis: 0 },
+const LAYOUTS: Readonly<Record<string, (series: number) => { shape: Shape; axis: number }>> = {
+  "last-axis": (series) => ({ shape: [series, DAYS], axis: 1 }),
+  "axis-0": (series) => ({ shape: [DAYS, series], axis: 0 }),
+  "one-series": (series) => ({ shape: [series * DAYS], axis: 0 }),
 };
 
 type Written = Pick<NamedJob, "name" | "formula"> & Partial<NamedJob>;
@@ -79,8 +79,8 @@ const windowJobs = (axis: number): Written[] =>
 /** The peers' running sums drift by up to this much. */
 const DRIFT = 1e-5;
 
-function onPrices(layout: string, jobsAlong: (axis: number) => Written[]): NamedJob[] {
-  const { shape, axis } = LAYOUTS[layout];
+function onPrices(layout: string, jobsAlong: (axis: number) => Written[], series = SERIES): NamedJob[] {
+  const { shape, axis } = LAYOUTS[layout](series);
   return jobsAlong(axis).map((job) => ({
     inputs: { p: shape },
     dtype: "float64",
@@ -91,6 +91,13 @@ function onPrices(layout: string, jobsAlong: (axis: number) => Written[]): Named
     ...job,
   }));
 }
+
+/** The series jobs in every layout, each with about so many elements. */
+export const allSeriesJobs = (elements = SERIES * DAYS): NamedJob[] =>
+  Object.keys(LAYOUTS).flatMap((layout) => onPrices(layout, seriesJobs, Math.ceil(elements / DAYS)));
+
+export const labelOf = ({ name, layout, window }: NamedJob): string =>
+  [name, layout, window].filter(Boolean).join(", ");
 
 const tensorJob = (name: string, formula: string, inputs: NamedJob["inputs"], target: number): NamedJob => ({
   name,
@@ -169,7 +176,7 @@ export const named: JobSuite<NamedJob> = {
         const peers = job.target === undefined ? [] : job.layout ? SERIES_PEERS : TENSOR_PEERS;
         return {
           job,
-          label: [job.name, job.layout, job.window].filter(Boolean).join(", "),
+          label: labelOf(job),
           contenders: everyone.filter(({ name }) => name === ENGINE || peers.includes(name)),
           // Not pandas, whose windows drift enough to move the Sharpe ratio of one long series by 1%.
           referee: job.layout ? "polars" : "torch",
