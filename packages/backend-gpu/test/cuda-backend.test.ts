@@ -4,9 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { tensor } from "@opfuse/core";
 import { add, cumsum, gather, mul } from "@opfuse/ops";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { PtxCompiler } from "../src/cuda/ptx/compiler.js";
 import { gpu } from "../src/index.js";
 import { calls, coded, emptyFolder, open } from "./cuda-host.js";
-import { configure, hold, inject, report, useStandin } from "./cuda-standin.js";
+import { configure, hold, inject, report, takeViolations, useStandin } from "./cuda-standin.js";
 
 useStandin();
 
@@ -100,6 +101,20 @@ describe("modules", () => {
     await expectUsable(executor);
     expect(executor.backend.notes.join()).toContain("not kept on disk");
     expect(readdirSync(cacheDir)).toEqual([]);
+  });
+
+  test("bad PTX is reported with the compiler's log", async () => {
+    const launch = { ptx: "nonsense", blocks: 1, threads: 128, parameters: () => new Uint8Array(8) };
+    vi.spyOn(PtxCompiler.prototype, "compile").mockReturnValueOnce({
+      source: "",
+      launches: [launch],
+      scratchBytes: [],
+      gathers: false,
+    });
+    await expect((await open()).evaluate(doubled())).rejects.toMatchObject(
+      coded("DEVICE", /CUDA_ERROR_INVALID_PTX.*\n.*line 1/),
+    );
+    expect(takeViolations()).toHaveLength(1);
   });
 
   test.each([
