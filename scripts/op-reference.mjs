@@ -7,7 +7,7 @@ const SECTIONS = [
     kinds: ["map"],
     intro:
       "Operands broadcast as in NumPy, and each may be a tensor or a number (`cast` takes a tensor, and `full` a number). " +
-      "The ops marked † are primitives. Each of the others has a body made of primitives, so a backend need not know it.",
+      "The ops marked † are primitives. Each of the others but the bit ops has a body made of primitives, so a backend need not know it.",
   },
   {
     title: "Scans",
@@ -18,17 +18,23 @@ const SECTIONS = [
   },
   {
     title: "Reductions",
-    kinds: ["reduce", "composite"],
+    kinds: ["reduce"],
     intro:
       "`dim` is a number, a list (except for `argmax` and `argmin`), or absent for every axis. " +
-      "`keepDims: true` leaves the reduced axes with size 1. `equal` and `allclose` give one bool of shape `[1]`.",
+      "`keepDims: true` leaves the reduced axes with size 1. `equal` gives one bool of shape `[1]`.",
+  },
+  {
+    title: "Series and other composites",
+    kinds: ["composite"],
+    intro:
+      "[Series](series.md) describes the windows, shifts and weighted ops. `allclose` gives one bool of shape `[1]`.",
   },
   {
     title: "Views",
     kinds: ["view"],
     intro: "A view changes strides and moves no data, except for a `reshape` that strides cannot express.",
   },
-  { title: "Indexing", kinds: ["gather", "concat", "arange"] },
+  { title: "Indexing and positions", kinds: ["gather", "concat", "arange"] },
 ];
 
 /** @param {import("opfuse").Op} op */
