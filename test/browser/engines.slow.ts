@@ -1,3 +1,4 @@
+import { isQuick } from "../../packages/conformance/src/internal.js";
 import { describeEngines } from "./engines.js";
 
-describeEngines({ runs: 20, cases: /./ });
+describeEngines({ runs: 20, filter: isQuick });

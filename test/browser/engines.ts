@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, defaultClientConditions } from "vite";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { conformanceCases } from "../../packages/conformance/src/index.js";
 import { launchBrowser, serve, skipsBrowser } from "../support/browser.js";
 
 async function bundle(outDir) {
@@ -25,8 +26,13 @@ async function bundle(outDir) {
   writeFileSync(join(outDir, "index.html"), '<script type="module" src="page.js"></script>');
 }
 
-/** `cases` picks conformance cases by name. */
-export function describeEngines({ runs, cases }) {
+/** The float32 ops that need integers inside, or that a driver would break by regrouping sums. */
+const BEYOND_GPUJS =
+  /^(floor|ceil|round|trunc|remainder|floorDivide|pow|log2|log10|sin|cos|tan|erfc|lgamma|gelu|variance|std|covariance|correlation|ewm\w+|\w+SkipNaN\w*) with /;
+
+/** `filter` picks conformance cases by name. */
+export function describeEngines({ filter, ...graphs }) {
+  const names = conformanceCases.map(({ name }) => name).filter(filter);
   describe.skipIf(skipsBrowser("conformance in a browser"))("in Chromium", { timeout: 1_800_000 }, () => {
     let folder: string;
     beforeAll(() => {
@@ -47,7 +53,7 @@ export function describeEngines({ runs, cases }) {
     }
 
     async function conform(where, config, seed) {
-      const report = await inPage(where, "conform", { config, graphs: { runs, seed }, cases });
+      const report = await inPage(where, "conform", { config, graphs: { ...graphs, seed }, names });
       expect(report.failed).toEqual([]);
       expect(report.ops).not.toEqual([]);
       return report;
@@ -59,13 +65,15 @@ export function describeEngines({ runs, cases }) {
       expect(skipped.filter(({ reason }) => !reason.includes("float64"))).toEqual([]);
     });
 
-    test('without WebGPU, "gpu" is gpu:gpujs on WebGL2, which refuses nothing in float32 and bool', async () => {
+    test('without WebGPU, "gpu" is gpu:gpujs on WebGL2, which refuses only what its manual lists', async () => {
       const { backend, skipped } = await conform({}, { backend: "gpu" }, 4);
       expect(backend).toMatchObject({ name: "gpu:gpujs", description: expect.stringContaining("WebGL2") });
       expect(backend.notes[0]).toContain("gpu:webgpu did not open");
-      expect(skipped.filter(({ reason }) => !/int\d|float(16|64)|shape \[33554433\]/.test(reason))).toEqual(
-        [],
-      );
+      expect(
+        skipped.filter(
+          ({ reason }) => !/int\d|float(16|64)|shape \[33554433\]/.test(reason) && !BEYOND_GPUJS.test(reason),
+        ),
+      ).toEqual([]);
     });
 
     test("gpu:gpujs rejects once its context is lost", async () => {

@@ -4,9 +4,9 @@ import { checkAgainstReference } from "../../packages/conformance/src/internal.j
 import { createExecutor, mul, tensor } from "../../packages/opfuse/src/index.js";
 
 globalThis.checks = {
-  async conform({ config, graphs, cases }) {
+  async conform({ config, graphs, names }) {
     const executor = await createExecutor(config);
-    const filter = (name) => cases.test(name);
+    const filter = (name) => names.includes(name);
     const { passed, failed, skipped } = await runConformance(executor, { filter });
     const ops = [...(await checkAgainstReference(executor, graphs)).keys()];
     await executor.dispose();

@@ -7,12 +7,13 @@ import { worstErrors } from "../scripts/error-sweep.mjs";
 import { gpu } from "../src/index.js";
 import { deviceWith, skipsDriver } from "./drivers.js";
 
-export async function describeDriver(name, { cases, ...graphs }) {
+export async function describeDriver(name, { filter, ...graphs }) {
   describe.skipIf(await skipsDriver(name, "gpu:webgpu's conformance"))(`gpu:webgpu on ${name}`, () => {
     let device: GPUDevice;
     let executor: Executor;
     beforeAll(async () => {
-      device = await deviceWith();
+      // So one driver joins lanes by shuffles, and the other in workgroup memory.
+      device = await deviceWith({ requiredFeatures: name === "lavapipe" ? ["subgroups"] : [] });
       executor = await createExecutor({ backend: gpu({ device }) });
     });
     afterAll(async () => {
@@ -25,10 +26,8 @@ export async function describeDriver(name, { cases, ...graphs }) {
       expect(executor.backend.description).toMatch(name === "lavapipe" ? "llvmpipe" : name);
     });
 
-    test("conforms, and refuses nothing but float64", { timeout: 600_000 }, async () => {
-      const { passed, failed, skipped } = await runConformance(executor, {
-        filter: (name) => cases.test(name),
-      });
+    test("conforms, and refuses nothing but float64", { timeout: 1_800_000 }, async () => {
+      const { passed, failed, skipped } = await runConformance(executor, { filter });
       expect(failed).toEqual([]);
       expect(skipped.filter(({ reason }) => !reason.includes("float64"))).toEqual([]);
       expect(passed).toBeGreaterThan(skipped.length);

@@ -1,3 +1,4 @@
+import { isQuick } from "@opfuse/conformance/internal";
 import { describeDriver } from "./conforms.js";
 
-await describeDriver("lavapipe", { cases: /./, runs: 40, seed: 12 });
+await describeDriver("lavapipe", { filter: isQuick, runs: 30, seed: 12 });

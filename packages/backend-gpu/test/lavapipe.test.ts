@@ -1,4 +1,5 @@
+import { LONG_BODIES } from "@opfuse/conformance/internal";
 import { describeDriver } from "./conforms.js";
+import { isSampledAgain } from "./samples.js";
 
-// Drivers differ in their floats. The other dtypes are left to the slow tests.
-await describeDriver("lavapipe", { cases: /^pitfall| on (float32|subnormal float32)/, runs: 3, seed: 2 });
+await describeDriver("lavapipe", { filter: isSampledAgain, runs: 3, seed: 2, without: LONG_BODIES });

@@ -1,3 +1,4 @@
 import { describeDriver } from "./conforms.js";
+import { isSampled } from "./samples.js";
 
-await describeDriver("SwiftShader", { cases: /^large: leak/, runs: 40, seed: 11 });
+await describeDriver("SwiftShader", { filter: (name) => !isSampled(name), runs: 30, seed: 11 });

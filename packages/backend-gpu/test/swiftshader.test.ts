@@ -1,4 +1,5 @@
+import { LONG_BODIES } from "@opfuse/conformance/internal";
 import { describeDriver } from "./conforms.js";
+import { isSampled } from "./samples.js";
 
-// The 10,000 round trips of the leak case are left to the slow tests.
-await describeDriver("SwiftShader", { cases: /^(?!large: leak)/, runs: 5, seed: 1 });
+await describeDriver("SwiftShader", { filter: isSampled, runs: 5, seed: 1, without: LONG_BODIES });
