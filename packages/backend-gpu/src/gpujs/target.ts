@@ -2,6 +2,7 @@
 import type { Builder, Expr, Target } from "@opfuse/codegen/internal";
 import type { Node, Primitive, Value } from "@opfuse/core";
 import { sizeOf, undoesRounding } from "@opfuse/core/internal";
+import { relu } from "@opfuse/ops";
 import { type Constituent, constituentsOf } from "../constituents.js";
 import { expMendedNearZero, logOrSpecial, series, xlogyWith } from "../special-values.js";
 
@@ -90,9 +91,12 @@ function log(b: Builder, x: Expr): Expr {
   return logOrSpecial(b, x, b.select(isNear1, b.sub(f, b.mul(s, b.sub(f, tail))), math(b, "log", x)));
 }
 
+/** x, or `negative` below zero. What equals zero may be a subnormal of either sign, so it becomes a true zero. */
+const unlessNegative = (b: Builder, x: Expr, negative: number): Expr =>
+  b.select(b.eq(x, 0), b.mul(x, 0), b.select(b.lt(x, 0), negative, x));
+
 function sqrt(b: Builder, x: Expr): Expr {
-  // What equals zero may be a subnormal, which is not its own root.
-  const special = b.select(b.eq(x, 0), b.mul(x, 0), b.select(b.lt(x, 0), Number.NaN, x));
+  const special = unlessNegative(b, x, Number.NaN);
   return b.select(b.and(b.lt(0, x), b.lt(x, Infinity)), math(b, "sqrt", x), special);
 }
 
@@ -120,6 +124,7 @@ export const TARGET: Target = {
       case "minimum":
         return dtype === "bool" ? undefined : extreme(b, x, y, op.primitive === "maximum");
       default:
+        if (op === relu.op) return unlessNegative(b, x, 0);
         return op.intrinsic === "xlogy" ? xlogyWith(b, x, y, log(b, y)) : undefined;
     }
   },
