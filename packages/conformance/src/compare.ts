@@ -80,7 +80,7 @@ export function checkClose(
     actual,
     expected,
     (found, index) =>
-      fits(found, at(index), scaleAt?.(index)) || 
+      fits(found, at(index), scaleAt?.(index)) ||
       // Such a backend may move an operand unchanged after it compared it as zero.
       (!!flushedAt && [found, flushed(found, dtype)].some((read) => fits(read, flushedAt(index)))),
   );

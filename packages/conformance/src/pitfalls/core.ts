@@ -134,6 +134,12 @@ export const STATE: Record<string, Check> = {
     const sources = new Set(sample.flatMap(({ kernels }) => kernels.map(({ source }) => source)));
     if (sources.size !== 1) throw new Mismatch(`${ROUNDS} scalars gave ${sources.size} kernels`);
   },
+  async "one kernel twice in a plan"(executor) {
+    const chain = (length: number): Tensor => mul(mul(mul(repeated(length, 2), 2), 2), -1);
+    for (let round = 0; round < 2; round++)
+      for (const result of await executor.evaluate([chain(5), chain(6)]))
+        await expectValues(executor, result, "float32", () => -8);
+  },
   "aliased input"(executor) {
     const ones = new Float32Array([1, 1]);
     const y = mul(tensor(ones), 2);
