@@ -17,23 +17,24 @@ template <class T> T fromBits(uint64_t bits) {
 template <class T> uint64_t toBits(T value) {
   // The ISA leaves most NaNs unspecified, so no sign or payload survives an instruction here.
   if (value != value) return sizeof value == 4 ? 0x7fffffff : 0xfff8000000000000;
-  std::conditional_t<sizeof value == 8, uint64_t, std::conditional_t<sizeof value == 4, uint32_t, uint8_t>> bits;
+  std::conditional_t<sizeof value == 8, uint64_t, std::conditional_t<sizeof value == 4, uint32_t, uint8_t>>
+      bits;
   std::memcpy(&bits, &value, sizeof value);
   return bits;
 }
 
 /** Up to three operands, a, b and c, are read as T. Those that an instruction lacks repeat its first. */
-#define LANEWISE(Result, T, expression)                                                   \
-  [](Warp &warp, const Instruction &at) {                                                 \
+#define LANEWISE(Result, T, expression)                                                          \
+  [](Warp &warp, const Instruction &at) {                                                        \
     const Register &x = warp.operand(at, 1), &y = warp.operand(at, 2), &z = warp.operand(at, 3); \
-    Register result;                                                                      \
-    for (int lane = 0; lane < WARP_SIZE; lane++) {                                        \
-      [[maybe_unused]] const T a = fromBits<T>(x.lanes[lane]), b = fromBits<T>(y.lanes[lane]), \
-                               c = fromBits<T>(z.lanes[lane]);                            \
-      result.lanes[lane] = toBits<Result>(expression);                                    \
-    }                                                                                     \
-    result.defined = x.defined & y.defined & z.defined;                                   \
-    warp.write(warp.operand(at, 0), result);                                              \
+    Register result;                                                                             \
+    for (int lane = 0; lane < WARP_SIZE; lane++) {                                               \
+      [[maybe_unused]] const T a = fromBits<T>(x.lanes[lane]), b = fromBits<T>(y.lanes[lane]),   \
+                               c = fromBits<T>(z.lanes[lane]);                                   \
+      result.lanes[lane] = toBits<Result>(expression);                                           \
+    }                                                                                            \
+    result.defined = x.defined & y.defined & z.defined;                                          \
+    warp.write(warp.operand(at, 0), result);                                                     \
   }
 
 /** Adds the instructions of one type. In a name, * stands for the type; in a form, T for its registers. */
@@ -94,7 +95,7 @@ void unpack(Warp &warp, const Instruction &at) {
 /** All are false if an operand is NaN, even ne. */
 template <class T> void addComparisons(const Family &add) {
   add("setp.eq.*", "=p,T,T", LANEWISE(bool, T, a == b));
-  add("setp.ne.*", "=p,T,T", LANEWISE(bool, T, a < b || a > b));
+  add("setp.ne.*", "=p,T,T", LANEWISE(bool, T, a<b || a> b));
   add("setp.lt.*", "=p,T,T", LANEWISE(bool, T, a < b));
   add("setp.le.*", "=p,T,T", LANEWISE(bool, T, a <= b));
 }
@@ -170,7 +171,7 @@ void addArithmetic(Opcodes &opcodes) {
   const Family add{opcodes, "", 0};
   add("mov.b64*", "{=r,=r},d", unpack);
   add("mov.b64*", "=d,{r,r}", LANEWISE(uint64_t, uint64_t, a | b << 32));
-  add("mad.wide.u32*", "=d,r,r,d", LANEWISE(uint64_t, uint64_t, a * b + c));
+  add("mad.wide.u32*", "=d,r,r,d", LANEWISE(uint64_t, uint64_t, a *b + c));
   add("cvt.s64.s32*", "=d,r", LANEWISE(int64_t, int32_t, a));
   add("cvt.u64.u32*", "=d,r", move);
   add("cvt.u32.u64*", "=r,d", LANEWISE(uint32_t, uint64_t, a));

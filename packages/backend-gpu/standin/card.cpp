@@ -53,7 +53,8 @@ std::string json(const std::vector<std::string> &texts) {
 
 std::string json(const std::map<std::string, int> &counts) {
   std::string items;
-  for (const auto &[name, count] : counts) items += (items.empty() ? "" : ",") + json(name) + ":" + std::to_string(count);
+  for (const auto &[name, count] : counts)
+    items += (items.empty() ? "" : ",") + json(name) + ":" + std::to_string(count);
   return "{" + items + "}";
 }
 

@@ -25,7 +25,8 @@ extern Settings settings;
 void record(const std::string &rule);
 void recordModule(const std::string &source);
 
-/** Wraps an exported function: counts the call, fails it if a test has asked, and turns a Failure into a status. */
+/** Wraps an exported function: counts the call, fails it if a test has asked, and turns a Failure into a
+ * status. */
 int entry(const char *name, const std::function<void()> &body);
 /** The same, for a function that needs a healthy context on the calling thread. */
 int contextEntry(const char *name, const std::function<void()> &body);
@@ -66,7 +67,8 @@ template <class T> Ref<T> lookup(Handle handle, int status = INVALID_HANDLE) {
 
 /** Queued work holds a reference to what it uses. */
 template <class T> void destroy(Handle handle, int status = INVALID_HANDLE) {
-  if (lookup<T>(handle, status).use_count() > 2) record("something was freed before the stream had passed it");
+  if (lookup<T>(handle, status).use_count() > 2)
+    record("something was freed before the stream had passed it");
   objects.erase(handle);
 }
 

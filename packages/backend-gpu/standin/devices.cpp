@@ -52,7 +52,9 @@ int describe(int status, const char **text, bool asName) {
 
 }  // namespace
 
-void enqueue(Handle stream, std::function<void()> work) { lookup<Stream>(stream)->tasks.push_back(std::move(work)); }
+void enqueue(Handle stream, std::function<void()> work) {
+  lookup<Stream>(stream)->tasks.push_back(std::move(work));
+}
 
 EXPORTED int cuGetErrorName(int status, const char **name) { return describe(status, name, true); }
 EXPORTED int cuGetErrorString(int status, const char **text) { return describe(status, text, false); }
@@ -100,7 +102,8 @@ EXPORTED int cuDeviceTotalMem_v2(size_t *bytes, int device) {
 EXPORTED int cuDeviceGetAttribute(int *value, int attribute, int device) {
   return entry(__func__, [&] {
     requireDevice(device);
-    require(attribute == CAPABILITY_MAJOR || attribute == CAPABILITY_MINOR, INVALID_VALUE, "unknown attribute");
+    require(attribute == CAPABILITY_MAJOR || attribute == CAPABILITY_MINOR, INVALID_VALUE,
+            "unknown attribute");
     *value = attribute == CAPABILITY_MAJOR ? settings.architecture / 10 : settings.architecture % 10;
   });
 }
@@ -120,7 +123,8 @@ EXPORTED int cuDevicePrimaryCtxRetain(Handle *handle, int device) {
   });
 }
 
-/** The last release destroys all that the context holds. That would hide a leak, unless nothing else could free it. */
+/** The last release destroys all that the context holds. That would hide a leak, unless nothing else could
+ * free it. */
 EXPORTED int cuDevicePrimaryCtxRelease_v2(int device) {
   return entry(__func__, [&] {
     requireDevice(device);
@@ -130,7 +134,8 @@ EXPORTED int cuDevicePrimaryCtxRelease_v2(int device) {
     objects.erase(released);
     for (auto each = objects.begin(); each != objects.end();) {
       const bool owned = each->second->context == released;
-      if (owned && !lost[device]) record(std::string("the context was released with a live ") + each->second->kind);
+      if (owned && !lost[device])
+        record(std::string("the context was released with a live ") + each->second->kind);
       each = owned ? objects.erase(each) : std::next(each);
     }
   });

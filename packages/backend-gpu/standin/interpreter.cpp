@@ -9,14 +9,16 @@ namespace {
 
 constexpr size_t RETURNED = SIZE_MAX;
 
-/** Where a warp's lanes are. Those furthest behind run first, so lanes that part meet again as soon as they can. */
+/** Where a warp's lanes are. Those furthest behind run first, so lanes that part meet again as soon as they
+ * can. */
 using Paths = std::map<size_t, Mask>;
 
 std::string sourceLine(const Kernel &kernel, int line) {
   size_t start = 0;
   for (int before = 1; before < line; before++) start = kernel.source.find('\n', start) + 1;
   start = kernel.source.find_first_not_of(' ', start);
-  return "line " + std::to_string(line) + ": " + kernel.source.substr(start, kernel.source.find('\n', start) - start);
+  return "line " + std::to_string(line) + ": " +
+         kernel.source.substr(start, kernel.source.find('\n', start) - start);
 }
 
 Mask guarded(Warp &warp, const Instruction &instruction) {
@@ -28,7 +30,8 @@ Mask guarded(Warp &warp, const Instruction &instruction) {
 
 /** Runs a warp from `start`, and says where it goes on after its next barrier, or that it has returned. */
 size_t advance(const Kernel &kernel, Warp &warp, size_t start, uint64_t &steps) {
-  const Mask everyLane = ALL_LANES >> std::max(0, warp.firstThread + WARP_SIZE - int(warp.block.launch.threads));
+  const Mask everyLane =
+      ALL_LANES >> std::max(0, warp.firstThread + WARP_SIZE - int(warp.block.launch.threads));
   Paths paths{{start, everyLane}};
   size_t at = start;
   try {

@@ -16,7 +16,8 @@ constexpr uint8_t POISON = 0xff;
 /** From calloc, whose pages cost nothing until they are touched. */
 struct Allocation : Object {
   explicit Allocation(uint64_t size)
-      : size(size), start{static_cast<uint8_t *>(calloc(size, 1)), static_cast<Writer *>(calloc(size, sizeof(Writer)))} {}
+      : size(size),
+        start{static_cast<uint8_t *>(calloc(size, 1)), static_cast<Writer *>(calloc(size, sizeof(Writer)))} {}
   ~Allocation() override;
   const uint64_t size;
   const Span start;
@@ -72,7 +73,8 @@ uint8_t *writtenByHost(uint64_t address, uint64_t bytes) {
 Span resolve(uint64_t context, uint64_t address, uint64_t bytes, int status) {
   const auto holds = [&] { return recent && within(recent->address, recent->size, address, bytes); };
   if (!holds()) recent = dynamic_cast<Allocation *>(objectAround(address).get());
-  require(holds() && recent->context == context, status, "a range is outside every live allocation of the context");
+  require(holds() && recent->context == context, status,
+          "a range is outside every live allocation of the context");
   const uint64_t offset = address - recent->address;
   return {recent->start.bytes + offset, recent->start.writers + offset};
 }
@@ -87,7 +89,8 @@ uint64_t allocatedBytes() {
 EXPORTED int cuMemAlloc_v2(uint64_t *address, size_t bytes) {
   return contextEntry(__func__, [&] {
     require(bytes > 0, INVALID_VALUE, "no bytes are asked for");
-    if (bytes > settings.memoryBytes || allocatedBytes() > settings.memoryBytes - bytes) throw Failure{OUT_OF_MEMORY};
+    if (bytes > settings.memoryBytes || allocatedBytes() > settings.memoryBytes - bytes)
+      throw Failure{OUT_OF_MEMORY};
     const auto allocation = std::make_shared<Allocation>(bytes);
     if (!allocation->start.bytes || !allocation->start.writers) throw Failure{OUT_OF_MEMORY};
     *address = allocation->address = adopt("allocation", allocation, bytes);
@@ -122,7 +125,8 @@ EXPORTED int cuMemcpyHtoDAsync_v2(uint64_t to, const uint8_t *from, size_t bytes
   return contextEntry(__func__, [&] {
     enqueue(stream, [=, source = pinnedOf(from, bytes), target = allocationOf(to, bytes),
                      queued = std::vector(from, from + bytes)] {
-      if (std::memcmp(from, queued.data(), bytes)) record("pinned memory changed while a copy from it was queued");
+      if (std::memcmp(from, queued.data(), bytes))
+        record("pinned memory changed while a copy from it was queued");
       std::memcpy(writtenByHost(to, bytes), from, bytes);
     });
   });
@@ -139,7 +143,8 @@ EXPORTED int cuMemcpyDtoHAsync_v2(uint8_t *to, uint64_t from, size_t bytes, Hand
 
 EXPORTED int cuMemsetD8Async(uint64_t to, uint8_t value, size_t bytes, Handle stream) {
   return contextEntry(__func__, [&] {
-    enqueue(stream, [=, target = allocationOf(to, bytes)] { std::memset(writtenByHost(to, bytes), value, bytes); });
+    enqueue(stream,
+            [=, target = allocationOf(to, bytes)] { std::memset(writtenByHost(to, bytes), value, bytes); });
   });
 }
 

@@ -24,7 +24,9 @@ struct Module : Object {
 /** A function's handle follows its module's. */
 constexpr Handle FUNCTION_OFFSET = 8;
 
-std::string seal(const std::string &source) { return "cubin " + std::to_string(std::hash<std::string>{}(source)); }
+std::string seal(const std::string &source) {
+  return "cubin " + std::to_string(std::hash<std::string>{}(source));
+}
 std::string target() { return " sm_" + std::to_string(settings.architecture); }
 
 }  // namespace
@@ -107,20 +109,23 @@ EXPORTED int cuModuleUnload(Handle module) {
   return contextEntry(__func__, [&] { destroy<Module>(module); });
 }
 
-EXPORTED int cuLaunchKernel(Handle function, unsigned blocks, unsigned gridY, unsigned gridZ, unsigned threads,
-                            unsigned blockY, unsigned blockZ, unsigned sharedBytes, Handle stream,
-                            const uint8_t *const *parameters, void **extra) {
+EXPORTED int cuLaunchKernel(Handle function, unsigned blocks, unsigned gridY, unsigned gridZ,
+                            unsigned threads, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                            Handle stream, const uint8_t *const *parameters, void **extra) {
   return contextEntry(__func__, [&] {
     const auto module = lookup<Module>(function - FUNCTION_OFFSET);
     const Kernel &kernel = module->kernel;
-    require(gridY == 1 && gridZ == 1 && blockY == 1 && blockZ == 1 && sharedBytes == 0 && !extra, INVALID_VALUE,
-            "only one dimension is known, with no dynamic shared memory and no extra");
+    require(gridY == 1 && gridZ == 1 && blockY == 1 && blockZ == 1 && sharedBytes == 0 && !extra,
+            INVALID_VALUE, "only one dimension is known, with no dynamic shared memory and no extra");
     require(blocks > 0 && blocks <= MAX_BLOCKS && threads > 0 && threads <= MAX_THREADS, INVALID_VALUE,
             "a grid or a block is empty or too large");
     require(!kernel.requiredThreads || threads == kernel.requiredThreads, INVALID_VALUE,
             "the block is not as large as .reqntid says");
     require(parameters && parameters[0], INVALID_VALUE, "the parameter is missing");
-    const Launch launch{currentContext, blocks, threads, {parameters[0], parameters[0] + kernel.parameterBytes},
+    const Launch launch{currentContext,
+                        blocks,
+                        threads,
+                        {parameters[0], parameters[0] + kernel.parameterBytes},
                         settings.watchdog};
     enqueue(stream, [module, launch] { run(module->kernel, launch); });
   });

@@ -10,7 +10,8 @@ template <class Visit> void forAddresses(Warp &warp, const Instruction &at, int 
   const uint64_t bytes = at.opcode->elementBytes * at.opcode->elements;
   FOR_LANES(lane, warp.active) {
     const uint64_t address = base.lanes[lane] + at.offset;
-    require((address & (bytes - 1)) == 0, MISALIGNED_ADDRESS, "an address is not aligned to the size of the access");
+    require((address & (bytes - 1)) == 0, MISALIGNED_ADDRESS,
+            "an address is not aligned to the size of the access");
     visit(lane, address, bytes);
   }
 }
@@ -25,7 +26,8 @@ Span global(const Warp &warp, uint64_t address, uint64_t bytes) {
 }
 
 void requireNoOtherBlock(const Block &block, Writer writer) {
-  require(writer < block.firstOfLaunch || writer == block.self, LAUNCH_FAILED, "two blocks race in global memory");
+  require(writer < block.firstOfLaunch || writer == block.self, LAUNCH_FAILED,
+          "two blocks race in global memory");
 }
 
 void loadGlobal(Warp &warp, const Instruction &at) {
@@ -134,7 +136,8 @@ enum Shuffle { UP, DOWN, BUTTERFLY, INDEX };
 
 template <Shuffle mode> void shuffle(Warp &warp, const Instruction &at) {
   const auto control = [&](int operand, int lane) {
-    return uint32_t(warp.definite(warp.operand(at, operand), "a shuffle's lane or mask is undefined").lanes[lane]);
+    return uint32_t(
+        warp.definite(warp.operand(at, operand), "a shuffle's lane or mask is undefined").lanes[lane]);
   };
   const Register source = warp.operand(at, 1);
   FOR_LANES(each, warp.active) {

@@ -73,7 +73,8 @@ class Parser {
   std::map<size_t, Token> branches;
 
   [[noreturn]] void fail(const char *cause, Token token) const {
-    throw Failure{INVALID_PTX, "line " + std::to_string(line) + "; error: " + cause + " '" + std::string(token) + "'"};
+    throw Failure{INVALID_PTX,
+                  "line " + std::to_string(line) + "; error: " + cause + " '" + std::string(token) + "'"};
   }
 
   Token take() {
