@@ -3,14 +3,17 @@ import { isQuick, LONG_BODIES } from "@opfuse/conformance/internal";
 
 /** Each has a sibling of the same width or sign that stays. */
 const SIBLING_DTYPE = / on (uint8|int16|uint16|uint32|uint64|float16)\b/;
-/** A window takes many kernels. The pitfalls have a few. */
-const WINDOW_OR_LONG_SERIES = /^rolling|\d{3}.* with gaps$/;
+/** A window takes many kernels, and the pitfalls have a few. */
+const WINDOW = /^rolling/;
+/** Long folds in float32 stay, and schedules.test.ts has them in int32. */
+const LONG_FOLD = /\d{3}.* with gaps$| on (bfloat16|int32) \[.*\d{3}/;
 const FLOAT32_VECTOR = /^pitfall| on (subnormal )?float32( \[\d{1,2}\])?$/;
 
 export const isSampled = (name) =>
   isQuick(name) &&
   !SIBLING_DTYPE.test(name) &&
-  !WINDOW_OR_LONG_SERIES.test(name) &&
+  !WINDOW.test(name) &&
+  !LONG_FOLD.test(name) &&
   !name.startsWith("large: leak");
 
 /** For the second driver and the browser. Drivers differ in their floats. */
