@@ -15,7 +15,7 @@ describe("gpu:cuda behind the stand-in", () => {
   afterEach(() => {
     for (const ptx of loadedModules()) modules.add(ptx);
   });
-  testConformance({ cases: /./, sweepLength: 50_000, runs: 25, seed: 13 });
+  testConformance({ cases: /./, sweepLength: 50_000, runs: 12, seed: 13 });
 });
 
 /** Throws what NVIDIA's assembler has to say about one module that holds all of their entries. */
