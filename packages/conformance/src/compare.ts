@@ -1,7 +1,7 @@
 import { type Accuracy, type DType, type HostTensor, type Numeric, type Shape, tensor } from "@opfuse/core";
 import { elementReader, isFloat, sameShape, show, sizeOf } from "@opfuse/core/internal";
 import { spell } from "./expression.js";
-import { flushed, judge, type Tolerance } from "./tolerance.js";
+import { judge, type Tolerance } from "./tolerance.js";
 
 /** What a result should be. Floats may have more digits than the dtype holds. */
 export interface Expectation {
@@ -80,8 +80,6 @@ export function checkClose(
     actual,
     expected,
     (found, index) =>
-      fits(found, at(index), scaleAt?.(index)) ||
-      // Such a backend may move an operand unchanged after it compared it as zero.
-      (!!flushedAt && [found, flushed(found, dtype)].some((read) => fits(read, flushedAt(index)))),
+      fits(found, at(index), scaleAt?.(index)) || (!!flushedAt && fits(found, flushedAt(index))),
   );
 }
