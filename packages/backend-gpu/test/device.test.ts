@@ -28,7 +28,7 @@ const open = (options, rest) => createExecutor({ backend: gpu(options), ...rest 
 const x = tensor([1, 2, 3]);
 
 test.each([
-  [{ engine: "cuda" }, 'engine must be one of "webgpu", "gpujs", got "cuda"'],
+  [{ engine: "metal" }, 'engine must be one of "webgpu", "gpujs", "cuda", got "metal"'],
   [{ device: 0 }, "device must be a GPUDevice, got 0"],
   [{ adapter: 1 }, "Valid keys: engine, powerPreference, device"],
 ])("refuses the options %j", (options, message) => {
