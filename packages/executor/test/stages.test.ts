@@ -53,6 +53,12 @@ test.each([
   ["a row that is too long", (x) => sub(x, amax(x, 1, KEEP)), [2, 2 ** 17], "once its sweep"],
   ["a scan that is read ahead", (x) => shift(exp(cumsum(x, 1)), 1, -1), [32, 32], "ahead"],
   ["a shift under one that reads ahead", (x) => shift(shift(exp(x), 1, 2), 1, -1), [32, 32], "twice"],
+  [
+    "two shifts that read one value ahead",
+    (x) => add(shift(exp(x), 1, -1), shift(exp(x), 1, -2)),
+    [32, 32],
+    "ahead",
+  ],
   ["a shift that reads far back", (x) => shift(exp(x), 1, 101), [2, 200], "far back"],
   ["a delay across a scan", (x) => cumsum(shift(exp(x), 1, 1), 0), [32, 32], "another axis"],
   ["a window and a scan on a long axis", (x) => cumsum(rollingMean(x, 1, 5), 1), [2, 101], "so long an axis"],

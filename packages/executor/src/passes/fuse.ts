@@ -24,8 +24,8 @@ interface Reading {
   readonly indirect?: string;
   /** What computing the input in the same kernel asks of that kernel. */
   readonly traversal?: Traversal;
-  /** It is read at a later position, where the kernel would have to compute it again from memory. */
-  readonly ahead?: boolean;
+  /** The shift that reads it at a later position, where the kernel would have to compute it again from memory. */
+  readonly ahead?: Node;
 }
 
 /** How a buffer's contents are read, as seen from the draft that runs first. */
@@ -107,17 +107,19 @@ class Fuser {
     return this.#demandsOn(node).flatMap(({ first, readings }) => (first === draft ? readings : []));
   }
 
-  #isReadAhead(draft: Draft, node: Node): boolean {
-    return this.#readingsIn(draft, node).some(({ ahead }) => ahead);
+  #shiftsAhead(draft: Draft, node: Node): Node[] {
+    return [...new Set(this.#readingsIn(draft, node).flatMap(({ ahead }) => ahead ?? []))];
   }
 
   #needsMemory(node: PlacedNode, reader: Draft): string | undefined {
     if (node.op.kind === "reduce") return "a reduction's result is known only once its sweep has ended";
     if (this.graph.locations.has(node.outputs[0]))
       return "it fills part of a concat, which is read as a whole";
+    // What needs nothing but its position can be computed once more, and no more often, which keeps the code linear.
     const needsOnlyItsPosition =
       node.op.kind === "map" || node.op.kind === "arange" || patternOf(node) === "shift";
-    if (!needsOnlyItsPosition && this.#isReadAhead(reader, node)) return "shift reads its result ahead";
+    if (this.#shiftsAhead(reader, node).length > Number(needsOnlyItsPosition))
+      return "shift reads its result ahead";
     const { traversal } = this.#candidate(reader, node);
     const { limits } = this.backends[node.device];
     return [...this.#readingsIn(reader, node), { traversal: traversalOf(node) }]
@@ -169,12 +171,12 @@ class Fuser {
 
   #join(draft: Draft, node: PlacedNode): void {
     draft.add(this.#candidate(draft, node));
-    const ahead = this.#isReadAhead(draft, node);
+    const [ahead] = this.#shiftsAhead(draft, node);
     for (const [position, input] of node.inputs.entries())
       if (!input.scalar) this.#demand(baseOf(this.graph, input), draft, this.#reading(node, position, ahead));
   }
 
-  #reading(node: PlacedNode, position: number, ahead: boolean): Reading {
+  #reading(node: PlacedNode, position: number, ahead: Node | undefined): Reading {
     if (node.op.kind === "gather" && position === 0)
       return { indirect: "gather reads its result at other positions" };
     const input = node.inputs[position];
@@ -187,7 +189,7 @@ class Fuser {
     if (ahead) return { indirect: "it is shifted twice" };
     const { spanElements = 0 }: ExtendedLimits = this.backends[node.device].limits;
     const by = Number(node.attrs.by);
-    if (by < 0) return { ahead: true };
+    if (by < 0) return { ahead: node };
     return by <= spanElements
       ? { traversal: spanAlong(node.attrs.dim ?? 0) }
       : { indirect: "shift reads its result far back" };
