@@ -16,7 +16,7 @@ const sourcesOf = (conditions) =>
 const entries = readdirSync(join(ROOT, "packages")).flatMap((name) => {
   const { exports } = JSON.parse(readFileSync(join(ROOT, "packages", name, "package.json"), "utf8"));
   return Object.entries(exports)
-    .filter(([subpath]) => subpath !== "./internal")
+    .filter(([subpath]) => !subpath.startsWith("./internal"))
     .flatMap(([, conditions]) => sourcesOf(conditions).map((source) => join("packages", name, source)));
 });
 

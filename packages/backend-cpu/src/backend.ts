@@ -24,6 +24,7 @@ const KINDS: readonly OpKind[] = ["map", "scan", "reduce", "gather", "arange"];
 const LIMITS: Omit<ExtendedLimits, `${string}Bytes`> = {
   operands: 24,
   cost: 512,
+  float64: true,
   patterns: ["window", "shift", "positions"],
   spanElements: 1 << 16,
   rowElements: 1 << 20,

@@ -133,6 +133,11 @@ describe.each(executors.map((executor) => [executor.backend.name, executor]))("%
     for (const each of [x, streamed]) each.dispose();
   });
 
+  test("a window too long to run whole still sums in float64", async () => {
+    const sums = await executor.evaluate(rollingSum(ops.full([140_000, 16], 0.1), 0, 70_000));
+    expect(sums.data.at(-1)).toBe(Math.fround(70_000 * Math.fround(0.1)));
+  });
+
   test("sums of 2^26 values keep a relative error under 1e-6", async () => {
     const size = 2 ** 26;
     const x = ops.full([size], 0.1);

@@ -13,7 +13,7 @@ const FEATURES = { simd: true, threads: true, relaxed_simd: true };
 function immediates(name) {
   if (name === "v128.const") return "i64x2 0 0";
   if (name === "i8x16.shuffle") return "0 ".repeat(16);
-  return /_lane$|^br|^local|const$/.test(name) ? "0" : "";
+  return /_lane$|^br|^call|^local|const$/.test(name) ? "0" : "";
 }
 
 test("every opcode is the one that WABT gives its name", () => {

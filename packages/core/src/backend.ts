@@ -111,6 +111,8 @@ export interface BackendLimits {
 
 /** What our own backends can do beyond the contract. One that says nothing is asked for none of it. */
 export interface ExtendedLimits extends BackendLimits {
+  /** It has float64, in which a decomposition then keeps the states that round. */
+  readonly float64?: boolean;
   readonly patterns?: readonly Pattern[];
   /** The longest window or delay, and the longest axis on which one can share a kernel with a scan or a later stage. */
   readonly spanElements?: number;

@@ -49,7 +49,7 @@ export function applicationOf({ op, attrs, inputs, outputs }: Node): Application
 export function foldOf({ op, attrs, inputs }: Node, float64: boolean): Fold {
   const fold = definitionOf(op).fold?.(inputs[0].dtype, attrs, float64);
   if (fold) return fold;
-  throw new OpfuseError("UNSUPPORTED", `${op.name} is neither a scan nor a reduction.`);
+  throw new OpfuseError("UNSUPPORTED", `${op.name} is not a fold.`);
 }
 
 /** The attributes that say where an op works, and so shape no code. */

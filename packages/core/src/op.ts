@@ -86,7 +86,7 @@ export interface OpDefinition extends Op {
   fold?(dtype: DType, attrs: Attrs, float64: boolean): Fold;
   readonly pattern?: Pattern;
   /** A pattern's results, from other ops. Its inputs all have its results' shape. */
-  decompose?(inputs: readonly Tensor[], attrs: Attrs): readonly Tensor[];
+  decompose?(inputs: readonly Tensor[], attrs: Attrs, float64: boolean): readonly Tensor[];
   /** A view's layout from its input's, or undefined if strides cannot express it. */
   view?(input: Layout, from: Shape, to: Shape, attrs: Attrs): Layout | undefined;
 }

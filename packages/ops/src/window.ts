@@ -4,7 +4,7 @@
 // is then a suffix of one block and a prefix of the next, so its state is one combine of two scans' states. The cost
 // does not depend on the window, and no element outside a window touches its result.
 import type { Shape, Tensor } from "@opfuse/core";
-import { type Algebra, type Attrs, interpret } from "@opfuse/core/internal";
+import { type Algebra, type Attrs, interpret, isFloat } from "@opfuse/core/internal";
 import { add, maximum, minimum, sub } from "./builtin/arithmetic.js";
 import { arange } from "./builtin/creation.js";
 import { gather } from "./builtin/indexing.js";
@@ -13,7 +13,7 @@ import { memoized } from "./definition.js";
 import { constant, FoldOp, type FoldParts } from "./fold.js";
 import { either, segmented } from "./fold-variants.js";
 import { along } from "./positions.js";
-import { applyOne, broadcasted, numberOperand, reshaped, sliced } from "./structural.js";
+import { applyOne, broadcasted, converted, numberOperand, reshaped, sliced } from "./structural.js";
 
 /** The inputs and outputs that every WebGPU device can bind to one node. */
 const MAX_OPERANDS = 6;
@@ -24,7 +24,7 @@ function blockScan(
   fold: FoldParts,
 ): (inputs: Tensor[], attrs: Attrs, width: number) => Tensor[] {
   const scanFor = memoized((from: number, to: number) => {
-    // The states go through memory, so they have the dtypes that every backend has.
+    // The states go through memory, so their dtypes must not depend on the backend.
     const states: FoldParts = {
       ...fold,
       rounds: false,
@@ -46,7 +46,15 @@ export function windowOp(signature: string, parts: FoldParts): FoldOp {
   const prefixes = blockScan(`${parts.name}Prefix`, parts);
   const suffixes = blockScan(`${parts.name}Suffix`, mirrored(parts));
 
-  function decompose(inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
+  function decompose(inputs: readonly Tensor[], attrs: Attrs, float64: boolean): Tensor[] {
+    const [{ dtype }] = inputs;
+    if (!float64 || !parts.rounds || !isFloat(dtype)) return asScans(inputs, attrs);
+    const { resultDTypes } = op.formulas(dtype, attrs, false).finish;
+    const widened = inputs.map((input) => (input.dtype === dtype ? converted(input, "float64") : input));
+    return asScans(widened, attrs).map((result, index) => converted(result, resultDTypes[index]));
+  }
+
+  function asScans(inputs: readonly Tensor[], attrs: Attrs): Tensor[] {
     const { dim, window, options } = attrs as { dim: number; window: number; options: Attrs };
     const [{ dtype, shape }] = inputs;
     const { identity, combine, finish } = op.formulas(dtype, attrs, false);

@@ -56,7 +56,12 @@ async function assemble(
   onDispose(() => launcher.release());
 
   const compiler = new PtxCompiler();
-  const limits: ExtendedLimits = { ...FUSION_LIMITS, bufferBytes: memoryBytes, totalBytes: memoryBytes };
+  const limits: ExtendedLimits = {
+    ...FUSION_LIMITS,
+    float64: true,
+    bufferBytes: memoryBytes,
+    totalBytes: memoryBytes,
+  };
   return {
     contract: BACKEND_CONTRACT,
     info: { name: "gpu:cuda", description, notes: [UNPROVEN, ...cache.notes], accuracy: ACCURACY },

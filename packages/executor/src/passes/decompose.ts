@@ -5,7 +5,7 @@ import type { Graph, ScalarValue } from "../graph.js";
 import { capture } from "./capture.js";
 
 export function decompose(graph: Graph, [backend]: readonly Backend[]): Graph {
-  const { patterns = [], spanElements = Infinity }: ExtendedLimits = backend.limits;
+  const { patterns = [], spanElements = Infinity, float64 = false }: ExtendedLimits = backend.limits;
   const isForeign = (node: Node): boolean => {
     const pattern = patternOf(node);
     if (pattern === undefined) return false;
@@ -20,7 +20,7 @@ export function decompose(graph: Graph, [backend]: readonly Backend[]): Graph {
   function add(original: Node): void {
     const node = { ...original, inputs: original.inputs.map(current) };
     if (!isForeign(node)) return void nodes.push(node);
-    const parts = partsOf(node);
+    const parts = partsOf(node, float64);
     parts.nodes.forEach(add);
     for (const [index, output] of node.outputs.entries())
       replacements.set(output, current(parts.results[index]));
@@ -30,11 +30,13 @@ export function decompose(graph: Graph, [backend]: readonly Backend[]): Graph {
 }
 
 /** A node's decomposition, reading the node's own inputs. */
-function partsOf(node: Node): Omit<Graph, "inputs"> {
+function partsOf(node: Node, float64: boolean): Omit<Graph, "inputs"> {
   const standIns = node.inputs.map(
     ({ dtype, shape }, index) => new Tensor(dtype, shape, { kind: "parameter", owner: node, index }),
   );
-  const { graph, inputs, numbers } = capture(definitionOf(node.op).decompose?.(standIns, node.attrs) ?? []);
+  const { graph, inputs, numbers } = capture(
+    definitionOf(node.op).decompose?.(standIns, node.attrs, float64) ?? [],
+  );
   const outer = new Map(graph.inputs.map((value, at) => [value, node.inputs[standIns.indexOf(inputs[at])]]));
   const resolved = (value: Value | ScalarValue): Value | ScalarValue =>
     "from" in value && "number" in value.from

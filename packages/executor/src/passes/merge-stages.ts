@@ -21,7 +21,7 @@ import { conflict, hasLongSpans, joined, type Traversal } from "./traversal.js";
 const INTERLEAVED_ROWS = 64;
 /** One thread does all the stages of a row, so past this size there must be enough rows to go round. */
 const SERIAL_ELEMENTS = 1 << 16;
-const ENOUGH_TASKS = 8;
+const ENOUGH_ROWS = 8;
 
 const squeezed = (shape: Shape): Shape => shape.filter((size) => size > 1);
 
@@ -31,7 +31,7 @@ const rowShapeOf = (shape: Shape, { reduced }: Traversal): Shape =>
 function rowsFit(shape: Shape, { reduced = [] }: Traversal, { rowElements = 0 }: ExtendedLimits): boolean {
   const interleaved = Math.min(sizeOf(shape.slice(Math.max(...reduced) + 1)), INTERLEAVED_ROWS);
   const elements = sizeOf(reduced.map((dim) => shape[dim])) * interleaved;
-  return elements <= Math.min(rowElements, Math.max(SERIAL_ELEMENTS, sizeOf(shape) / ENOUGH_TASKS));
+  return elements <= Math.min(rowElements, Math.max(SERIAL_ELEMENTS, sizeOf(shape) / ENOUGH_ROWS));
 }
 
 /** Whether a layout has each row's result at every position of that row. */
