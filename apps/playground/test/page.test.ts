@@ -58,8 +58,8 @@ describe.skipIf(skipsBrowser("the playground's tests"))("the playground", () => 
       dataTransfer.items.add(new File(["day;price\r\nMon;1,5\r\nTue;4\r\nWed;2\r\n"], "prices.csv"));
       dispatchEvent(new DragEvent("drop", { dataTransfer }));
     });
-    await page.fill("#formula", "sum(amax(x) - x)");
-    await shown("#results li").toEqual(["result: float64 [] = 4.5"]);
+    await page.fill("#formula", "amax(cumsum(4 - x, 0, { reverse: true }) * cumsum(x, 0))");
+    await shown("#results li").toEqual(["result: float64 [] = 15"]);
     const outlined = await page.evaluate(() => {
       const box = (element) => element.getBoundingClientRect();
       const within = (a, b) => a.left > b.left && a.right < b.right && a.top > b.top && a.bottom < b.bottom;
@@ -69,8 +69,11 @@ describe.skipIf(skipsBrowser("the playground's tests"))("the playground", () => 
           .map((node) => node.textContent),
       );
     });
-    expect(outlined).toEqual([["amax"], ["sub", "sum"]]);
-    expect(await page.locator(".edge").count()).toBe(5);
+    expect(outlined).toEqual([
+      ["sub(4, ·)", "cumsum"],
+      ["cumsum", "mul", "amax"],
+    ]);
+    expect(await page.locator(".edge").count()).toBe(7);
   });
 
   test("says what is wrong with a file or a formula, and takes the remedy", async () => {

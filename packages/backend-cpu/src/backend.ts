@@ -23,7 +23,7 @@ import { workloadOf } from "./tiling/workload.js";
 const KINDS: readonly OpKind[] = ["map", "scan", "reduce", "gather", "arange"];
 const LIMITS: Omit<ExtendedLimits, `${string}Bytes`> = {
   operands: 24,
-  cost: 512,
+  cost: 320,
   float64: true,
   patterns: ["window", "shift", "positions"],
   spanElements: 1 << 16,

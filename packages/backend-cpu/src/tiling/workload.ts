@@ -48,6 +48,8 @@ export interface Workload {
 
 /** A processor sees about one turn of a loop that has a chain of this many dependent operations. */
 const LONG_CHAIN = 64;
+/** Twice the code of a larger kernel would take too long to compile. */
+const DOUBLED_EXPRS = 400;
 
 /**
  * Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. A long
@@ -60,7 +62,10 @@ function laneCount({ accesses, stages }: StagedSweep, { vectorBytes }: Machine):
     chains.set(expr, 1 + Math.max(0, ...eagerArgs(expr).map((arg) => chains.get(arg) as number)));
   const roots = stages.flatMap((stage) => [...rootsOf(stage), ...elementsOf(stage.scans)]);
   postOrder(roots, eagerArgs, (expr) => chains.has(expr), measure);
-  const isLong = vectorBytes >= 32 && roots.some((root) => (chains.get(root) as number) > LONG_CHAIN);
+  const isLong =
+    vectorBytes >= 32 &&
+    chains.size <= DOUBLED_EXPRS &&
+    roots.some((root) => (chains.get(root) as number) > LONG_CHAIN);
   return Math.max((isLong ? 4 : 2) * vectorBytes, 64) / (wide ? 8 : 4);
 }
 
