@@ -21,6 +21,8 @@ describe.skipIf(skips)("under AddressSanitizer and UBSan", () => {
     const borrow = (data, fresh) => opened.borrow(fresh ? data : data.slice(1), fresh);
     const executor = await createExecutor({ backend: { name: "short", open: async () => ({ ...opened, borrow }) } });
     await executor.evaluate(ops.exp(tensor(new Float32Array(1001))));`);
-    await expect(run).rejects.toMatchObject({ stderr: expect.stringContaining("heap-buffer-overflow") });
+    await expect(run).rejects.toMatchObject({
+      stderr: expect.stringMatching(/0 bytes (to the right of|after) 4000-byte region/),
+    });
   });
 });
