@@ -4,7 +4,7 @@ import { OpfuseError, type TypedArray } from "@opfuse/core";
 import { checkStillWhole, messageOf } from "@opfuse/core/internal";
 import { type Arena, arenaOver, type Engine, type Executable } from "../engine.js";
 import type { CpuOptions } from "../options.js";
-import { alignUp, CACHE_LINE } from "../schedule/block.js";
+import { alignUp, PADDING_BYTES } from "../schedule/block.js";
 import type { Machine, Program } from "../schedule/code.js";
 import { transferInSlices } from "../transfer.js";
 import { isDenied } from "./denied.js";
@@ -90,7 +90,7 @@ class NativeEngine implements Engine<NativeBuffer> {
   arena(bytes: number): Arena {
     if (this.#arena && this.#arena.bytes.byteLength >= bytes) return this.#arena;
     const size = alignUp(bytes, ARENA_GRAIN);
-    const storage = new Uint8Array(size + CACHE_LINE);
+    const storage = new Uint8Array(size + PADDING_BYTES);
     const start = this.#runtime.addressOfArray(storage);
     this.#arena = arenaOver(storage.buffer, alignUp(start) - start, size, alignUp(start));
     return this.#arena;

@@ -15,12 +15,12 @@ export const CONTROL = {
   fault: 12,
 } as const;
 
-/** What threads keep apart. Some processors have lines this long, and others fetch lines in pairs. */
-export const CACHE_LINE = 128;
+/** How far apart threads keep their data. Some processors have lines this long, and others fetch lines in pairs. */
+export const PADDING_BYTES = 128;
 /** What is fetched, or streamed out, as one. */
 export const LINE_BYTES = 64;
 
-export const alignUp = (bytes: number, to = CACHE_LINE): number => Math.ceil(bytes / to) * to;
+export const alignUp = (bytes: number, to = PADDING_BYTES): number => Math.ceil(bytes / to) * to;
 
 /** The unit of an access's strides in the block: bytes, or 1 for an index. */
 export const unitOf = (access: Access): number =>
@@ -110,7 +110,7 @@ const numbered = <Name extends string>(names: readonly Name[], first: number): R
   Object.fromEntries(names.map((name, index) => [name, first + index])) as Record<Name, number>;
 
 /** The numbers of the 8-byte slots: a setting's in the block, and a field's in its access's record. */
-export const SETTING_SLOTS = numbered(SETTINGS, CACHE_LINE / 8);
+export const SETTING_SLOTS = numbered(SETTINGS, PADDING_BYTES / 8);
 export const FIELD_SLOTS = numbered(FIELDS, 0);
 
 /** The slots whose place depends on the kernel. */
@@ -128,7 +128,7 @@ export class Slots {
 
   /** Holds the scalar's own bits, not a double. */
   scalar(index: number): number {
-    return CACHE_LINE / 8 + SETTINGS.length + index;
+    return PADDING_BYTES / 8 + SETTINGS.length + index;
   }
 
   record(access: number): number {

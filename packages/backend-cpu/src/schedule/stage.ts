@@ -1,6 +1,6 @@
 // One stage's work on one tile.
 import type { Access, Expr, SweepFold } from "@opfuse/codegen/internal";
-import { CACHE_LINE } from "./block.js";
+import { PADDING_BYTES } from "./block.js";
 import type { Register, Word } from "./code.js";
 import { combine, type State, stateOf } from "./folds.js";
 import type { Frame } from "./frame.js";
@@ -115,7 +115,7 @@ class TileWork {
     const { frame, stage } = this;
     const { code, carries } = frame;
     const scan = stage.scans[index];
-    const counter = frame.shared("turnsAt", code.at(index, scanNumber, stage.scans.length), CACHE_LINE);
+    const counter = frame.shared("turnsAt", code.at(index, scanNumber, stage.scans.length), PADDING_BYTES);
     const slots = frame.setting("carrySlots");
     frame.awaitTurn(counter, turn);
     code.count(slots, 1, (slot) => {

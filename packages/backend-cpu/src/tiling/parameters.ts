@@ -3,8 +3,8 @@ import type { Axis, Geometry, StagedSweep } from "@opfuse/codegen/internal";
 import { sizeOf } from "@opfuse/core/internal";
 import {
   alignUp,
-  CACHE_LINE,
   FIELD_SLOTS,
+  PADDING_BYTES,
   SETTING_SLOTS,
   type Slots,
   TILE_AXES,
@@ -42,7 +42,7 @@ class Areas {
 
   take(bytes: number): number {
     const start = alignUp(this.end);
-    this.end = bytes > 0 ? start + alignUp(bytes) + CACHE_LINE : start;
+    this.end = bytes > 0 ? start + alignUp(bytes) + PADDING_BYTES : start;
     return start;
   }
 }
@@ -102,7 +102,7 @@ export class Parameters {
     const block = new Areas(8 * values.length);
     const pipelines = variant.pipelined ? (bands * bandTiles) / scanTiles : 0;
     const meetings = parts > 1 && kernel.work.reduces ? bands : 0;
-    values[SETTING_SLOTS.turnsAt] = block.take(pipelines * sweep.stages[0].scans.length * CACHE_LINE);
+    values[SETTING_SLOTS.turnsAt] = block.take(pipelines * sweep.stages[0].scans.length * PADDING_BYTES);
     values[SETTING_SLOTS.arrivalsAt] = block.take(4 * (meetings + 1));
     this.counters = [values[SETTING_SLOTS.turnsAt], block.take(0)];
     values[SETTING_SLOTS.handoversAt] = block.take(pipelines * carryBytes);
