@@ -60,9 +60,11 @@ function scanWithin(scope: Scope, fold: SweepFold, element: State): State {
 /** Scans along the lanes, after `carry`, and moves `carry` on past them. All of its lanes are alike. */
 export function scanLanes(scope: Scope, fold: SweepFold, carry: State, element: State): State {
   const { vectors } = scope;
-  const scanned = variables(vectors, carry);
+  // Reading only one register of each part leaves the others free for the loop.
+  const before = carry.map((vector) => vector.map(() => vector[0]));
+  const scanned = variables(vectors, before);
   const scan = (): void => {
-    assign(vectors, scanned, combine(scope, fold, carry, scanWithin(scope, fold, element)));
+    assign(vectors, scanned, combine(scope, fold, before, scanWithin(scope, fold, element)));
     assign(
       vectors,
       carry,
@@ -71,7 +73,7 @@ export function scanLanes(scope: Scope, fold: SweepFold, carry: State, element: 
   };
   // If no element alone replaces the carry then, by associativity, no stretch of them does.
   const replaces = replacesWhen(fold);
-  if (replaces) vectors.code.when(vectors.any(between(scope, fold, carry, element).value(replaces)), scan);
+  if (replaces) vectors.code.when(vectors.any(between(scope, fold, before, element).value(replaces)), scan);
   else scan();
   return scanned;
 }

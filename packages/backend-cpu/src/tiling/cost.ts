@@ -58,6 +58,8 @@ const CYCLES = {
   farRings: 3,
 } as const;
 
+/** About how many elements of a row lie in vectors that hold a new extreme. */
+const PICKED_ELEMENTS = 256;
 const IN_FLIGHT_BYTES = 4 << 10;
 const L1_BYTES = 24 << 10;
 const L2_BYTES = 256 << 10;
@@ -92,15 +94,17 @@ function computing(problem: Problem, layout: TileLayout): number {
   const { lanes } = work;
   const [width] = layout.axes;
   const [inLoop, levels] = [CYCLES.compute * work.elementTime, CYCLES.shuffle * Math.log2(lanes)];
+  // A scan that picks a side is skipped unless a vector holds a new extreme, which is rarer the longer the row.
+  const picking = Math.min(1 / 2, PICKED_ELEMENTS / width.size);
   const walking = {
-    along: inLoop + levels * work.scanLevelTime,
+    along: inLoop + levels * (work.scanLevelTime + picking * work.pickLevelTime),
     across: Math.max(
       inLoop + CYCLES.state * work.stateBytes,
       CYCLES.reload / alignUp(layout.extents[0], lanes),
     ),
     down: Math.max(inLoop, CYCLES.step / lanes),
   }[layout.walk];
-  const pipelining = layout.pipelined ? CYCLES.pipeline + 2 * work.scanLevelTime : 0;
+  const pipelining = layout.pipelined ? CYCLES.pipeline + 2 * work.scanLevelTime + work.pickLevelTime : 0;
   const alone = CYCLES.result + lanes * (levels * work.reductionLevelTime + work.finishTime);
   const together = work.results.reduce(
     (time, result) => time + memoryTime(problem, layout, result) + stagingTime(problem, layout, result),

@@ -40,8 +40,9 @@ export interface Workload {
   readonly stateBytes: number;
   /** With each fold's combiner once. */
   readonly elementTime: number;
-  /** What one level of combining the lanes takes, for the scans and for the reductions. */
+  /** What one level of combining the lanes takes, for scans, for those that pick a side, and for reductions. */
   readonly scanLevelTime: number;
+  readonly pickLevelTime: number;
   readonly reductionLevelTime: number;
   readonly finishTime: number;
 }
@@ -115,8 +116,8 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
       1,
     ),
     elementTime: timeFor([...stages.flatMap(rootsOf), ...elementsOf(scans), ...combiners]),
-    // A scan whose combiner picks a side is skipped for most vectors.
-    scanLevelTime: sum(scans.map((scan) => levelTime(scan) / (replacesWhen(scan) ? 2 : 1))),
+    scanLevelTime: sum(scans.filter((scan) => !replacesWhen(scan)).map(levelTime)),
+    pickLevelTime: sum(scans.filter(replacesWhen).map(levelTime)),
     reductionLevelTime: sum(reductions.map(levelTime)),
     finishTime: timeFor(ofRows.map(({ value }) => value)),
   };
