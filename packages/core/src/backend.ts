@@ -3,6 +3,7 @@ import type { DType, Numeric, TypedArray } from "./dtype.js";
 import type { MapDefinition } from "./formula.js";
 import type { Layout } from "./layout.js";
 import type { Attrs, Op, Pattern } from "./op.js";
+import type { Routine } from "./routine.js";
 import type { Shape } from "./shape.js";
 
 /** The newest contract version that this release of opfuse speaks. */
@@ -114,6 +115,8 @@ export interface ExtendedLimits extends BackendLimits {
   /** It has float64, in which a decomposition then keeps the states that round. */
   readonly float64?: boolean;
   readonly patterns?: readonly Pattern[];
+  /** `supports` may still refuse one. With `sort`, it gets `topk`, `select` and `rank` in parts unless it lists them. */
+  readonly routines?: readonly Routine[];
   /** The longest window or delay, and the longest axis on which one can share a kernel with a scan or a later stage. */
   readonly spanElements?: number;
   /** How many elements a kernel can keep at hand, to read a reduction's result back along the reduced axes. */

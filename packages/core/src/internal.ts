@@ -13,6 +13,8 @@ export * from "./nodes.js";
 export * from "./op.js";
 export * from "./options.js";
 export * from "./promotion.js";
+export * from "./routine.js";
+export * from "./routine-call.js";
 export * from "./scalar.js";
 export * from "./shape.js";
 export * from "./tensor.js";

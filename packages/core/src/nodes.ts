@@ -3,6 +3,7 @@ import type { Accuracy, Group, Level, Node, Operand, StagedNode, Value } from ".
 import { OpfuseError } from "./errors.js";
 import type { Application } from "./formula.js";
 import { definitionOf, type Fold, type Pattern } from "./op.js";
+import type { Routine } from "./routine.js";
 import type { Shape } from "./shape.js";
 
 export const CPU_ACCURACY: Accuracy = Object.freeze({
@@ -30,6 +31,8 @@ export function resultLevelOf(node: StagedNode): Level {
 }
 
 export const patternOf = ({ op }: Node): Pattern | undefined => definitionOf(op).pattern;
+
+export const routineOf = ({ op }: Node): Routine | undefined => definitionOf(op).routine;
 
 /** Whether a node shifts forward what its own group computes, which the kernel must then hold back. */
 export const isDelay = (node: Node, { inputs }: Group): boolean =>
@@ -102,10 +105,10 @@ export function structureKey(group: Group): string {
   return parts.join(";");
 }
 
-export function badIndexError(size: number, index?: number | bigint): OpfuseError {
+export function badIndexError(size: number, index?: number | bigint, who = "gather"): OpfuseError {
   return new OpfuseError(
     "SHAPE",
-    `gather: ${index === undefined ? "an index" : `index ${index}`} is out of range for an axis of size ${size}. ` +
+    `${who}: ${index === undefined ? "an index" : `index ${index}`} is out of range for an axis of size ${size}. ` +
       `Indices run from 0 to ${size - 1}.`,
   );
 }

@@ -1,6 +1,7 @@
 import type { DType, Numeric } from "./dtype.js";
 import type { Formula } from "./formula.js";
 import type { Layout } from "./layout.js";
+import type { Routine } from "./routine.js";
 import type { Shape } from "./shape.js";
 import type { Tensor } from "./tensor.js";
 
@@ -85,7 +86,9 @@ export interface OpDefinition extends Op {
   /** With `float64`, the backend has that type, and a state that rounds is kept in it. */
   fold?(dtype: DType, attrs: Attrs, float64: boolean): Fold;
   readonly pattern?: Pattern;
-  /** A pattern's results, from other ops. Its inputs all have its results' shape. */
+  /** Set on a composite that stands alone. Only a backend that lists it is ever asked about it. */
+  readonly routine?: Routine;
+  /** The results from other ops: a pattern's, whose inputs all have its results' shape, or a routine's, from `sort`. */
   decompose?(inputs: readonly Tensor[], attrs: Attrs, float64: boolean): readonly Tensor[];
   /** A view's layout from its input's, or undefined if strides cannot express it. */
   view?(input: Layout, from: Shape, to: Shape, attrs: Attrs): Layout | undefined;

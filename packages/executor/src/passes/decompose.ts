@@ -1,14 +1,24 @@
-// Replaces each window or shift that the backend cannot run whole with the ops that it is made of.
+// Replaces each pattern or routine that the backend cannot run whole with the ops that it is made of.
 import type { Backend, Node, Numeric, Value } from "@opfuse/core";
-import { definitionOf, type ExtendedLimits, patternOf, Tensor } from "@opfuse/core/internal";
+import { definitionOf, type ExtendedLimits, patternOf, routineOf, Tensor } from "@opfuse/core/internal";
 import type { Graph, ScalarValue } from "../graph.js";
 import { capture } from "./capture.js";
 
-export function decompose(graph: Graph, [backend]: readonly Backend[]): Graph {
-  const { patterns = [], spanElements = Infinity, float64 = false }: ExtendedLimits = backend.limits;
+/** Whether the first backend that could run a routine has only the `sort` that it can be made from. */
+function needsSortInstead(node: Node, backends: readonly Backend[]): boolean {
+  const routine = routineOf(node);
+  if (!routine || !definitionOf(node.op).decompose) return false;
+  const first = backends
+    .map(({ limits }) => (limits as ExtendedLimits).routines ?? [])
+    .find((routines) => routines.includes(routine) || routines.includes("sort"));
+  return first !== undefined && !first.includes(routine);
+}
+
+export function decompose(graph: Graph, backends: readonly Backend[]): Graph {
+  const { patterns = [], spanElements = Infinity, float64 = false }: ExtendedLimits = backends[0].limits;
   const isForeign = (node: Node): boolean => {
     const pattern = patternOf(node);
-    if (pattern === undefined) return false;
+    if (pattern === undefined) return needsSortInstead(node, backends);
     return !patterns.includes(pattern) || (pattern === "window" && Number(node.attrs.window) > spanElements);
   };
   if (!graph.nodes.some(isForeign)) return graph;

@@ -6,6 +6,7 @@ import {
   definitionOf,
   type ExtendedLimits,
   interpretBody,
+  routineOf,
   show,
   undoesRounding,
 } from "@opfuse/core/internal";
@@ -40,8 +41,16 @@ export function place(graph: LocatedGraph, backends: readonly Backend[]): Placed
   return { ...graph, nodes };
 }
 
+/** A backend is not even asked about a routine that it does not list, since it may say yes to everything. */
+function knows({ limits }: Backend, node: Node): boolean {
+  const routine = routineOf(node);
+  const { routines = [] }: ExtendedLimits = limits;
+  return routine === undefined || routines.includes(routine);
+}
+
 /** Nodes that `backend` supports and that together compute `node`. It recurses over bodies, not over the graph. */
 function inTermsOf(backend: Backend, node: Node): Node[] | undefined {
+  if (!knows(backend, node)) return undefined;
   if (backend.supports(node)) return [node];
   if (node.op.kind !== "map" || !definitionOf(node.op).body) return undefined;
   const { reassociates }: ExtendedLimits = backend.limits;
@@ -67,12 +76,14 @@ function expand(node: Node): Node[] {
   return [...steps, { ...last, outputs: node.outputs }];
 }
 
-function unsupported({ op, inputs, outputs }: Node, backends: readonly Backend[]): OpfuseError {
+function unsupported(node: Node, backends: readonly Backend[]): OpfuseError {
+  const { op, inputs, outputs } = node;
   const dtypes = [...new Set([...inputs, ...outputs].map(({ dtype }) => dtype))].join(" and ");
   const remedy = backends.length > 1 ? "Use another backend" : "Set fallback to run it on the CPU";
+  const orCast = backends.some((backend) => knows(backend, node)) ? ", or cast to another dtype" : "";
   const names = backends.map(({ info }) => info.name).join(" and ");
   return new OpfuseError(
     "UNSUPPORTED",
-    `${op.name} with ${dtypes}, shape ${show(outputs[0].shape)}, is not supported by ${names}. ${remedy}, or cast to another dtype.`,
+    `${op.name} with ${dtypes}, shape ${show(outputs[0].shape)}, is not supported by ${names}. ${remedy}${orCast}.`,
   );
 }

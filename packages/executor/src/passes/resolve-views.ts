@@ -7,8 +7,10 @@ import {
   costOf,
   definitionOf,
   isContiguous,
+  routineOf,
   sameShape,
   sizeOf,
+  stridesAround,
   TRANSCENDENTAL_COST,
 } from "@opfuse/core/internal";
 import { copyOp } from "@opfuse/ops/internal";
@@ -21,7 +23,7 @@ const MAX_MOVED_NODES = 24;
 const MANY_DIVISIONS = 2 ** 15;
 
 export function resolveViews(graph: Graph, guards: Guards): LocatedGraph {
-  const resolver = new Resolver(countUses(graph), guards);
+  const resolver = new Resolver(graph, guards);
   for (const node of graph.nodes) resolver.add(node);
   const results = graph.results.map((value) => resolver.whole(value));
   return { inputs: graph.inputs, nodes: resolver.nodes, results, locations: resolver.locations, guards };
@@ -39,20 +41,24 @@ class Resolver {
   readonly nodes: Node[] = [];
   readonly locations = new Map<Value, Location>();
   readonly #uses: Map<Value, number>;
+  /** A routine reads memory whatever happens, so moving its views would only store more. */
+  readonly #readByRoutines: Set<Value>;
   readonly #replacements = new Map<Value, Value>();
   /** Values that could stay in registers. A reduction's result always goes through memory. */
   readonly #producers = new Map<Value, Node>();
 
   constructor(
-    uses: Map<Value, number>,
+    graph: Graph,
     private readonly guards: Guards,
   ) {
-    this.#uses = uses;
+    this.#uses = countUses(graph);
+    this.#readByRoutines = new Set(graph.nodes.filter(routineOf).flatMap(({ inputs }) => inputs));
   }
 
   add(original: Node): void {
     const node = { ...original, inputs: original.inputs.map((input) => this.#current(input)) };
     if (node.op.kind === "concat") this.#concat(node);
+    else if (routineOf(node)) this.#routine(node);
     else if (node.op.kind !== "view") this.#emit(node);
     else {
       const [[input], [output]] = [node.inputs, node.outputs];
@@ -98,6 +104,16 @@ class Resolver {
     });
   }
 
+  /** An operand is copied only if three strides cannot describe it. */
+  #routine(node: Node): void {
+    const { dim = 0 } = node.attrs;
+    const merges = (value: Value): boolean =>
+      this.guards.ask(
+        (sizes) => stridesAround(sizes.shape(value.shape), sizes.layout(value).strides, dim) !== undefined,
+      );
+    this.#emit({ ...node, inputs: node.inputs.map((input) => (merges(input) ? input : this.#copy(input))) });
+  }
+
   #concat({ inputs, outputs: [base], attrs: { dim = 0 } }: Node): void {
     const parts = inputs.map((input) => this.#copy(input));
     for (const [index, part] of parts.entries()) {
@@ -140,6 +156,7 @@ class Resolver {
 
   /** Moving pays only if nothing in the expression is needed elsewhere, and a broadcast repeats only cheap work. */
   #movesToLeaves(view: Node): boolean {
+    if (this.#readByRoutines.has(view.outputs[0])) return false;
     const pending = [view.inputs[0]];
     let [moved, cost, divides] = [0, 0, false];
     for (const value of pending) {

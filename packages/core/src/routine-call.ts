@@ -1,0 +1,86 @@
+// A routine's group, in the form that its kernel wants.
+import type { Group, Operand, Value } from "./backend.js";
+import type { DType } from "./dtype.js";
+import { routineOf } from "./nodes.js";
+import type { Routine, RoutineOptions } from "./routine.js";
+import { type Shape, sizeOf } from "./shape.js";
+
+export type AroundLines = readonly [outer: number, along: number, inner: number];
+
+/** An operand of a routine, with the axes before `dim` merged into one, and those after it into another. */
+export interface Lines {
+  /** Its place in the launch's inputs, or in its outputs. Two inputs may share one. */
+  readonly buffer: number;
+  readonly dtype: DType;
+  readonly sizes: AroundLines;
+  /** In elements, and 0 where the size is 1. An input's may be zero or negative. */
+  readonly strides: AroundLines;
+  readonly offset: number;
+}
+
+export type RoutineCall<R extends Routine = Routine> = {
+  [Name in R]: {
+    readonly routine: Name;
+    /** The op that the user called, for messages. */
+    readonly who: string;
+    readonly options: RoutineOptions[Name];
+    readonly inputs: readonly Lines[];
+    /** With a gap for each that nothing reads. */
+    readonly outputs: readonly (Lines | undefined)[];
+  };
+}[R];
+
+/** The one stride that walks these axes in row-major order, if there is one. */
+function mergedStride(shape: Shape, strides: readonly number[]): number | undefined {
+  const axes = [...shape.keys()].filter((axis) => shape[axis] > 1);
+  const isEven = axes.slice(1).every((axis, at) => strides[axes[at]] === strides[axis] * shape[axis]);
+  return isEven ? (strides[axes[axes.length - 1]] ?? 0) : undefined;
+}
+
+const around = (list: readonly number[], dim: number): Shape[] => [
+  list.slice(0, dim),
+  [list[dim]],
+  list.slice(dim + 1),
+];
+
+/** Nothing, if the axes do not merge. The executor then gives the routine a dense copy. */
+export function stridesAround(
+  shape: Shape,
+  strides: readonly number[],
+  dim: number,
+): AroundLines | undefined {
+  const [outer, along, inner] = around(shape, dim).map((sizes, part) =>
+    mergedStride(sizes, around(strides, dim)[part]),
+  );
+  return outer === undefined || along === undefined || inner === undefined
+    ? undefined
+    : [outer, along, inner];
+}
+
+/** Nothing, unless the group is a routine. */
+export function routineCallOf(group: Group): RoutineCall | undefined {
+  const [node] = group.nodes;
+  const routine = routineOf(node);
+  if (!routine) return undefined;
+  const { dim = 0, ...options } = node.attrs;
+  function linesOf(operands: readonly Operand[], value: Value): Lines | undefined {
+    const buffer = operands.findIndex((operand) => operand.value === value);
+    if (buffer < 0) return undefined;
+    const { strides, offset } = operands[buffer];
+    const [outer, along, inner] = around(value.shape, dim).map(sizeOf);
+    return {
+      buffer,
+      dtype: value.dtype,
+      sizes: [outer, along, inner],
+      strides: stridesAround(value.shape, strides, dim) as AroundLines,
+      offset,
+    };
+  }
+  return {
+    routine,
+    who: node.op.name,
+    options,
+    inputs: node.inputs.map((value) => linesOf(group.inputs, value)),
+    outputs: node.outputs.map((value) => linesOf(group.outputs, value)),
+  } as RoutineCall;
+}
