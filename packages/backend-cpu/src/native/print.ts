@@ -6,9 +6,9 @@ import {
   type Instruction,
   type Narrow,
   PIECE_BYTES,
+  type Procedure,
   type Program,
   type Register,
-  type Routine,
   type VectorType,
   type Word,
 } from "../schedule/code.js";
@@ -29,6 +29,7 @@ const NARROW = {
   uint16: "unsigned short",
   float16: "unsigned short",
 } as const;
+const UNSIGNED = { 1: "unsigned char", 2: "unsigned short", 4: "unsigned" } as const;
 const OPERATORS: Partial<Record<Instruction["op"], string>> = {
   add: "+",
   sub: "-",
@@ -42,6 +43,7 @@ const OPERATORS: Partial<Record<Instruction["op"], string>> = {
   ne: "!=",
   lt: "<",
   le: "<=",
+  shiftLeft: "<<",
 };
 
 function prelude(bytes: number): string[] {
@@ -88,12 +90,14 @@ function literal(type: VectorType, value: Numeric): string {
 }
 
 export function printC(program: Program, isa: Isa): string {
-  const functions = program.flatMap((routine) => printRoutine(routine, isa, routine === program.at(-1)));
+  const functions = program.flatMap((procedure) =>
+    printProcedure(procedure, isa, procedure === program.at(-1)),
+  );
   return [...prelude(isa.machine.vectorBytes), ...(isa.prelude ?? []), ...functions, ""].join("\n");
 }
 
-function printRoutine(routine: Routine, isa: Isa, isKernel: boolean): string[] {
-  const { arity, registers, constants, body } = routine;
+function printProcedure(procedure: Procedure, isa: Isa, isKernel: boolean): string[] {
+  const { arity, registers, constants, body } = procedure;
   const declarations = ["word", ...Object.keys(ELEMENTS)].flatMap((type) => {
     const names = registers
       .slice(arity)
@@ -101,11 +105,11 @@ function printRoutine(routine: Routine, isa: Isa, isKernel: boolean): string[] {
       .map(name);
     return names.length > 0 ? [`  ${type} ${names.join(", ")};`] : [];
   });
-  // Inlined, a routine's loops would compete with the kernel's own for registers.
+  // Inlined, a procedure's loops would compete with the kernel's own for registers.
   const linkage = isKernel ? "" : "static __attribute__((noinline)) ";
   return [
     "",
-    `${linkage}void ${routine.name}(${list(arity, (index) => `word r${index}`)}) {`,
+    `${linkage}void ${procedure.name}(${list(arity, (index) => `word r${index}`)}) {`,
     ...declarations,
     ...new Printer(isa).block([...constants, ...body], "  "),
     ...(isKernel && isa.epilogue ? [`  ${isa.epilogue}`] : []),
@@ -212,6 +216,10 @@ class Printer {
           b,
           (place, piece) => isa.storePiece?.(place, c, piece) ?? `${place} = ((piece *)&${c})[${piece}];`,
         );
+      case "storeFirst":
+        return `*(${ELEMENTS[(instruction.args[1] as Register).type as VectorType]} *)(${a} + ${instruction.offset}) = ${b}[0];`;
+      case "storeUnsigned":
+        return `*(${UNSIGNED[instruction.bytes]} *)(${a} + ${instruction.offset}) = ${b};`;
       case "storeWord":
         return `*(word *)(${a} + ${instruction.offset}) = ${b};`;
       case "call":
@@ -279,6 +287,8 @@ function expression(instruction: Instruction, a: string, b: string): string {
     case "shl":
     case "shr":
       return `${a} ${instruction.op === "shl" ? "<<" : ">>"} ${instruction.by}`;
+    case "shiftRight":
+      return `${a} >> (${type === "word" ? type : ELEMENTS[type]})${b}`;
     case "shuffle":
       return `SHUFFLE(${maskOf(type)}, ${a}, ${b}, ${instruction.lanes.join(", ")})`;
     case "splat":
@@ -287,8 +297,8 @@ function expression(instruction: Instruction, a: string, b: string): string {
       return `(long long)*(double *)(${a} + ${instruction.offset})`;
     case "loadWord":
       return `*(word *)(${a} + ${instruction.offset})`;
-    case "load32":
-      return `*(unsigned *)${a}`;
+    case "loadUnsigned":
+      return `*(${UNSIGNED[instruction.bytes]} *)(${a} + ${instruction.offset})`;
     case "atomicLoad":
       return `__atomic_load_n((unsigned *)${a}, __ATOMIC_ACQUIRE)`;
     case "atomicIncrement":

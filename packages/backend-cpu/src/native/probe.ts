@@ -116,6 +116,10 @@ const USES: { readonly [Name in Op]: Use<Name> } = {
   le: comparison(false),
   shl: shift,
   shr: shift,
+  shiftLeft: uniform(2, WORD),
+  shiftRight(probe, op) {
+    for (const type of ["word", "u32", "u64"] as const) probe.value(type, { op }, type, "word");
+  },
   select(probe, op) {
     uniform(3, WORD)(probe, op);
     for (const type of VECTORS) probe.value(type, { op }, maskOf(type), type, type);
@@ -167,7 +171,15 @@ const USES: { readonly [Name in Op]: Use<Name> } = {
   copy(probe, op) {
     for (const bytes of [1, 2, 4, 8, 16]) probe.effect({ op, bytes }, "word", "word");
   },
-  load32: uniform(1, WORD),
+  storeFirst(probe, op) {
+    for (const type of VECTORS) probe.effect({ op, offset: 0 }, "word", type);
+  },
+  loadUnsigned(probe, op) {
+    for (const bytes of [1, 2, 4] as const) probe.value("word", { op, offset: 0, bytes }, "word");
+  },
+  storeUnsigned(probe, op) {
+    for (const bytes of [1, 2, 4] as const) probe.effect({ op, offset: 0, bytes }, "word", "word");
+  },
   atomicLoad: uniform(1, WORD),
   atomicIncrement: uniform(1, WORD),
   atomicStore: (probe, op) => probe.effect({ op }, "word", "word"),

@@ -21,9 +21,14 @@ export interface Register {
 
 export type Word = Register | number;
 
-export type WordOp = "add" | "sub" | "mul" | "div" | "rem" | "and" | "or" | "eq" | "ne" | "lt";
+/** A shift is by less than 32. */
+export type WordOp =
+  "add" | "sub" | "mul" | "div" | "rem" | "and" | "or" | "eq" | "ne" | "lt" | "shiftLeft" | "shiftRight";
 
-/** `pmin` is for floats, and gives its second operand on a tie or a NaN. `min` and `max` are for 32-bit integers. */
+/**
+ * `pmin` is for floats, and gives its second operand on a tie or a NaN. `min` and `max` are for 32-bit integers.
+ * `shiftRight` moves unsigned lanes by a word, which is less than their bits.
+ */
 export type VectorOp =
   | "add"
   | "sub"
@@ -38,6 +43,7 @@ export type VectorOp =
   | "or"
   | "xor"
   | "not"
+  | "shiftRight"
   | "eq"
   | "lt"
   | "le"
@@ -60,20 +66,24 @@ export type Operation =
   | { readonly op: "load" | "loadSplat" | "loadParameter"; readonly offset: number; readonly narrow?: Narrow }
   /** (address, vector). A `stream` address is a multiple of 16. */
   | { readonly op: "store" | "stream"; readonly offset: number; readonly narrow?: Narrow }
+  /** (address, vector). Stores only the first lane. */
+  | { readonly op: "storeFirst"; readonly offset: number }
+  /** (address) and (address, word): the low bytes of a word, whose others load as zeros. */
+  | { readonly op: "loadUnsigned" | "storeUnsigned"; readonly offset: number; readonly bytes: 1 | 2 | 4 }
   /** (address, stride) and (address, stride, vector): each piece of a vector lies `stride` after the one before. */
   | { readonly op: "loadPieces" | "storePieces" }
   /** (address) and (address, word), in a slot of 8 bytes. */
   | { readonly op: "loadWord" | "storeWord"; readonly offset: number }
   /** (address). Only a hint, so the address need not be valid. What is not needed `soon` stays out of the nearest cache. */
   | { readonly op: "prefetch"; readonly offset: number; readonly soon: boolean }
-  /** (to, from) */
+  /** (to, from): 1, 2, 4, 8 or 16 bytes. */
   | { readonly op: "copy"; readonly bytes: number }
   /** On 32-bit counters. `increment` gives the old value. */
-  | { readonly op: "load32" | "atomicLoad" | "atomicStore" | "atomicIncrement" }
+  | { readonly op: "atomicLoad" | "atomicStore" | "atomicIncrement" }
   /** Lets another thread run for a moment. (the address of a word that is usually zero) */
   | { readonly op: "pause" }
   /** (block, scratch, ...arguments) */
-  | { readonly op: "call"; readonly callee: Routine }
+  | { readonly op: "call"; readonly callee: Procedure }
   | { readonly op: "if"; readonly body: Body; readonly otherwise: Body; readonly unlikely: boolean }
   /** Runs `head`, and goes on with `body` and round again for as long as its argument is then nonzero. */
   | { readonly op: "while"; readonly head: Body; readonly body: Body };
@@ -82,7 +92,7 @@ export type Instruction = Operation & { readonly result?: Register; readonly arg
 export type Body = readonly Instruction[];
 
 /** A function of words. The first two are the addresses of the launch's block and of this thread's scratch. */
-export interface Routine {
+export interface Procedure {
   readonly name: string;
   readonly arity: number;
   /** The parameters come first. */
@@ -93,7 +103,7 @@ export interface Routine {
 }
 
 /** The last is the kernel. Each calls only those before it. */
-export type Program = readonly Routine[];
+export type Program = readonly Procedure[];
 
 /** The part of a vector within which every machine shuffles quickly, and all the alignment that an array promises. */
 export const PIECE_BYTES = 16;
@@ -106,7 +116,7 @@ export type Case = readonly [Word, () => void] | false;
 export class Code {
   readonly #registers: Register[] = [];
   readonly #constants = new Map<string, Instruction>();
-  readonly #callees = new Set<Routine>();
+  readonly #callees = new Set<Procedure>();
   #body: Instruction[] = [];
   readonly block = this.#register("word");
   readonly scratch = this.#register("word");
@@ -187,8 +197,20 @@ export class Code {
   at = (base: Word, index: Word, step: Word): Register => this.add(base, this.mul(index, step));
   advance = (variable: Register, by: Word): void => this.assign(variable, this.add(variable, by));
 
+  loadUnsigned(address: Word, offset = 0, bytes: 1 | 2 | 4 = 4): Register {
+    return this.value("word", { op: "loadUnsigned", offset, bytes }, address);
+  }
+
+  storeUnsigned(address: Word, value: Word, offset = 0, bytes: 1 | 2 | 4 = 4): void {
+    this.effect({ op: "storeUnsigned", offset, bytes }, address, value);
+  }
+
+  copy(to: Word, from: Word, bytes: number): void {
+    this.effect({ op: "copy", bytes }, to, from);
+  }
+
   call(program: Program, ...args: Word[]): void {
-    for (const routine of program) this.#callees.add(routine);
+    for (const procedure of program) this.#callees.add(procedure);
     this.effect({ op: "call", callee: program[program.length - 1] }, this.block, this.scratch, ...args);
   }
 
@@ -218,7 +240,7 @@ export class Code {
   }
 
   /** Counts from `start` while below `end`. */
-  count(end: Word, step: number, body: (index: Register) => void, start: Word = 0): void {
+  count(end: Word, step: Word, body: (index: Register) => void, start: Word = 0): void {
     const index = this.variable(start);
     this.while(
       () => this.lt(index, end),

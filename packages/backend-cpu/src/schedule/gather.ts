@@ -32,9 +32,9 @@ export function gather(
   const [laneStride, stride] = [frame.of(access, "widthStride"), frame.of(access, "gatherStride")];
   const before = code.sub(row, stride);
   code.count(vectors.lanes, 1, (lane) => {
-    const ordinal = code.value("word", { op: "load32" }, code.at(ordinals, lane, 4));
+    const ordinal = code.loadUnsigned(code.at(ordinals, lane, 4));
     const source = code.at(code.at(before, lane, laneStride), ordinal, stride);
-    code.when(ordinal, () => code.effect({ op: "copy", bytes: unit }, code.at(picked, lane, unit), source));
+    code.when(ordinal, () => code.copy(code.at(picked, lane, unit), source, unit));
   });
   return picked;
 }

@@ -1,4 +1,4 @@
-// How routines read the launch's parameters, and tell each other about the current tile at the start of scratch.
+// How procedures read the launch's parameters, and tell each other about the current tile at the start of scratch.
 import { FIELD_SLOTS, type Field, SETTING_SLOTS, type Setting, TILE_AXES, type TileAxis } from "./block.js";
 import type { Code, Register, Word } from "./code.js";
 

@@ -1,12 +1,12 @@
 // How a tile reaches memory. The vector loop only ever sees whole, contiguous vectors, so one loop serves every layout.
-// These routines point it at an operand itself where they can, and otherwise go through a staging area in scratch.
+// These procedures point it at an operand itself where they can, and otherwise go through a staging area in scratch.
 import type { Field } from "./block.js";
 import { type Case, Code, type Machine, type Program, type Register, type Word } from "./code.js";
 import { copyElements, copyStretches, fitsTranspose, type Side, transpose } from "./copies.js";
 import { Header } from "./header.js";
 import type { Variant } from "./variant.js";
 
-/** One access in one tile. Every routine here takes the addresses of the access's record and of its view. */
+/** One access in one tile. Every procedure here takes the addresses of the access's record and of its view. */
 class Operand {
   readonly code: Code;
   readonly header: Header;
@@ -97,7 +97,7 @@ const reversed = (code: Code, isReversed: Word, { address, lane, across }: Side,
 });
 
 export class Staging {
-  readonly #routines = new Map<string, Program>();
+  readonly #procedures = new Map<string, Program>();
   readonly #copyStretches: Program;
 
   /** With `overreaches`, some input may be asked for elements that it does not have. */
@@ -114,8 +114,8 @@ export class Staging {
    * - `openOutput` (isPartial) sets the view. A tile of which only part counts is always staged.
    * - `closeOutput` (firstLane, width, height) writes that much of the staging area back.
    */
-  routine(name: "openInput" | "openOutput" | "closeOutput", unit: number): Program {
-    let program = this.#routines.get(name + unit);
+  procedure(name: "openInput" | "openOutput" | "closeOutput", unit: number): Program {
+    let program = this.#procedures.get(name + unit);
     if (!program) {
       const operand = new Operand(
         name,
@@ -125,7 +125,7 @@ export class Staging {
       );
       this[name](operand);
       program = operand.code.finish();
-      this.#routines.set(name + unit, program);
+      this.#procedures.set(name + unit, program);
     }
     return program;
   }

@@ -43,7 +43,7 @@ export function schedule(sweep: StagedSweep, variant: Variant, slots: Slots, mac
 }
 
 /** (tile): sets the cursors and the extents in the header. */
-function seekRoutine(slots: Slots, accesses: number): Program {
+function seekProcedure(slots: Slots, accesses: number): Program {
   const code = new Code("seek", 1);
   const header = new Header(code);
   const [rest] = code.args;
@@ -82,7 +82,7 @@ class Task {
     const { code, sweep, totals } = frame;
     this.#group = code.word("div", task, frame.setting("parts"));
     this.#part = code.word("rem", task, frame.setting("parts"));
-    this.#seek = seekRoutine(frame.slots, sweep.accesses.length);
+    this.#seek = seekProcedure(frame.slots, sweep.accesses.length);
     this.#totals = new Accumulators(frame, sweep.total.reductions, totals, frame.reserve(totals.bytes), 1);
     this.#completes = code.variable(1);
   }

@@ -51,10 +51,10 @@ export class Tile {
     let isStaged: Word = 0;
     for (const access of accesses) {
       const args = [frame.record(access), frame.view(access)];
-      if (access.kind === "input") code.call(staging.routine("openInput", unitOf(access)), ...args);
+      if (access.kind === "input") code.call(staging.procedure("openInput", unitOf(access)), ...args);
       else if (access.kind !== "output") this.#viewInPlace(access);
       else {
-        code.call(staging.routine("openOutput", unitOf(access)), ...args, this.#segments?.isPartial ?? 0);
+        code.call(staging.procedure("openOutput", unitOf(access)), ...args, this.#segments?.isPartial ?? 0);
         if (unitOf(access) >= 4) isStaged = code.or(isStaged, frame.get(frame.view(access), "isStaged"));
       }
     }
@@ -122,7 +122,7 @@ export class Tile {
     for (const access of outputs) {
       const args = [frame.record(access), frame.view(access)];
       code.when(frame.get(frame.view(access), "isStaged"), () => {
-        for (const box of boxes) code.call(staging.routine("closeOutput", unitOf(access)), ...args, ...box);
+        for (const box of boxes) code.call(staging.procedure("closeOutput", unitOf(access)), ...args, ...box);
       });
     }
   }

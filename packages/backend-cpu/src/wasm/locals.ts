@@ -1,6 +1,6 @@
 // Registers that are never live together share a local. V8 copies every local at every branch as it compiles, so
 // a local for each register would make compiling quadratic.
-import type { Body, Instruction, Register, Routine } from "../schedule/code.js";
+import type { Body, Instruction, Procedure, Register } from "../schedule/code.js";
 
 export type LocalType = "i32" | "v128";
 
@@ -41,7 +41,7 @@ function lastMentions(body: Body, permanent: ReadonlySet<Register>): Map<Instruc
   return endings;
 }
 
-export function allocateLocals({ arity, registers, constants, body }: Routine): Locals {
+export function allocateLocals({ arity, registers, constants, body }: Procedure): Locals {
   const types: LocalType[] = [];
   const indices = new Array<number>(registers.length);
   const free: Record<LocalType, number[]> = { i32: [], v128: [] };

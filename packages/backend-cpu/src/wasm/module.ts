@@ -1,8 +1,8 @@
-// A module of a program's routines over an imported memory, in the binary format and, for `explain`, in the text format.
-import { Code, type Program, type Register, type Routine } from "../schedule/code.js";
+// A module of a program's procedures over an imported memory, in the binary format and, for `explain`, in the text format.
+import { Code, type Procedure, type Program, type Register } from "../schedule/code.js";
 import { MAX_PAGES } from "./heap.js";
 import { unsignedLeb } from "./opcodes.js";
-import { selectRoutine } from "./select.js";
+import { selectProcedure } from "./select.js";
 
 const [I32, V128, END] = [0x7f, 0x7b, 0x0b];
 const SECTION = { type: 1, import: 2, function: 3, export: 7, code: 10 } as const;
@@ -12,8 +12,8 @@ const name = (text: string): number[] => sized([...new TextEncoder().encode(text
 const section = (id: number, items: readonly number[][]): number[] =>
   [id].concat(sized(unsignedLeb(items.length).concat(...items)));
 
-function encodeRoutine(routine: Routine, program: Program): number[] {
-  const { locals, code: instructions } = selectRoutine(routine, program);
+function encodeProcedure(procedure: Procedure, program: Program): number[] {
+  const { locals, code: instructions } = selectProcedure(procedure, program);
   const code = unsignedLeb(locals.length);
   for (const type of locals) code.push(1, type === "i32" ? I32 : V128);
   for (const { bytes } of instructions) for (const byte of bytes) code.push(byte);
@@ -31,7 +31,7 @@ export function encodeModule(program: Program, shared: boolean): Uint8Array<Arra
     ...unsignedLeb(MAX_PAGES),
   ];
   const types = program.map(({ arity }) => [0x60, ...sized(new Array<number>(arity).fill(I32)), 0]);
-  const bodies = program.map((routine) => encodeRoutine(routine, program));
+  const bodies = program.map((procedure) => encodeProcedure(procedure, program));
   return new Uint8Array(
     [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0].concat(
       section(SECTION.type, types),
@@ -43,11 +43,11 @@ export function encodeModule(program: Program, shared: boolean): Uint8Array<Arra
   );
 }
 
-function routineText(routine: Routine, program: Program): string[] {
-  const { locals, code } = selectRoutine(routine, program);
-  const exported = routine === program.at(-1) ? ' (export "kernel")' : "";
+function procedureText(procedure: Procedure, program: Program): string[] {
+  const { locals, code } = selectProcedure(procedure, program);
+  const exported = procedure === program.at(-1) ? ' (export "kernel")' : "";
   const lines = [
-    `  (func $${routine.name}${exported} (param${" i32".repeat(routine.arity)})`,
+    `  (func $${procedure.name}${exported} (param${" i32".repeat(procedure.arity)})`,
     `    (local ${locals.join(" ")})`,
   ];
   let [depth, statement] = [2, ""];
@@ -66,7 +66,7 @@ export function moduleText(program: Program, shared: boolean): string {
   return [
     "(module",
     `  (import "env" "memory" (memory 1 ${MAX_PAGES}${shared ? " shared" : ""}))`,
-    ...program.flatMap((routine) => routineText(routine, program)),
+    ...program.flatMap((procedure) => procedureText(procedure, program)),
     ")",
   ].join("\n");
 }

@@ -5,9 +5,9 @@ import {
   elementBytes,
   type Instruction,
   type Narrow,
+  type Procedure,
   type Program,
   type Register,
-  type Routine,
   type VectorType,
   type Word,
 } from "../schedule/code.js";
@@ -94,10 +94,13 @@ function convert(x: Register, to: VectorType): Selected[] {
   return [...lane(0), plain(`${target}.splat`), ...lane(1), indexed(`${target}.replace_lane`, 1)];
 }
 
-function copy(bytes: number): Wasm[] {
-  if (bytes === 16) return [access("v128.load", 16), access("v128.store", 16)];
-  const [type, width] = bytes === 8 ? ["i64", ""] : ["i32", bytes < 4 ? String(8 * bytes) : ""];
-  return [access(`${type}.load${width && `${width}_u`}`, bytes), access(`${type}.store${width}`, bytes)];
+/** The load and the store of so many bytes. */
+function moves(bytes: number, offset = 0): [load: Wasm, store: Wasm] {
+  const [type, width] = [{ 16: "v128", 8: "i64" }[bytes] ?? "i32", bytes < 4 ? String(8 * bytes) : ""];
+  return [
+    access(`${type}.load${width && `${width}_u`}`, bytes, offset),
+    access(`${type}.store${width}`, bytes, offset),
+  ];
 }
 
 /** What follows the operands on the stack. */
@@ -146,9 +149,19 @@ function operator(instruction: Instruction): Selected[] {
     case "storeWord":
       return [access("i32.store", 4, instruction.offset)];
     case "copy":
-      return copy(instruction.bytes);
-    case "load32":
-      return [access("i32.load", 4)];
+      return moves(instruction.bytes);
+    case "loadUnsigned":
+      return [moves(instruction.bytes, instruction.offset)[0]];
+    case "storeUnsigned":
+      return [moves(instruction.bytes, instruction.offset)[1]];
+    case "storeFirst": {
+      const size = elementBytes((args[1] as Register).type);
+      return [access(`v128.store${8 * size}_lane`, size, instruction.offset, 0)];
+    }
+    case "shiftLeft":
+      return [plain("i32.shl")];
+    case "shiftRight":
+      return [plain(`${SHAPES[type] ?? "i32"}.shr_u`)];
     case "atomicLoad":
       return [access("i32.atomic.load", 4)];
     case "atomicStore":
@@ -195,11 +208,11 @@ function expression(instruction: Instruction, program: Program): Selected[] {
   }
 }
 
-export function selectRoutine(
-  routine: Routine,
+export function selectProcedure(
+  procedure: Procedure,
   program: Program,
 ): { locals: readonly LocalType[]; code: Wasm[] } {
-  const { types, indices } = allocateLocals(routine);
+  const { types, indices } = allocateLocals(procedure);
   const [gets, sets] = ["local.get", "local.set"].map((name) =>
     types.map((_, index) => indexed(name, index)),
   );
@@ -228,8 +241,8 @@ export function selectRoutine(
   }
   // V8 builds a vector constant afresh in every turn of a loop, at three instructions each. Setting them behind a
   // test of the scratch address, which is never zero, turns them into values that it has to keep.
-  const [, scratch] = routine.registers;
-  emitBlock([{ op: "if", args: [scratch], body: routine.constants, otherwise: [], unlikely: false }]);
-  emitBlock(routine.body);
-  return { locals: types.slice(routine.arity), code };
+  const [, scratch] = procedure.registers;
+  emitBlock([{ op: "if", args: [scratch], body: procedure.constants, otherwise: [], unlikely: false }]);
+  emitBlock(procedure.body);
+  return { locals: types.slice(procedure.arity), code };
 }
