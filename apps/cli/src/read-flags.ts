@@ -1,16 +1,16 @@
 // Each option of the file readers as a flag.
 import { DTYPES } from "@opfuse/core";
-import type { ReadOptions } from "@opfuse/io";
-import { dtypeOfCode, FORMATS } from "@opfuse/io/internal";
+import { dtypeOfCode, type FileOptions, FORMATS } from "@opfuse/io/internal";
 import { type Command, Option } from "commander";
 
-export type ReadKey = Exclude<keyof ReadOptions, "onProgress">;
+export type ReadKey = keyof FileOptions;
 
 /** Each flag may be repeated, and a value may start with `NAME=` to apply to one input. */
 export type ReadFlags = { readonly [Key in ReadKey]?: readonly string[] };
 
 // Text that does not convert is passed on as it is, for the reader to refuse by name.
 const asCount = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
+const asBoolean = (text: string): unknown => (text === "true" || text === "false" ? text === "true" : text);
 const asText = (text: string): unknown => text;
 
 /** The usual other spellings, but for those that libraries disagree on: float, int, long, f8, i8 and u8. */
@@ -54,6 +54,17 @@ export const READ_FLAGS: Readonly<
     help: "csv: the columns to read, by name or by position from 0",
     convert: (text) => text.split(",").map((column) => asCount(column.trim())),
   },
+  sortBy: { usage: "--sort-by <name>", help: "tables: the column that orders the rows", convert: asText },
+  dayFirst: {
+    usage: "--day-first <bool>",
+    help: "tables: whether 03/04/2024 is in April",
+    convert: asBoolean,
+  },
+  missing: {
+    usage: "--missing <list>",
+    help: "csv: more words for a missing number",
+    convert: (text) => text.split(","),
+  },
   delimiter: {
     usage: "--delimiter <char>",
     help: "csv: the character between cells, or \\t",
@@ -69,7 +80,7 @@ export const READ_FLAGS: Readonly<
   header: {
     usage: "--header <bool>",
     help: "csv: whether the first row names the columns",
-    convert: (text) => (text === "true" || text === "false" ? text === "true" : text),
+    convert: asBoolean,
   },
   labels: { usage: "--labels <n>", help: "csv: leading columns of dates or labels", convert: asCount },
   encoding: { usage: "--encoding <name>", help: "csv: such as utf-16 (default: utf-8)", convert: asText },

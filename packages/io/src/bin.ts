@@ -2,7 +2,8 @@
 import { DTYPES, type HostTensor, OpfuseError } from "@opfuse/core";
 import { anything, bytesPerElement, checkShape, oneOf, show, sizeOf } from "@opfuse/core/internal";
 import { setting } from "./errors.js";
-import { type Format, type ReadOptions, UNNAMED } from "./format.js";
+import { type Format, UNNAMED } from "./format.js";
+import type { ReadOptions } from "./options.js";
 import type { Source } from "./source.js";
 import { chunksOf, readExtent } from "./storage.js";
 

@@ -1,7 +1,7 @@
 // The wording that every format's errors share.
 import { OpfuseError } from "@opfuse/core";
 import { messageOf } from "@opfuse/core/internal";
-import type { ReadOptions } from "./format.js";
+import type { ReadOptions } from "./options.js";
 
 export const damaged = (problem: string, cause?: unknown): OpfuseError =>
   new OpfuseError("FORMAT", `${problem}. Check that the file is whole, and in this format.`, { cause });

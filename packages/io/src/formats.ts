@@ -2,9 +2,10 @@ import { OpfuseError } from "@opfuse/core";
 import { show } from "@opfuse/core/internal";
 import { bin } from "./bin.js";
 import { csv } from "./csv/index.js";
-import type { Format, FormatName } from "./format.js";
+import type { Format } from "./format.js";
 import { npy } from "./npy.js";
 import { npz } from "./npz.js";
+import type { FormatName } from "./options.js";
 import { safetensors } from "./safetensors.js";
 
 export const FORMATS: Readonly<Record<FormatName, Format>> = { npy, npz, safetensors, bin, csv };

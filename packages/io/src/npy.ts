@@ -3,7 +3,8 @@ import { type DType, OpfuseError, type Shape, type TypedArray } from "@opfuse/co
 import { allocateArray, contiguousStrides, HostTensor, show } from "@opfuse/core/internal";
 import { CODES, dtypeOfCode } from "./descr.js";
 import { damaged } from "./errors.js";
-import { type Format, type ReadOptions, UNNAMED } from "./format.js";
+import { type Format, UNNAMED } from "./format.js";
+import type { ReadOptions } from "./options.js";
 import { readBytes, type Source } from "./source.js";
 import { chunksOf, readExtent } from "./storage.js";
 

@@ -1,18 +1,27 @@
 import { type HostTensor, OpfuseError } from "@opfuse/core";
-import { aFunction, anything, aText, checkOptions, type OptionRule, show } from "@opfuse/core/internal";
+import {
+  aFunction,
+  anything,
+  aSignal,
+  aText,
+  checkOptions,
+  type OptionRule,
+  show,
+} from "@opfuse/core/internal";
 import { openFile } from "#disk";
 import { namingFile } from "./errors.js";
-import type { Contents, ReadOptions } from "./format.js";
+import type { Contents } from "./format.js";
 import { chooseFormat, FORMATS } from "./formats.js";
+import type { ReadOptions } from "./options.js";
 import { blobSource, bytesSource, type Source } from "./source.js";
 
 /** A path (in Node), bytes, or a `Blob` such as a `File` from a page. */
 export type TensorFile = string | ArrayBuffer | ArrayBufferView | Blob;
 
-const nameOf = (file: TensorFile): string =>
+export const nameOf = (file: TensorFile): string =>
   typeof file === "string" ? file : ((file as File)?.name ?? "the data");
 
-async function openSource(file: TensorFile): Promise<Source> {
+export async function openSource(file: TensorFile): Promise<Source> {
   if (typeof file === "string") return openFile(file);
   if (file instanceof Blob) return blobSource(file);
   if (ArrayBuffer.isView(file))
@@ -35,6 +44,8 @@ export async function withContents<T>(
     checkOptions(name, options, {
       format: anything,
       onProgress: aFunction,
+      onWarning: aFunction,
+      signal: aSignal,
       ...extraRules,
       ...format.options,
     });

@@ -2,7 +2,8 @@
 import { DTYPES, type DType, type HostTensor, OpfuseError } from "@opfuse/core";
 import { isPlainObject, messageOf, show } from "@opfuse/core/internal";
 import { damaged } from "./errors.js";
-import type { Contents, Format, NamedTensors, ReadOptions } from "./format.js";
+import type { Contents, Format, NamedTensors } from "./format.js";
+import type { ReadOptions } from "./options.js";
 import { readBytes, type Source } from "./source.js";
 import { chunksOf, readExtent } from "./storage.js";
 

@@ -13,8 +13,9 @@ import {
 } from "@opfuse/core/internal";
 import { replaceFile } from "#disk";
 import { namingFile } from "./errors.js";
-import { type Chunks, type FormatName, type NamedTensors, UNNAMED } from "./format.js";
+import { type Chunks, type NamedTensors, UNNAMED } from "./format.js";
 import { chooseFormat, FORMATS } from "./formats.js";
+import type { FormatName } from "./options.js";
 
 /** One tensor, or several by name. */
 export type Tensors = HostTensor | Readonly<Record<string, HostTensor>>;

@@ -1,4 +1,4 @@
-import { aBoolean, anInteger, MAX_ELEMENTS, type OptionRule, oneOf } from "@opfuse/core/internal";
+import { aBoolean, anInteger, aText, MAX_ELEMENTS, type OptionRule, oneOf } from "@opfuse/core/internal";
 import { type Format, UNNAMED } from "../format.js";
 import { readCsv } from "./read.js";
 import { encodeCsv } from "./write.js";
@@ -27,6 +27,8 @@ export const csv: Format = {
     skipRows: aCount,
     skipFooter: aCount,
     header: aBoolean,
+    sortBy: aText,
+    dayFirst: aBoolean,
     labels: aCount,
     columns: {
       expected: "a list of names, or of positions from 0",

@@ -2,7 +2,7 @@
 import { OpfuseError } from "@opfuse/core";
 import { show } from "@opfuse/core/internal";
 import { setting } from "../errors.js";
-import type { ReadOptions } from "../format.js";
+import type { ReadOptions } from "../options.js";
 import { isLabel, isMissing, type NumberReader, numberReader, provesDecimalComma } from "./cells.js";
 import { lineError, type Row, usedWidth } from "./rows.js";
 

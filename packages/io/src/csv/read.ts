@@ -1,7 +1,7 @@
 import { type HostTensor, OpfuseError, tensor } from "@opfuse/core";
 import { allocateArray, show } from "@opfuse/core/internal";
 import { setting } from "../errors.js";
-import type { ReadOptions } from "../format.js";
+import type { ReadOptions } from "../options.js";
 import { readBytes, type Source } from "../source.js";
 import { numberReader } from "./cells.js";
 import { checkWidth, findLayout, type Layout } from "./layout.js";

@@ -2,7 +2,7 @@
 import { OpfuseError } from "@opfuse/core";
 import Papa from "papaparse";
 import { setting } from "../errors.js";
-import type { ReadOptions } from "../format.js";
+import type { ReadOptions } from "../options.js";
 
 export interface Row {
   /** Trimmed, and without their quotes. */

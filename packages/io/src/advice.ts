@@ -1,0 +1,30 @@
+// Errors and warnings keep their remedies as data, so that a command can spell flags and a page can offer buttons.
+import { type ErrorCode, OpfuseError } from "@opfuse/core";
+import type { Advice, FileOptions, ReadWarning, Remedy } from "./options.js";
+
+const asCode = (options: FileOptions): string =>
+  Object.entries(options)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+    .join(", ");
+
+/** The problem and its remedies in words. `spell` writes options, by default as code does. */
+export function describeAdvice({ problem, remedies }: Advice, spell = asCode): string {
+  if (remedies.length === 0) return problem;
+  return `${problem} Set ${remedies.map(({ options, when }) => `${spell(options)} ${when}`).join(", or ")}.`;
+}
+
+export class ReadError extends OpfuseError implements Advice {
+  readonly problem: string;
+  readonly remedies: readonly Remedy[];
+
+  constructor(code: ErrorCode, problem: string, remedies: readonly Remedy[] = [], options?: ErrorOptions) {
+    super(code, describeAdvice({ problem, remedies }), options);
+    this.problem = problem;
+    this.remedies = remedies;
+  }
+}
+
+export function warning(problem: string, remedies: readonly Remedy[] = [], column?: string): ReadWarning {
+  const about = column === undefined ? {} : { column };
+  return { message: describeAdvice({ problem, remedies }), problem, remedies, ...about };
+}

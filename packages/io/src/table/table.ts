@@ -1,0 +1,83 @@
+import type { HostTensor } from "@opfuse/core";
+import type { ReadOptions, ReadWarning } from "../options.js";
+
+/** A column of text or dates, as the groups that `by` takes. */
+export interface LabelColumn {
+  /** Each row's position in `labels`. */
+  readonly ids: HostTensor<"int32">;
+  readonly count: number;
+  /** Sorted, dates as dates, with any `null` last. */
+  readonly labels: readonly (string | null)[];
+}
+
+export type Column = HostTensor | LabelColumn;
+
+export interface Table {
+  readonly rows: number;
+  readonly columns: Readonly<Record<string, Column>>;
+}
+
+/** What is known of a column before it is read. */
+export interface Field {
+  /** Unique in its table. A column without a name is `column_0` or the like, by its position. */
+  readonly name: string;
+  readonly kind: "number" | "text" | "date";
+  /** Whether it is one of the columns that `readTensor` gives. */
+  readonly inMatrix: boolean;
+}
+
+/** Which way a column's dates go from row to row. It is unknown where that hangs on telling day from month. */
+export type DateOrder = "rising" | "falling" | "mixed" | "unknown";
+
+/** The table as `readTensor` gives it. */
+export interface Matrix {
+  readonly tensor: HostTensor;
+  /** Of its columns. A single column is a vector. */
+  readonly names: readonly string[];
+  /** Those that the named columns do not share, such as digits that one dtype for all has lost. */
+  readonly warnings: readonly ReadWarning[];
+}
+
+/** A table, or a batch of its rows, with all that the command and the playground show of it. */
+export interface LoadedTable {
+  readonly rows: number;
+  /** In the file's order. */
+  readonly columns: ReadonlyMap<string, Column>;
+  /** The columns of dates. Their ids rise with time. */
+  readonly dates: ReadonlyMap<string, DateOrder>;
+  /** None is about the order of dates, which matters only to some formulas. */
+  readonly warnings: readonly ReadWarning[];
+  /** Throws what `readTensor` would, such as for a word among numbers. */
+  matrix(): Matrix;
+}
+
+/** Here `name` and `columns` narrow only the matrix. */
+export interface LoadOptions extends Omit<ReadOptions, "onWarning"> {
+  name?: string;
+  /** The columns to read. The default is all, and `matrix()` needs those that are in it. */
+  wanted?: (field: Field) => boolean;
+}
+
+/** The labels of columns, by name, as all batches number them. It survives JSON. */
+export type Numbering = Readonly<Record<string, readonly (string | null)[]>>;
+
+export interface BatchOptions extends LoadOptions {
+  /** The most rows in a batch. The default makes batches of a few megabytes. */
+  batchRows?: number;
+  /** Only the rows from `start` up to `end`. CSV has to be read from the top to find them. */
+  range?: readonly [start: number, end: number];
+  /** The default is that of this file alone, which takes a first pass over its wanted text and dates. */
+  numbering?: Numbering;
+}
+
+/** What a file's header, or the top of a CSV, tells. */
+export interface Survey {
+  /** A CSV does not say. */
+  readonly rows: number | undefined;
+  readonly bytes: number;
+  /** An .npy file has none. */
+  readonly fields: readonly Field[];
+}
+
+/** Columns to write, in order. A matrix becomes NAME_0, NAME_1 and so on, and a list holds each row's label. */
+export type NamedColumns = readonly (readonly [name: string, column: Column | readonly (string | null)[]])[];
