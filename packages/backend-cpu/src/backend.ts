@@ -7,12 +7,15 @@ import {
   type ExtendedLimits,
   nextTurn,
   patternOf,
+  routineOf,
   sizeOf,
   structureKey,
 } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
-import type { Engine, Executable } from "./engine.js";
+import type { Engine } from "./engine.js";
+import { Executables, MAX_KERNELS } from "./executables.js";
 import { Launcher } from "./launch.js";
+import { compileRoutine, ROUTINES } from "./routines/index.js";
 import { Slots } from "./schedule/block.js";
 import type { Machine } from "./schedule/code.js";
 import { type Scheduled, schedule } from "./schedule/tasks.js";
@@ -29,8 +32,8 @@ const LIMITS: Omit<ExtendedLimits, `${string}Bytes`> = {
   spanElements: 1 << 16,
   rowElements: 1 << 20,
   totals: true,
+  routines: ROUTINES,
 };
-const MAX_KERNELS = 512;
 /** A plan of many small kernels must let the event loop turn too. */
 const ELEMENTS_PER_TURN = 1 << 23;
 
@@ -41,47 +44,6 @@ export function targetOf({ fma, float16 }: Machine): Target {
     float64: true,
     roundToFloat16: (b, x) => b.make({ op: "intrinsic", name: "roundToFloat16" }, "f32", [x]),
   };
-}
-
-/** Machine code by the program that it came from. Plans outlive their entries here, and then load again. */
-class Executables {
-  readonly #loading = new Map<string, Promise<Executable>>();
-  /** Evicted code may still be running, so it is unloaded before the next kernel starts. */
-  readonly #retired: Executable[] = [];
-  readonly #loaded = createLRU<string, Executable>({
-    max: MAX_KERNELS,
-    onEviction: (_, code) => this.#retired.push(code),
-  });
-
-  constructor(private readonly engine: Pick<Engine<unknown>, "load">) {}
-
-  has(key: string): boolean {
-    return this.#loaded.has(key);
-  }
-
-  ready(key: string): Executable | undefined {
-    while (this.#retired.length > 0) this.#retired.pop()?.unload();
-    return this.#loaded.get(key);
-  }
-
-  async load(key: string, scheduled: () => Scheduled): Promise<void> {
-    if (this.#loaded.has(key)) return;
-    const loading = this.#loading.get(key) ?? this.engine.load(scheduled().program);
-    this.#loading.set(key, loading);
-    try {
-      const code = await loading;
-      // Several plans may wait for one load, and the cache takes a second `set` for an eviction.
-      if (!this.#loaded.has(key)) this.#loaded.set(key, code);
-    } finally {
-      this.#loading.delete(key);
-    }
-  }
-
-  async unloadAll(): Promise<void> {
-    await Promise.allSettled(this.#loading.values());
-    this.#loaded.clear();
-    for (const code of this.#retired.splice(0)) code.unload();
-  }
 }
 
 /** A class, since an object literal with a getter takes microseconds to make, and one is made for every new size. */
@@ -108,6 +70,7 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
   const shapes = createLRU<string, Lowered>({ max: MAX_KERNELS });
   const schedules = createLRU<string, Scheduled>({ max: MAX_KERNELS / 8 });
   const executables = new Executables(engine);
+  const runner = { engine, executables, busyMs: 0 };
   let elementsSinceTurn = 0;
 
   function lower(group: Group): Lowered {
@@ -120,7 +83,7 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
     };
   }
 
-  function compile(group: Group): Kernel<Buffer> {
+  function compileSweep(group: Group): Kernel<Buffer> {
     const structure = structureKey(group);
     const kernel = shapes.get(structure) ?? lower(group);
     shapes.set(structure, kernel);
@@ -137,7 +100,7 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
     const elements = sizeOf(group.shape);
     let launcher: Launcher<Buffer> | undefined;
 
-    const prepare = (): Promise<void> => executables.load(key, scheduled);
+    const prepare = (): Promise<void> => executables.load(key, () => scheduled().program);
     function run(launch: Launch<Buffer>): void | Promise<void> {
       if (elementsSinceTurn > ELEMENTS_PER_TURN) {
         elementsSinceTurn = 0;
@@ -158,8 +121,8 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
     contract: BACKEND_CONTRACT,
     info: { name, description, notes: [...notes, ...engine.notes], accuracy: CPU_ACCURACY },
     limits: { bufferBytes: memoryBytes, totalBytes: memoryBytes, ...LIMITS },
-    supports: (node) => KINDS.includes(node.op.kind) || patternOf(node) !== undefined,
-    compile,
+    supports: (node) => KINDS.includes(node.op.kind) || (patternOf(node) ?? routineOf(node)) !== undefined,
+    compile: (group) => compileRoutine(runner, group) ?? compileSweep(group),
     allocate: (bytes) => engine.allocate(bytes),
     free: (buffer) => engine.free(buffer),
     write: (buffer, data) => engine.write(buffer, data),

@@ -1,16 +1,13 @@
-// Runs a kernel's tasks for one geometry, in slices that leave the event loop free.
+// Runs a sweep's kernel for one geometry.
 import { type Geometry, machineTypeOf } from "@opfuse/codegen/internal";
 import type { DType, Group, Launch, Numeric } from "@opfuse/core";
-import { badIndexError, nextTurn, sizeOf } from "@opfuse/core/internal";
+import { badIndexError, sizeOf } from "@opfuse/core/internal";
 import type { Arena, Engine, Executable } from "./engine.js";
-import { alignUp, CONTROL, FIELD_SLOTS, SETTING_SLOTS } from "./schedule/block.js";
+import { CONTROL, FIELD_SLOTS, SETTING_SLOTS } from "./schedule/block.js";
 import type { Scheduled } from "./schedule/tasks.js";
+import { Slices } from "./slices.js";
 import { type KernelShape, Parameters } from "./tiling/parameters.js";
-import { TASK_ELEMENTS } from "./tiling/problem.js";
 import type { Tiling } from "./tiling/tiling.js";
-
-const SLICE_MS = 4;
-const FIRST_SLICE_ELEMENTS = 8 * TASK_ELEMENTS;
 
 function writeScalar(bytes: DataView, offset: number, dtype: DType, value: Numeric): void {
   const type = machineTypeOf(dtype);
@@ -21,12 +18,8 @@ function writeScalar(bytes: DataView, offset: number, dtype: DType, value: Numer
 }
 
 export class Launcher<Buffer> {
-  readonly #tasks: number;
-  readonly #threads: number;
-  readonly #isBrief: boolean;
+  readonly #slices: Slices;
   readonly #parameters: Parameters;
-  /** Learned from the clock, since strides and special values change the cost of a task many times over. */
-  #sliceTasks: number;
 
   constructor(
     private readonly engine: Engine<Buffer>,
@@ -36,29 +29,25 @@ export class Launcher<Buffer> {
     private readonly tiling: Tiling,
     scheduled: Scheduled,
   ) {
-    const elements = sizeOf(group.shape);
-    const worthWaking = Math.round(elements / (TASK_ELEMENTS * engine.tasksPerThread));
-    this.#tasks = tiling.bandGroups * tiling.parts;
-    this.#threads = Math.max(Math.min(engine.threads, this.#tasks, worthWaking), 1);
-    this.#isBrief = this.#threads === 1 && elements <= FIRST_SLICE_ELEMENTS;
-    const firstTasks = (FIRST_SLICE_ELEMENTS * engine.tasksPerThread * this.#tasks) / elements;
-    this.#sliceTasks = Math.ceil(firstTasks) * this.#threads;
+    this.#slices = new Slices(engine, tiling.bandGroups * tiling.parts, sizeOf(group.shape));
     this.#parameters = new Parameters(kernel, geometry, tiling, scheduled);
   }
 
   run(executable: Executable, launch: Launch<Buffer>): void | Promise<void> {
     const arena = this.#begin(launch);
-    if (!this.#isBrief) return this.#runInSlices(executable, arena, launch);
-    this.#runSlice(executable, arena, launch, 0, this.#tasks);
+    const runSlice = (from: number, to: number): void | Promise<void> =>
+      this.#runSlice(executable, arena, launch, from, to);
+    if (!this.#slices.isBrief) return this.#slices.run(runSlice, () => this.#check(arena), launch.signal);
+    runSlice(0, this.#slices.tasks);
     this.#check(arena);
   }
 
   #begin({ scalars, outputs }: Launch<Buffer>): Arena {
     const { engine, kernel, group } = this;
     const { values, counters, blockBytes, scratchBytes } = this.#parameters;
-    const arena = engine.arena(blockBytes + this.#threads * scratchBytes);
+    const arena = engine.arena(blockBytes + this.#slices.threads * scratchBytes);
     arena.slots.set(values);
-    if (this.#tasks > 1 || this.tiling.variant.pipelined)
+    if (this.#slices.tasks > 1 || this.tiling.variant.pipelined)
       arena.words.fill(0, counters[0] / 4, counters[1] / 4);
     if (this.tiling.streams && outputs.some((output) => engine.isFresh(output)))
       arena.slots[SETTING_SLOTS.streams] = 0;
@@ -84,24 +73,12 @@ export class Launcher<Buffer> {
     }
     arena.words[CONTROL.next / 4] = from;
     arena.words[CONTROL.limit / 4] = to;
-    return executable.run(arena, this.#parameters.blockBytes, this.#parameters.scratchBytes, this.#threads);
-  }
-
-  async #runInSlices(executable: Executable, arena: Arena, launch: Launch<Buffer>): Promise<void> {
-    for (let done = 0; ; ) {
-      const count = Math.min(this.#sliceTasks, this.#tasks - done);
-      const started = performance.now();
-      const elsewhere = this.#runSlice(executable, arena, launch, done, done + count);
-      if (elsewhere) await elsewhere;
-      // Work on other threads does not hold up the event loop, so only an abort waits for its end.
-      const fitting = (count * SLICE_MS * (elsewhere ? 8 : 1)) / Math.max(performance.now() - started, 0.01);
-      this.#sliceTasks = alignUp(Math.min(fitting, 8 * this.#sliceTasks), this.#threads);
-      this.#check(arena);
-      done += count;
-      if (done === this.#tasks) return;
-      if (!elsewhere) await nextTurn();
-      launch.signal?.throwIfAborted();
-    }
+    return executable.run(
+      arena,
+      this.#parameters.blockBytes,
+      this.#parameters.scratchBytes,
+      this.#slices.threads,
+    );
   }
 
   #check({ words }: Arena): void {

@@ -1,6 +1,6 @@
 // The outside of every kernel: take a task, and run each stage over the tiles of each of its bands.
 import type { StagedSweep } from "@opfuse/codegen/internal";
-import { FIELD_SLOTS, type Slots, TILE_AXES } from "./block.js";
+import { CONTROL, FIELD_SLOTS, type Slots, TILE_AXES } from "./block.js";
 import { Code, type Machine, type Program, type Register, type Word } from "./code.js";
 import { Frame } from "./frame.js";
 import { Header, viewAt } from "./header.js";
@@ -21,17 +21,22 @@ export interface Scheduled {
   readonly totalBytes: number;
 }
 
-export function schedule(sweep: StagedSweep, variant: Variant, slots: Slots, machine: Machine): Scheduled {
-  const frame = new Frame(sweep, variant, slots, machine);
-  const { code } = frame;
+/** Takes tasks from the launch's counter, until the slice has none left. */
+export function eachTask(code: Code, emit: (task: Register) => void): void {
   const task = code.variable(0);
   code.while(
     () => {
-      code.assign(task, code.value("word", { op: "atomicIncrement" }, frame.control("next")));
-      return code.lt(task, frame.atomicLoad(frame.control("limit")));
+      code.assign(task, code.value("word", { op: "atomicIncrement" }, code.add(code.block, CONTROL.next)));
+      return code.lt(task, code.value("word", { op: "atomicLoad" }, code.add(code.block, CONTROL.limit)));
     },
-    () => new Task(frame, task).emit(),
+    () => emit(task),
   );
+}
+
+export function schedule(sweep: StagedSweep, variant: Variant, slots: Slots, machine: Machine): Scheduled {
+  const frame = new Frame(sweep, variant, slots, machine);
+  const { code } = frame;
+  eachTask(code, (task) => new Task(frame, task).emit());
   return {
     program: code.finish(),
     scratchBytes: frame.scratchBytes,
