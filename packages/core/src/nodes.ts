@@ -56,8 +56,9 @@ export function foldOf({ op, attrs, inputs }: Node, float64: boolean): Fold {
 }
 
 /** The attributes that say where an op works, and so shape no code. */
-const GEOMETRIC: Readonly<Record<Pattern | "plain", readonly string[]>> = {
-  plain: ["dim", "dims", "reverse"],
+const GEOMETRIC: Readonly<Partial<Record<Pattern, readonly string[]>>> = {
+  scanBy: ["dim", "count", "reverse"],
+  reduceBy: ["dim", "count"],
   window: ["dim", "window"],
   shift: ["dim", "by"],
   positions: ["shape"],
@@ -94,7 +95,8 @@ export function structureKey(group: Group): string {
   const parts = [group.inputs.map(({ value }) => declare(value)).join(), group.scalars.map(declare).join()];
   for (const node of group.nodes) {
     const { op, attrs, inputs, outputs } = node;
-    const geometric = GEOMETRIC[patternOf(node) ?? "plain"];
+    const pattern = patternOf(node);
+    const geometric = (pattern && GEOMETRIC[pattern]) ?? ["dim", "dims", "reverse"];
     const options = Object.entries(attrs).filter(([name]) => !geometric.includes(name));
     const args = inputs.map((input) => ids.get(input));
     parts.push(

@@ -38,7 +38,16 @@ export type OpKind = "map" | "scan" | "reduce" | "gather" | "arange" | "view" | 
  * - `shift`: (x, fill), moved `attrs.by` positions up `attrs.dim`, where `0 < abs(by) < size`
  * - `positions`: an `arange` of any rank, which counts through `attrs.shape` in row-major order
  */
-export type Pattern = "window" | "shift" | "positions";
+export type Pattern = "window" | "shift" | "positions" | GroupedPattern;
+
+/**
+ * An op called with `by`. Its last input is an int32 vector of ids along `attrs.dim`, from 0 to `attrs.count - 1`. It
+ * does for each group what the op does for a whole axis, with the other inputs and positions along the whole axis.
+ * A fold has its options in `attrs.options`, and its `finish` ignores the count. The results of `reduceBy` and
+ * `quantileBy` have size `count` along `dim`. The combiner of `reduceBy` takes the identity on either side, but need not
+ * commute. A `window` or a shift's `by` may exceed the axis.
+ */
+export type GroupedPattern = "scanBy" | "reduceBy" | "windowBy" | "shiftBy" | "quantileBy";
 
 /** An op's identity and documentation. Names need not be unique, so compare ops with `===`. */
 export interface Op {
@@ -88,7 +97,7 @@ export interface OpDefinition extends Op {
   readonly pattern?: Pattern;
   /** Set on a composite that stands alone. Only a backend that lists it is ever asked about it. */
   readonly routine?: Routine;
-  /** The results from other ops: a pattern's, whose inputs all have its results' shape, or a routine's, from `sort`. */
+  /** The results from other ops: a pattern's, or a routine's, from `sort`. */
   decompose?(inputs: readonly Tensor[], attrs: Attrs, float64: boolean): readonly Tensor[];
   /** A view's layout from its input's, or undefined if strides cannot express it. */
   view?(input: Layout, from: Shape, to: Shape, attrs: Attrs): Layout | undefined;
@@ -105,6 +114,8 @@ export function createOp(fields: Omit<OpDefinition, "id">): OpDefinition {
 
 /** Whether another copy of this package made it. */
 export const isForeignOp = (op: Op): boolean => "id" in op && !ownOps.has(op);
+
+export const isGrouped = (op: Op): boolean => definitionOf(op).pattern?.endsWith("By") === true;
 
 /** Every `Op` is made by `createOp`; the public type merely hides the rest. */
 export const definitionOf = (op: Op): OpDefinition => op as OpDefinition;

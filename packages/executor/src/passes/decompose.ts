@@ -1,6 +1,13 @@
 // Replaces each pattern or routine that the backend cannot run whole with the ops that it is made of.
 import type { Backend, Node, Numeric, Value } from "@opfuse/core";
-import { definitionOf, type ExtendedLimits, patternOf, routineOf, Tensor } from "@opfuse/core/internal";
+import {
+  definitionOf,
+  type ExtendedLimits,
+  isGrouped,
+  patternOf,
+  routineOf,
+  Tensor,
+} from "@opfuse/core/internal";
 import type { Graph, ScalarValue } from "../graph.js";
 import { capture } from "./capture.js";
 
@@ -18,7 +25,7 @@ export function decompose(graph: Graph, backends: readonly Backend[]): Graph {
   const { patterns = [], spanElements = Infinity, float64 = false }: ExtendedLimits = backends[0].limits;
   const isForeign = (node: Node): boolean => {
     const pattern = patternOf(node);
-    if (pattern === undefined) return needsSortInstead(node, backends);
+    if (pattern === undefined || routineOf(node)) return needsSortInstead(node, backends);
     return !patterns.includes(pattern) || (pattern === "window" && Number(node.attrs.window) > spanElements);
   };
   if (!graph.nodes.some(isForeign)) return graph;
@@ -26,17 +33,45 @@ export function decompose(graph: Graph, backends: readonly Backend[]): Graph {
   const nodes: Node[] = [];
   const replacements = new Map<Value, Value>();
   const current = (value: Value): Value => replacements.get(value) ?? value;
+  const replace = ({ outputs }: Node, values: readonly Value[]): void => {
+    for (const [index, output] of outputs.entries()) replacements.set(output, current(values[index]));
+  };
+  const firstLike = firstOfEachKind();
+
   // It recurses over decompositions that use other patterns, not over the graph.
-  function add(original: Node): void {
+  function add(original: Node, shares: boolean): void {
     const node = { ...original, inputs: original.inputs.map(current) };
-    if (!isForeign(node)) return void nodes.push(node);
-    const parts = partsOf(node, float64);
-    parts.nodes.forEach(add);
-    for (const [index, output] of node.outputs.entries())
-      replacements.set(output, current(parts.results[index]));
+    const first = shares ? firstLike(node) : node;
+    if (first !== node) replace(node, first.outputs);
+    else if (!isForeign(node)) nodes.push(node);
+    else {
+      const parts = partsOf(node, float64);
+      // Folds by the same ids share one sort. Other parts are cheap, and fuse better if each reader has its own.
+      for (const part of parts.nodes) add(part, isGrouped(node.op));
+      replace(node, parts.results);
+    }
   }
-  graph.nodes.forEach(add);
+  for (const node of graph.nodes) add(node, false);
   return { inputs: graph.inputs, nodes, results: graph.results.map(current) };
+}
+
+/** Gives the first node that it was shown with the same op, attributes, inputs and types of result. */
+function firstOfEachKind(): (node: Node) => Node {
+  const numbers = new Map<Value, number>();
+  const firsts = new Map<string, Node>();
+  function nameOf(value: Value | ScalarValue): string {
+    if ("from" in value && "constant" in value.from)
+      return `${value.dtype} ${Object.is(value.from.constant, -0) ? "-0" : value.from.constant}`;
+    if (!numbers.has(value)) numbers.set(value, numbers.size);
+    return `#${numbers.get(value)}`;
+  }
+  return (node) => {
+    const { op, attrs, inputs, outputs } = node;
+    const types = outputs.map(({ dtype, shape }) => [dtype, shape]);
+    const key = JSON.stringify([definitionOf(op).id, attrs, inputs.map(nameOf), types]);
+    if (!firsts.has(key)) firsts.set(key, node);
+    return firsts.get(key) as Node;
+  };
 }
 
 /** A node's decomposition, reading the node's own inputs. */
