@@ -28,7 +28,7 @@ export interface Isa {
   readonly prelude?: readonly string[];
   fma?(to: string, type: VectorType, a: string, b: string, c: string): string;
   sqrt?(to: string, type: VectorType, x: string): string;
-  pmin?(to: string, type: VectorType, a: string, b: string): string;
+  floatExtreme?(to: string, op: "min" | "max", type: VectorType, a: string, b: string): string;
   extreme?(to: string, op: "min" | "max", type: VectorType, a: string, b: string): string;
   select?(to: string, mask: string, ifTrue: string, ifFalse: string): string;
   any?(to: string, mask: string): string;
@@ -68,7 +68,7 @@ const sse2: Isa = {
   name: "sse2",
   machine: portable.machine,
   sqrt: (to, type, x) => asm(`sqrt${packed(type)} %1, %0`, `"=x"(${to})`, `"x"(${x})`),
-  pmin: (to, type, a, b) => `${to} = __builtin_ia32_min${packed(type)}(${a}, ${b});`,
+  floatExtreme: (to, op, type, a, b) => `${to} = __builtin_ia32_${op}${packed(type)}(${a}, ${b});`,
   any: (to, mask) => `${to} = __builtin_ia32_movmskps((f32)${mask});`,
 };
 
@@ -116,7 +116,7 @@ function avx(name: IsaName, vectorBytes: number, registers: string, half: string
     fma: (to, type, a, b, c) =>
       `${to} = ${c}; ${asm(`vfmadd231${packed(type)} %2, %1, %0`, `"+${registers}"(${to})`, read(a), read(b))}`,
     sqrt: (to, type, x) => asm(`vsqrt${packed(type)} %1, %0`, out(to), read(x)),
-    pmin: (to, type, a, b) => asm(`vmin${packed(type)} %2, %1, %0`, out(to), read(a), read(b)),
+    floatExtreme: (to, op, type, a, b) => asm(`v${op}${packed(type)} %2, %1, %0`, out(to), read(a), read(b)),
     extreme: (to, op, type, a, b) =>
       asm(`vp${op}${type === "u32" ? "u" : "s"}d %2, %1, %0`, out(to), read(a), read(b)),
     convert(to, type, x, from) {

@@ -167,15 +167,15 @@ class Printer {
           lanewise((lane) => `__builtin_sqrt${type === "f32" ? "f" : ""}(${a}[${lane}])`)
         );
       case "pmin":
-        return (
-          isa.pmin?.(to, type, a, b) ?? `${to} = ${blend(type, `(${maskOf(type)})(${a} < ${b})`, a, b)};`
-        );
+      case "pmax":
       case "min":
-      case "max":
+      case "max": {
+        const op = instruction.op.endsWith("min") ? "min" : "max";
         return (
-          isa.extreme?.(to, instruction.op, type, a, b) ??
-          `${to} = ${blend(type, `(${a} ${instruction.op === "min" ? "<" : ">"} ${b})`, a, b)};`
+          (op === instruction.op ? isa.extreme : isa.floatExtreme)?.(to, op, type, a, b) ??
+          `${to} = ${blend(type, `(${maskOf(type)})(${a} ${op === "min" ? "<" : ">"} ${b})`, a, b)};`
         );
+      }
       case "select":
         if (instruction.result?.type === "word") return `${to} = ${a} ? ${b} : ${c};`;
         return isa.select?.(to, a, b, c) ?? `${to} = ${blend(type, a, b, c)};`;

@@ -105,6 +105,7 @@ const USES: { readonly [Name in Op]: Use<Name> } = {
   not: uniform(1, INTEGERS),
   sqrt: uniform(1, FLOATS),
   pmin: uniform(2, FLOATS),
+  pmax: uniform(2, FLOATS),
   min: uniform(2, ["i32", "u32"]),
   max: uniform(2, ["i32", "u32"]),
   fma: uniform(3, FLOATS, "fma"),

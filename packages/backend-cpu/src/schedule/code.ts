@@ -26,7 +26,7 @@ export type WordOp =
   "add" | "sub" | "mul" | "div" | "rem" | "and" | "or" | "eq" | "ne" | "lt" | "shiftLeft" | "shiftRight";
 
 /**
- * `pmin` is for floats, and gives its second operand on a tie or a NaN. `min` and `max` are for 32-bit integers.
+ * `pmin` and `pmax` are for floats, and give their second operand on a tie or a NaN. `min` and `max` are for 32-bit integers.
  * `shiftRight` moves unsigned lanes by a word, which is less than their bits.
  */
 export type VectorOp =
@@ -37,6 +37,7 @@ export type VectorOp =
   | "sqrt"
   | "fma"
   | "pmin"
+  | "pmax"
   | "min"
   | "max"
   | "and"

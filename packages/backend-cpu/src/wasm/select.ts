@@ -200,8 +200,9 @@ function expression(instruction: Instruction, program: Program): Selected[] {
       return [push(args[0]), push(args[2]), ...store(args[2], 0)];
     case "prefetch":
       return [];
-    // WebAssembly's pmin gives its first operand on a tie.
+    // WebAssembly's own give their first operand on a tie.
     case "pmin":
+    case "pmax":
       return [...args.toReversed().map(push), ...operator(instruction)];
     default:
       return [...args.map(push), ...operator(instruction)];
