@@ -5,14 +5,18 @@ import {
   bytesPerElement,
   CPU_ACCURACY,
   copyBytes,
-  definitionOf,
   type ExtendedLimits,
   elementReader,
   elementWriter,
   nextTurn,
+  patternOf,
+  routineCallOf,
+  routineOf,
   viewAs,
 } from "@opfuse/core/internal";
 import { loopFor, type Source, type Target } from "./loops.js";
+import { ROUTINES, routineLoop } from "./routines.js";
+import type { Loop } from "./walk.js";
 
 const KINDS: readonly OpKind[] = ["map", "scan", "reduce", "gather", "arange"];
 const MEMORY_BYTES = 2 ** 33;
@@ -22,37 +26,44 @@ const LIMITS: ExtendedLimits = {
   operands: 0,
   cost: 0,
   patterns: ["window", "shift"],
+  routines: ROUTINES,
 };
 
 const elements = (buffer: ArrayBufferLike, { dtype }: Value): TypedArray =>
   viewAs(dtype, buffer, 0, buffer.byteLength / bytesPerElement(dtype));
 
-async function run(
-  group: Group,
-  { inputs, scalars, outputs, signal }: Launch<ArrayBufferLike>,
-): Promise<void> {
+function loopOf(group: Group, { inputs, scalars, outputs }: Launch<ArrayBufferLike>): Loop {
+  const readers = group.inputs.map(({ value }, at) =>
+    elementReader(elements(inputs[at], value), value.dtype),
+  );
+  const writers = group.outputs.map(({ value }, at) =>
+    elementWriter(elements(outputs[at], value), value.dtype),
+  );
+  const call = routineCallOf(group);
+  if (call) return routineLoop(call, { readers, writers });
+
   const [node] = group.nodes;
   const indexIn = (operands: readonly Operand[], value: Value): number =>
     operands.findIndex((operand) => operand.value === value);
-
   const sources = node.inputs.map((value): Source => {
     if (value.scalar) {
       const number = scalars[group.scalars.indexOf(value)];
       return { strides: [], offset: 0, read: () => number };
     }
     const index = indexIn(group.inputs, value);
-    return { ...group.inputs[index], read: elementReader(elements(inputs[index], value), value.dtype) };
+    return { ...group.inputs[index], read: readers[index] };
   });
   const targets = node.outputs.map((value): Target | undefined => {
     const index = indexIn(group.outputs, value);
-    return index < 0
-      ? undefined
-      : { ...group.outputs[index], write: elementWriter(elements(outputs[index], value), value.dtype) };
+    return index < 0 ? undefined : { ...group.outputs[index], write: writers[index] };
   });
+  return loopFor(node, sources, targets);
+}
 
-  for (const _ of loopFor(node, sources, targets)) {
+async function run(group: Group, launch: Launch<ArrayBufferLike>): Promise<void> {
+  for (const _ of loopOf(group, launch)) {
     await nextTurn();
-    signal?.throwIfAborted();
+    launch.signal?.throwIfAborted();
   }
 }
 
@@ -66,7 +77,7 @@ export function open(): Backend<ArrayBufferLike> {
       accuracy: CPU_ACCURACY,
     },
     limits: LIMITS,
-    supports: ({ op }) => KINDS.includes(op.kind) || definitionOf(op).pattern !== undefined,
+    supports: (node) => KINDS.includes(node.op.kind) || (patternOf(node) ?? routineOf(node)) !== undefined,
     standsAlone: () => "the reference runs op by op",
     compile: (group): Kernel<ArrayBufferLike> => ({
       source: `// ${group.nodes[0].op.kind} in plain loops`,

@@ -3,7 +3,7 @@ import type { Formula } from "./formula.js";
 import type { Layout } from "./layout.js";
 import type { Routine } from "./routine.js";
 import type { Shape } from "./shape.js";
-import type { Tensor } from "./tensor.js";
+import type { Tensor, TensorType } from "./tensor.js";
 
 /** The elementwise ops that every other one is made of. */
 export type Primitive =
@@ -97,8 +97,13 @@ export interface OpDefinition extends Op {
   readonly pattern?: Pattern;
   /** Set on a composite that stands alone. Only a backend that lists it is ever asked about it. */
   readonly routine?: Routine;
-  /** The results from other ops: a pattern's, or a routine's, from `sort`. */
-  decompose?(inputs: readonly Tensor[], attrs: Attrs, float64: boolean): readonly Tensor[];
+  /** The results from other ops: a pattern's, or a routine's, from `sort` and `searchsorted`. */
+  decompose?(
+    inputs: readonly Tensor[],
+    attrs: Attrs,
+    float64: boolean,
+    results: readonly TensorType[],
+  ): readonly Tensor[];
   /** A view's layout from its input's, or undefined if strides cannot express it. */
   view?(input: Layout, from: Shape, to: Shape, attrs: Attrs): Layout | undefined;
 }

@@ -1,5 +1,5 @@
 import { tensor } from "@opfuse/core";
-import { builtins, mul, unsqueeze } from "@opfuse/ops";
+import { builtins, mul, select, sort, transpose, unsqueeze } from "@opfuse/ops";
 import { expect, test } from "vitest";
 import { FUNCTIONS, OPERATORS } from "../src/advice.js";
 import { formula } from "../src/index.js";
@@ -55,12 +55,20 @@ const ARGUMENTS = {
   dtype: ["float32", "float32"],
   indexDtype: ["int64", "int64"],
   precision: ["'high'", "high"],
+  sorted: ["sort(y, 1).values", sort(y, 1).values],
+  values: ["x", x],
+  source: ["y", y],
+  ids: ["a", a],
+  q: ["[0.25, 1 / 2]", [0.25, 0.5]],
+  method: ["'dense'", "dense"],
+  interpolation: ["'higher'", "higher"],
   approximate: ["'tanh'", "tanh"],
   ...Object.fromEntries(
     Object.entries({
       ...{ dim: -1, d0: 0, d1: 1, n: 1, index: 1, window: 2, low: 2, high: 9, min: 0.2, max: 0.6, value: 3 },
       ...{ start: 1, stop: 2, step: 2, before: 1, after: 2, fill: 0.5, seed: 1, minCount: 1, correction: 0 },
       ...{ alpha: 0.3, span: 20, halflife: 2, eps: 0.1, rtol: 1, atol: 9, nan: 1, posinf: 2, neginf: 3 },
+      ...{ k: 2, count: 8, bins: 3, descending: true, largest: false, right: true },
       ...{ keepDims: true, skipNaN: true, reverse: true, equalNan: true, ignoreNaN: true, adjust: false },
     }).map(([name, value]) => [name, [String(value), value]]),
   ),
@@ -68,6 +76,10 @@ const ARGUMENTS = {
 
 const EXCEPTIONS = {
   gather: { index: ["b", b] },
+  indexSelect: { index: ["select(b, 0, 0)", select(b, 0, 0)] },
+  matmul: { b: ["transpose(y, 0, 1)", transpose(y, 0, 1)] },
+  scatter: { index: ["b", b] },
+  scatterAdd: { index: ["b", b] },
   randint: { dtype: ["int64", "int64"] },
   squeeze: { x: ["unsqueeze(x, 2)", unsqueeze(x, 2)] },
 };
@@ -77,7 +89,7 @@ const DECAYS = ["alpha", "span", "halflife"];
 function callsOf({ name, signature }) {
   const [parameters, options = []] = signature.split("{").map((part) => part.match(/\w+/g));
   const known = { ...ARGUMENTS, ...EXCEPTIONS[name] };
-  const required = options.filter((key) => key === "seed" || key === "span");
+  const required = options.filter((key) => ["seed", "span", "min", "max"].includes(key));
   const withEach = options.map((key) => (DECAYS.includes(key) ? [key] : [...new Set([...required, key])]));
   return [required, ...withEach].map((keys) => {
     const args = parameters.map((parameter) => known[parameter]);

@@ -126,10 +126,16 @@ export function refuseNamedDim(
   );
 }
 
-/** The axis of a call written `who(x, ...positional)`. */
-export function checkAxisOf(who: string, x: unknown, dim: unknown, positional?: readonly string[]): number {
+/** The axis of a call written `who(...operands, ...positional)`, where `x` is the first. */
+export function checkAxisOf(
+  who: string,
+  x: unknown,
+  dim: unknown,
+  positional?: readonly string[],
+  operands = ["x"],
+): number {
   const { shape } = checkTensor(who, x);
-  refuseNamedDim(who, ["x"], dim, positional);
+  refuseNamedDim(who, operands, dim, positional);
   return checkDim(who, dim, shape);
 }
 

@@ -49,7 +49,11 @@ export function reductionParts(spec: ReductionSpec, mayBeEmpty: boolean): FoldPa
   return mayBeEmpty && ofNothing ? orIfEmpty(parts, ofNothing) : parts;
 }
 
-function reducedAxes({ name, singleAxis }: ReductionSpec, dim: unknown, shape: Shape): number[] {
+export function reducedAxes(
+  { name, singleAxis }: Pick<ReductionSpec, "name" | "singleAxis">,
+  dim: unknown,
+  shape: Shape,
+): number[] {
   const isList = Array.isArray(dim) && !singleAxis;
   // An empty list means every axis, as it does for PyTorch's sum.
   if (dim === undefined || dim === null || (isList && dim.length === 0))

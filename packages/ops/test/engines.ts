@@ -44,3 +44,12 @@ export function ulpOf(value, dtype) {
   const [places, least] = dtype === "float64" ? [52, -1022] : [23, -126];
   return 2 ** (Math.max(Math.floor(Math.log2(Math.abs(value))), least) - places);
 }
+
+/** The reference with only these routines, and without float64 states, as on a GPU. */
+export const withRoutines = (routines) => ({
+  name: "few routines",
+  async open() {
+    const backend = await reference().open();
+    return { ...backend, limits: { ...backend.limits, routines } };
+  },
+});

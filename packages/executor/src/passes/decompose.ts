@@ -80,7 +80,7 @@ function partsOf(node: Node, float64: boolean): Omit<Graph, "inputs"> {
     ({ dtype, shape }, index) => new Tensor(dtype, shape, { kind: "parameter", owner: node, index }),
   );
   const { graph, inputs, numbers } = capture(
-    definitionOf(node.op).decompose?.(standIns, node.attrs, float64) ?? [],
+    definitionOf(node.op).decompose?.(standIns, node.attrs, float64, node.outputs) ?? [],
   );
   const outer = new Map(graph.inputs.map((value, at) => [value, node.inputs[standIns.indexOf(inputs[at])]]));
   const resolved = (value: Value | ScalarValue): Value | ScalarValue =>

@@ -8,6 +8,7 @@ export * from "./equality.js";
 export * from "./indexing.js";
 export * from "./logic.js";
 export * from "./math.js";
+export * from "./order/index.js";
 export * from "./powers.js";
 export * from "./random.js";
 export * from "./reductions.js";

@@ -1,17 +1,7 @@
 import { type DType, OpfuseError, type Tensor } from "@opfuse/core";
-import {
-  badIndexError,
-  checkDim,
-  checkShape,
-  checkTensor,
-  isBig,
-  isFloat,
-  type Promote,
-  promote,
-  show,
-  sizeOf,
-} from "@opfuse/core/internal";
+import { checkDim, checkShape, checkTensor, type Promote, promote, show } from "@opfuse/core/internal";
 import { withOp } from "../definition.js";
+import { checkIndex, checkIndexFits, gathered } from "../gathering.js";
 import { plainOp } from "../plain-op.js";
 import { applyOne, converted, reshaped, withAnAxis } from "../structural.js";
 
@@ -27,25 +17,9 @@ export const gather = withOp(
   gatherOp,
   <D extends DType>(x: Tensor<D>, dim: number, index: Tensor): Tensor<D> => {
     const axis = checkDim("gather", dim, checkTensor("gather", x).shape);
-    const { dtype } = checkTensor("gather", index);
-    if (isFloat(dtype) || dtype === "bool") {
-      throw new OpfuseError("DTYPE", `gather: the index is ${dtype}. Cast it to int32 or int64.`);
-    }
-    // A uint32 that wraps in int32 is out of range either way.
-    const [source, positions] = [x, converted(index, isBig(dtype) ? "int64" : "int32")].map(withAnAxis);
-    const fits = positions.shape.every((size, other) => other === axis || size <= source.shape[other]);
-    if (positions.shape.length !== source.shape.length || !fits) {
-      throw new OpfuseError(
-        "SHAPE",
-        `gather: an index of shape ${show(index.shape)} does not fit shape ${show(x.shape)}. ` +
-          `It needs the same rank, and no larger size except along dim ${axis}.`,
-      );
-    }
-    if (source.shape[axis] === 0 && sizeOf(index.shape) > 0) throw badIndexError(0);
-    return reshaped(
-      applyOne(gatherOp, [source, positions], { dim: axis }, x.dtype, positions.shape),
-      index.shape,
-    ) as Tensor<D>;
+    const [source, positions] = [x, checkIndex("gather", index)].map(withAnAxis);
+    checkIndexFits("gather", index.shape, x.shape, axis);
+    return reshaped(gathered(gatherOp, source, axis, positions), index.shape) as Tensor<D>;
   },
 );
 

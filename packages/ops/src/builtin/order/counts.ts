@@ -1,0 +1,94 @@
+// Ops that count, by adding ones at indices.
+import { type DType, type Numeric, OpfuseError, type Tensor } from "@opfuse/core";
+import {
+  anything,
+  checkOptions,
+  checkShape,
+  checkTensor,
+  integerRange,
+  isFloat,
+  rounderTo,
+  saturatorTo,
+  show,
+  sizeOf,
+} from "@opfuse/core/internal";
+import { withOp } from "../../definition.js";
+import { aCount, checkedSize, type NumberRule } from "../../number-option.js";
+import { plainOp } from "../../plain-op.js";
+import { broadcasted, reshaped, sliced } from "../../structural.js";
+import { isfinite } from "../classes.js";
+import { full } from "../creation.js";
+import { le, logicalAnd, where } from "../logic.js";
+import { hostVector, widened } from "./routine.js";
+import { scatterFunction, scatterOp } from "./scatter.js";
+import { addedUp } from "./scatter-add.js";
+import { searchsorted } from "./search.js";
+
+const addOnes = scatterFunction(
+  scatterOp(
+    {
+      name: "bincount",
+      signature: "(ids, count)",
+      summary: "How often each id from 0 to `count - 1` occurs. Any other id is a `SHAPE` error.",
+    },
+    addedUp,
+  ),
+  true,
+);
+
+/** How often each whole number from 0 to `count - 1` occurs in `ids`. Any other id is a `SHAPE` error. */
+export const bincount = withOp(addOnes.op, (ids: Tensor, count: number): Tensor<"int32"> => {
+  const flat = reshaped(checkTensor("bincount", ids), [sizeOf(ids.shape)]);
+  const shape = checkShape("bincount", [checkedSize("bincount", "count", count, aCount)]);
+  return addOnes(broadcasted(full([], 0, { dtype: "int32" }), shape), 0, flat, 1) as Tensor<"int32">;
+});
+
+const aPositiveCount: NumberRule = {
+  expected: "a whole number from 1 up",
+  holds: (value) => Number.isInteger(value) && value > 0,
+};
+const aFiniteNumber: NumberRule = { expected: "a finite number", holds: Number.isFinite };
+
+/** Each bin's least value of `dtype`. The bins that begin above all its values are left out. */
+function lowerEdges(dtype: DType, bins: number, min: number, max: number): Numeric[] {
+  const width = (max - min) / bins;
+  const edges = Array.from({ length: bins }, (_, bin) => bin * width + min);
+  if (isFloat(dtype)) return edges.map(rounderTo(dtype));
+  const [, greatest] = integerRange(dtype);
+  return edges
+    .filter((edge) => edge <= greatest)
+    .map(Math.ceil)
+    .map(saturatorTo(dtype));
+}
+
+/** Counts the elements in each of `bins` equal parts of `min` to `max`. Only the last part holds its upper edge. */
+export const histogram = withOp(
+  plainOp(
+    "composite",
+    "histogram",
+    "(x, bins, { min, max })",
+    "Counts the elements in equal bins from `min` to `max`, with NumPy's edges. NaN and the rest are left out.",
+  ),
+  (x: Tensor, bins: number, range: { min: number; max: number }): Tensor<"int32"> => {
+    const { dtype } = checkTensor("histogram", x);
+    checkShape("histogram", [checkedSize("histogram", "bins", bins, aPositiveCount) + 1]);
+    checkOptions("histogram", range, { min: anything, max: anything });
+    const [from, to] = (["min", "max"] as const).map((end) =>
+      checkedSize("histogram", end, range?.[end], aFiniteNumber),
+    );
+    if (!(to >= from && to - from < Infinity)) {
+      throw new OpfuseError(
+        "CONFIG",
+        `histogram: min is ${show(from)} and max is ${show(to)}. Give a max that is above min, by a finite amount.`,
+      );
+    }
+    // As in NumPy, a range of one value is given some width.
+    const [min, max] = from === to ? [from - 0.5, to + 0.5] : [from, to];
+    const values = isFloat(dtype) ? x : widened(x);
+    const edges = hostVector(lowerEdges(values.dtype, bins, min, max), values.dtype);
+    const isInside = logicalAnd(le(values, isFloat(dtype) ? max : Math.floor(max)), isfinite(values));
+    // Slot 0 takes what is left out.
+    const slots = where(isInside, searchsorted(edges, values, { right: true }), 0);
+    return sliced(bincount(slots, bins + 1), 0, 1, bins, 1) as Tensor<"int32">;
+  },
+);
