@@ -1,4 +1,4 @@
-// Folds made from other folds. Each adds a bool input and its own parts of the state after those of the fold inside,
+// Folds made from other folds. Each adds its inputs and its parts of the state after those of the fold inside,
 // and takes another name, since a backend that knows the original would ignore the difference.
 import type { DType, Tensor } from "@opfuse/core";
 import { add } from "./builtin/arithmetic.js";
@@ -11,20 +11,17 @@ export const countDType = ({ dtype }: Tensor): DType => (dtype === "float64" ? d
 export const either = (condition: Tensor, a: readonly Tensor[], b: readonly Tensor[]): Tensor[] =>
   b.map((part, index) => where(condition, a[index], part));
 
-/** Folds only the elements where the new input is true, and counts them. */
-export function masked(fold: FoldParts): FoldParts {
+const withInput = ({ extras = [] }: FoldParts, dtype: DType): DType[] => [...extras, dtype];
+
+/** Counts its elements for itself. That lets its identity be the later operand too. */
+export function counted(fold: FoldParts): FoldParts {
   const width = fold.identity.length;
   return {
     ...fold,
-    name: `${fold.name}SkipNaN`,
-    masks: (fold.masks ?? 0) + 1,
+    name: `${fold.name}Counted`,
     identity: [...fold.identity, 0],
     settlesAt: undefined,
-    lift(inputs, context) {
-      const state = [...fold.lift(inputs.slice(0, -1), context), constant(1, countDType(inputs[0]))];
-      const nothing = state.map(({ dtype }, part) => constant(fold.identity[part] ?? 0, dtype));
-      return either(inputs[inputs.length - 1], state, nothing);
-    },
+    lift: (inputs, context) => [...fold.lift(inputs, context), constant(1, countDType(inputs[0]))],
     combine(earlier, later, options) {
       const joined = fold.combine(earlier.slice(0, width), later.slice(0, width), options);
       const state = fold.twoSided ? joined : either(eq(later[width], 0), earlier, joined);
@@ -33,6 +30,30 @@ export function masked(fold: FoldParts): FoldParts {
     finish: (state, _, options) => fold.finish(state.slice(0, width), state[width], options),
   };
 }
+
+/** Folds only the elements where the new input is true, and counts them. */
+export function masked(fold: FoldParts): FoldParts {
+  const counting = counted(fold);
+  return {
+    ...counting,
+    name: `${fold.name}SkipNaN`,
+    extras: withInput(fold, "bool"),
+    lift(inputs, context) {
+      const state = counting.lift(inputs.slice(0, -1), context);
+      const nothing = state.map(({ dtype }, part) => constant(counting.identity[part], dtype));
+      return either(inputs[inputs.length - 1], state, nothing);
+    },
+  };
+}
+
+/** Takes each element's position from the new input, for elements that have been moved. */
+export const located = (fold: FoldParts): FoldParts => ({
+  ...fold,
+  name: `${fold.name}Located`,
+  extras: withInput(fold, "int32"),
+  lift: (inputs, context) =>
+    fold.lift(inputs.slice(0, -1), { ...context, position: inputs.at(-1) as Tensor<"int32"> }),
+});
 
 /** Replaces each result where no element was folded. */
 export function orIfEmpty(fold: FoldParts, replace: (result: Tensor) => number | undefined): FoldParts {
@@ -59,7 +80,7 @@ export function segmented(fold: FoldParts, marks: "first" | "last"): FoldParts {
   return {
     ...fold,
     name: `${fold.name}Segmented`,
-    masks: (fold.masks ?? 0) + 1,
+    extras: withInput(fold, "bool"),
     identity: [...fold.identity, false, ...(marksLast ? [false] : [])],
     twoSided: false,
     settlesAt: undefined,

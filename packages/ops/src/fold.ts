@@ -42,8 +42,8 @@ export interface FoldParts {
   readonly promotion?: Promotion;
   /** How many inputs have the promoted dtype. */
   readonly arity: number;
-  /** How many bool inputs follow those. */
-  readonly masks?: number;
+  /** The dtypes of the inputs that variants have added after those. */
+  readonly extras?: readonly DType[];
   readonly identity: Identity;
   /** The identity changes nothing as the later operand either. */
   readonly twoSided?: boolean;
@@ -96,26 +96,33 @@ export class FoldOp {
   }
 
   /** The result of folding no elements, everywhere in `shape`. */
-  applyToNothing(dtype: DType, options: Attrs, shape: Shape, adjust: (result: Tensor) => Tensor): FoldResult {
-    const { state, identity, finish, names } = this.formulas(dtype, options, false);
-    const start = state.map((type, index) => constant(identity[index], type, shape));
-    const { results } = this.#parts.finish(start, constant(0, "int32", shape), options);
-    return named(names, (index) => adjust(converted(results[index], finish.resultDTypes[index])));
+  applyToNothing(dtype: DType, attrs: Attrs, shape: Shape, adjust: (result: Tensor) => Tensor): FoldResult {
+    const results = this.resultsOfNothing(dtype, attrs, shape);
+    return named(this.formulas(dtype, attrs, false).names, (index) => adjust(results[index]));
   }
 
-  readonly formulas = (dtype: DType, attrs: Attrs, float64: boolean): NamedFold => {
+  resultsOfNothing(dtype: DType, attrs: Attrs, shape: Shape): Tensor[] {
+    const { state, identity, finish } = this.formulas(dtype, attrs, false);
+    const start = state.map((type, index) => constant(identity[index], type, shape));
+    const { results } = this.#parts.finish(start, constant(0, "int32", shape), this.#optionsIn(attrs));
+    return results.map((result, index) => converted(result, finish.resultDTypes[index]));
+  }
+
+  readonly formulas = (dtype: DType, attrs: Attrs, float64: boolean): NamedFold =>
+    this.#traced(dtype, this.#optionsIn(attrs), float64 && this.#parts.rounds === true && isFloat(dtype));
+
+  /** A pattern keeps its fold's options apart, since one of them may be named `window` or `count`. */
+  #optionsIn(attrs: Attrs): Attrs {
     const { dim: _dim, dims: _dims, reverse: _reverse, ...rest } = attrs;
-    // A window keeps its fold's options apart, since one of them may be named `window`.
-    const options = this.op.pattern ? (attrs.options as Attrs) : rest;
-    return this.#traced(dtype, options, float64 && this.#parts.rounds === true && isFloat(dtype));
-  };
+    return this.op.pattern ? (attrs.options as Attrs) : rest;
+  }
 
   #trace(dtype: DType, options: Attrs, wide: boolean): NamedFold {
-    const { name, arity, masks = 0, identity, lift, combine, finish, settlesAt } = this.#parts;
+    const { name, arity, extras = [], identity, lift, combine, finish, settlesAt } = this.#parts;
     const narrow = isHalf(dtype) ? "float32" : dtype;
     const working = wide ? "float64" : narrow;
 
-    const inputs = [...new Array<DType>(arity).fill(dtype), ...new Array<DType>(masks).fill("bool")];
+    const inputs = [...new Array<DType>(arity).fill(dtype), ...extras];
     const lifted = traceFormula(name, [...inputs, "int32"], (parameters) => {
       const position = parameters.pop() as Tensor<"int32">;
       const operandsAs = (type: DType): Tensor[] => parameters.slice(0, arity).map((x) => converted(x, type));

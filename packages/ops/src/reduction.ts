@@ -12,12 +12,14 @@ import {
 } from "@opfuse/core/internal";
 import { memoized, type OpFunction, withOp } from "./definition.js";
 import { FoldOp, type FoldParts, type FoldResult } from "./fold.js";
-import { callReader } from "./fold-arguments.js";
+import { callReader, type FoldCall } from "./fold-arguments.js";
 import { type FoldSpec, partsOf } from "./fold-definition.js";
-import { masked, orIfEmpty } from "./fold-variants.js";
+import { counted, masked, orIfEmpty } from "./fold-variants.js";
+import { groupedOp, REDUCE_BY } from "./grouped-fold.js";
+import { checkGroups, type GroupOptions, type Groups, onlyAxis } from "./groups.js";
 import { permuted, reshaped, sliced } from "./structural.js";
 
-export interface ReductionOptions {
+export interface ReductionOptions extends GroupOptions {
   /** Keeps each reduced axis, with size 1. */
   keepDims?: boolean;
   /** Leaves NaNs out. */
@@ -86,18 +88,34 @@ export function reductionOp(spec: ReductionSpec): OpFunction<(...args: unknown[]
     keepDims: aBoolean,
     ...(spec.promotion === "total" && { dtype: anything }),
     skipNaN: aBoolean,
+    by: anything,
   });
   const variant = memoized((kind: "reduce" | "scan", skips: boolean) => {
     const parts = reductionParts(spec, skips);
     return new FoldOp({ kind, signature }, skips ? masked(parts) : parts);
   });
+  const groupedVariant = memoized((skips: boolean) =>
+    groupedOp({ ...(skips ? masked : counted)(reductionParts(spec, true)), name }, REDUCE_BY),
+  );
   const { op } = variant("reduce", false);
   reductionSpecs.set(op, spec);
+
+  function reduceGroups(call: FoldCall, dim: number): FoldResult {
+    const { inputs, own, standard, narrow } = call;
+    const [{ dtype, shape: domain }] = inputs;
+    const { ids, count } = checkGroups(name, standard.by, domain[dim]) as Groups;
+    const [attrs, shape] = [{ dim, count, options: own }, checkShape(name, domain.with(dim, count))];
+    if (domain[dim] === 0) return groupedVariant(false).applyToNothing(dtype, attrs, shape, narrow);
+    const present = standard.skipNaN ? call.present() : undefined;
+    const all = present ? [...inputs, present, ids] : [...inputs, ids];
+    return groupedVariant(present !== undefined).apply(all, attrs, shape, narrow);
+  }
 
   return withOp(op, (...args: unknown[]) => {
     const call = read(args);
     const { inputs, rest, own, standard } = call;
     const dims = reducedAxes(spec, rest[0], call.shape);
+    if (standard.by !== undefined) return reduceGroups(call, onlyAxis(name, dims));
     const collapsed = (shape: Shape): Shape => shape.map((size, axis) => (dims.includes(axis) ? 1 : size));
     const shape = checkShape(
       name,

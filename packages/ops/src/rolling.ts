@@ -3,9 +3,11 @@ import { OpfuseError, type Scalar, type Tensor } from "@opfuse/core";
 import { anything, checkDim, isFloat, promote, show } from "@opfuse/core/internal";
 import { ge, where } from "./builtin/logic.js";
 import { memoized, type OpFunction, withOp } from "./definition.js";
-import { constant, type FoldParts, type FoldResult } from "./fold.js";
+import type { FoldParts, FoldResult } from "./fold.js";
 import { callReader, checkStarts } from "./fold-arguments.js";
-import { masked, segmented } from "./fold-variants.js";
+import { counted, masked, segmented } from "./fold-variants.js";
+import { groupedOp, type Regrouping } from "./grouped-fold.js";
+import { checkGroups } from "./groups.js";
 import { aCount, checkedNumber, checkedSize, type NumberRule } from "./number-option.js";
 import { type Operand, operandDType } from "./operands.js";
 import { type ReductionSpec, reductionParts, reductionSpecs } from "./reduction.js";
@@ -38,6 +40,12 @@ const givingCount = (fold: FoldParts): FoldParts => ({
   },
 });
 
+const WINDOW_BY: Regrouping = {
+  pattern: "windowBy",
+  segmentOp: (parts) => windowOp("", parts),
+  segmentAttrs: ({ dim, window = 1, options }, size) => ({ dim, window: Math.min(window, size), options }),
+};
+
 export function rollingOp(reduction: OpFunction, changes: Partial<ReductionSpec> = {}): AnyRolling {
   const original = reductionSpecs.get(reduction?.op);
   if (!original) {
@@ -57,16 +65,17 @@ export function rollingOp(reduction: OpFunction, changes: Partial<ReductionSpec>
   const { signature, read } = callReader(
     spec,
     ["dim", "window"],
-    { minCount: anything, starts: anything },
+    { minCount: anything, starts: anything, by: anything },
     true,
   );
-  const variant = memoized((counts: boolean, restarts: boolean) => {
+  const variant = memoized((counts: boolean, restarts: boolean, groups: boolean) => {
     const plain = givingCount(reductionParts(spec, counts));
-    const parts = counts ? masked(plain) : plain;
-    return windowOp(signature, restarts ? segmented(parts, "first") : parts);
+    const whole = counts ? masked(plain) : restarts || groups ? counted(plain) : plain;
+    const parts = restarts ? segmented(whole, "first") : whole;
+    return groups ? groupedOp(parts, WINDOW_BY) : windowOp(signature, parts);
   });
 
-  return withOp(variant(false, false).op, (...args: unknown[]) => {
+  return withOp(variant(false, false, false).op, (...args: unknown[]) => {
     const call = read(args);
     const { shape, inputs, rest, own, standard } = call;
     const dim = checkDim(name, rest[0], shape);
@@ -77,6 +86,7 @@ export function rollingOp(reduction: OpFunction, changes: Partial<ReductionSpec>
     });
     const starts = standard.starts === undefined ? undefined : checkStarts(name, standard.starts, shape);
     const [{ shape: domain }] = inputs;
+    const by = checkGroups(name, standard.by, domain[dim]);
     const float = promote(name, operandDType(name, "float", call.operands), "float32");
     if (spec.locates && float === "float32" && domain[dim] > EXACT_IN_FLOAT32) {
       throw new OpfuseError(
@@ -85,12 +95,13 @@ export function rollingOp(reduction: OpFunction, changes: Partial<ReductionSpec>
       );
     }
 
-    const gapsSpoilIt = spec.spreadsNaN && standard.minCount === undefined && !starts;
-    const present = gapsSpoilIt ? undefined : (call.present() ?? (starts && constant(true, "bool", domain)));
-    const masks = [present, starts].filter((mask) => mask !== undefined);
-    const attrs = { dim, window: Math.min(window, domain[dim]), options: own };
-    const fold = variant(present !== undefined, starts !== undefined);
-    return fold.apply([...inputs, ...masks], attrs, domain, (result, all) => {
+    const gapsSpoilIt = spec.spreadsNaN && standard.minCount === undefined;
+    const present = gapsSpoilIt ? undefined : call.present();
+    const extras = [present, starts, by?.ids].filter((input) => input !== undefined);
+    const extent = by ? { count: by.count, window } : { window: Math.min(window, domain[dim]) };
+    const attrs = { dim, ...extent, options: own };
+    const fold = variant(present !== undefined, starts !== undefined, by !== undefined);
+    return fold.apply([...inputs, ...extras], attrs, domain, (result, all) => {
       const enough = where(
         ge(all[all.length - 1], minCount),
         isFloat(result.dtype) ? call.narrow(result) : converted(result, float),

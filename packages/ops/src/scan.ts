@@ -7,9 +7,11 @@ import { FoldOp, type FoldResult } from "./fold.js";
 import { callReader, checkStarts } from "./fold-arguments.js";
 import { type FoldSpec, partsOf } from "./fold-definition.js";
 import { masked, orIfEmpty, segmented } from "./fold-variants.js";
+import { groupedOp, SCAN_BY } from "./grouped-fold.js";
+import { checkGroups, type GroupOptions } from "./groups.js";
 import { reshaped } from "./structural.js";
 
-export interface SegmentOptions {
+export interface SegmentOptions extends GroupOptions {
   /** Starts afresh wherever this is true. It broadcasts to `x`, and marks each segment's lowest position. */
   starts?: Tensor<DType>;
 }
@@ -33,24 +35,28 @@ export function scanOp(spec: ScanSpec): OpFunction<(...args: unknown[]) => FoldR
     ...(spec.promotion === "total" && { dtype: anything }),
     ...(!spec.handlesNaN && { skipNaN: aBoolean }),
     starts: anything,
+    by: anything,
   });
-  const variant = memoized((skips: boolean, marks?: "first" | "last") => {
+  const variant = memoized((skips: boolean, groups: boolean, marks?: "first" | "last") => {
     const plain = partsOf(spec);
-    const parts = skips ? masked(ofNothing ? orIfEmpty(plain, ofNothing) : plain) : plain;
-    return new FoldOp({ kind: "scan", signature }, marks ? segmented(parts, marks) : parts);
+    const whole = skips ? masked(ofNothing ? orIfEmpty(plain, ofNothing) : plain) : plain;
+    const parts = marks ? segmented(whole, marks) : whole;
+    return groups ? groupedOp(parts, SCAN_BY) : new FoldOp({ kind: "scan", signature }, parts);
   });
 
-  return withOp(variant(false, undefined).op, (...args: unknown[]) => {
+  return withOp(variant(false, false, undefined).op, (...args: unknown[]) => {
     const call = read(args);
     const { shape, inputs, rest, own, standard } = call;
     const reverse = standard.reverse ?? false;
-    const attrs = { dim: checkDim(name, rest[0], shape), ...own, reverse };
+    const dim = checkDim(name, rest[0], shape);
     const present = standard.skipNaN ? call.present() : undefined;
     const starts = standard.starts === undefined ? undefined : checkStarts(name, standard.starts, shape);
+    const by = checkGroups(name, standard.by, inputs[0].shape[dim]);
 
-    const scan = variant(present !== undefined, starts && (reverse ? "last" : "first"));
-    const masks = [present, starts].filter((mask) => mask !== undefined);
-    return scan.apply([...inputs, ...masks], attrs, inputs[0].shape, (result) => {
+    const scan = variant(present !== undefined, by !== undefined, starts && (reverse ? "last" : "first"));
+    const attrs = by ? { dim, count: by.count, reverse, options: own } : { dim, ...own, reverse };
+    const extras = [present, starts, by?.ids].filter((input) => input !== undefined);
+    return scan.apply([...inputs, ...extras], attrs, inputs[0].shape, (result) => {
       const withGaps = present && isFloat(result.dtype) ? where(present, result, Number.NaN) : result;
       return reshaped(call.narrow(withGaps), shape);
     });

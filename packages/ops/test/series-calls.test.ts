@@ -96,7 +96,7 @@ describe("a user's fold", () => {
   });
 
   test("takes several operands, which broadcast and may be numbers", async () => {
-    expect(weightedMean.op.signature).toBe("(x, weight, dim?, { keepDims?, skipNaN? })");
+    expect(weightedMean.op.signature).toBe("(x, weight, dim?, { keepDims?, skipNaN?, by? })");
     expect(await valuesOf(weightedMean(table, tensor([1, 3]), 1).mean)).toEqual([1.75, 3.75, 5.75]);
     expect(await valuesOf(weightedMean(table, 2).mean)).toBe(3.5);
   });

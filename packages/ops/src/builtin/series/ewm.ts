@@ -8,6 +8,7 @@ import { type OpFunction, withOp } from "../../definition.js";
 import { constant, type Identity } from "../../fold.js";
 import { checkAxisOf, checkStarts } from "../../fold-arguments.js";
 import { countDType } from "../../fold-variants.js";
+import { checkGroups } from "../../groups.js";
 import { aCount, checkedNumber, type NumberRule } from "../../number-option.js";
 import { operandDType } from "../../operands.js";
 import { plainOp } from "../../plain-op.js";
@@ -197,7 +198,7 @@ type Ewm = OpFunction<
 function ewmOp(name: string, summary: string, statistic: Statistic): Ewm {
   const rules = {
     ...{ alpha: anything, span: anything, halflife: anything },
-    ...{ adjust: aBoolean, ignoreNaN: aBoolean, minCount: anything, starts: anything },
+    ...{ adjust: aBoolean, ignoreNaN: aBoolean, minCount: anything, starts: anything, by: anything },
   };
   const signature = `(x, dim, { ${Object.keys(rules).join("?, ")}? })`;
   const [adjusted, unadjusted] = [ADJUSTED, UNADJUSTED].map((each) => weightedScan(name, statistic, each));
@@ -208,12 +209,13 @@ function ewmOp(name: string, summary: string, statistic: Statistic): Ewm {
       const axis = checkAxisOf(name, x, dim);
       checkOptions(name, options, rules);
       const alpha = alphaOf(name, options);
-      const { adjust = true, ignoreNaN, minCount, starts } = options;
+      const { adjust = true, ignoreNaN, minCount, starts, by } = options;
       if (starts !== undefined) checkStarts(name, starts, x.shape);
+      checkGroups(name, by, x.shape[axis] ?? 1);
       const dtype = operandDType(name, "float", [x]);
       const input = converted(x, isHalf(dtype) ? "float32" : dtype);
 
-      const rest = [axis, { ignoreNaN, starts }];
+      const rest = [axis, { ignoreNaN, starts, by }];
       const { value, count } = adjust
         ? adjusted(input, alpha, ...rest)
         : unadjusted(input, alpha, oddsOfThePast(input, alpha, ...rest), ...rest);

@@ -2,17 +2,19 @@
 import { DTYPES, type DType, isTensor, OpfuseError, type Shape, type Tensor } from "@opfuse/core";
 import { anything, checkOptions, checkShape, createOp, isFloat } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
+import { constant } from "../../fold.js";
 import { asFoldInput, checkAxisOf, checkStarts } from "../../fold-arguments.js";
+import { checkGroups, type Groups, picked, SortedGroups } from "../../groups.js";
 import { aCount, checkedSize, type NumberRule } from "../../number-option.js";
 import { checkOperand, type WeakNumber } from "../../operands.js";
 import { plainOp } from "../../plain-op.js";
 import { along } from "../../positions.js";
 import type { SegmentOptions } from "../../scan.js";
 import { applyOne, reshaped, withAnAxis } from "../../structural.js";
-import { clamp, sub } from "../arithmetic.js";
+import { clamp, maximum, sub } from "../arithmetic.js";
 import { arange } from "../creation.js";
 import { concat, gather } from "../indexing.js";
-import { eq, ne, where } from "../logic.js";
+import { eq, lt, ne, where } from "../logic.js";
 import { cumsum } from "../scans.js";
 import { slice } from "../views.js";
 
@@ -20,7 +22,7 @@ const aWholeNumber: NumberRule = { expected: "a whole number", holds: Number.isI
 
 const shiftOp = createOp({
   name: "shift",
-  signature: "(x, dim, n, { fill?, starts? })",
+  signature: "(x, dim, n, { fill?, starts?, by? })",
   summary:
     "Moves each element `n` positions later, or earlier if negative. `fill` is NaN for floats, else 0.",
   kind: "composite",
@@ -36,7 +38,22 @@ const shiftOp = createOp({
   },
 });
 
-function shifted(x: Tensor, dim: number, by: number, fill: Tensor): Tensor {
+const shiftByOp = createOp({
+  ...shiftOp,
+  pattern: "shiftBy",
+  decompose([x, fill, ids], attrs) {
+    const { dim, count, by } = attrs as { dim: number; count: number; by: number };
+    const groups = new SortedGroups({ ids, count });
+    const moved = (vector: Tensor): Tensor => shifted(vector, 0, by, constant(-1, "int32", ids.shape));
+    const sorted = where(eq(moved(groups.ids), groups.ids), moved(groups.origins), -1);
+    const sources = gather(sorted, 0, groups.places);
+    return [where(along(lt(sources, 0), dim, x.shape), fill, picked(x, dim, maximum(sources, 0)))];
+  },
+});
+
+function shifted(x: Tensor, dim: number, by: number, fill: Tensor, groups?: Groups): Tensor {
+  if (groups)
+    return applyOne(shiftByOp, [x, fill, groups.ids], { dim, count: groups.count, by }, x.dtype, x.shape);
   if (by === 0) return x;
   return Math.abs(by) >= x.shape[dim] ? fill : applyOne(shiftOp, [x, fill], { dim, by }, x.dtype, x.shape);
 }
@@ -59,15 +76,16 @@ export const shift = withOp(
   <D extends DType>(x: Tensor<D>, dim: number, n: number, options?: ShiftOptions): Tensor<D> => {
     const axis = checkAxisOf("shift", x, dim, ["dim", "n"]);
     const by = checkedSize("shift", "n", n, aWholeNumber);
-    checkOptions("shift", options, { fill: anything, starts: anything });
+    checkOptions("shift", options, { fill: anything, starts: anything, by: anything });
     const { fill = isFloat(x.dtype) ? Number.NaN : 0, starts } = options ?? {};
     const input = withAnAxis(x);
     const filler = border("shift", "fill", fill, x.dtype, input.shape);
-    const moved = shifted(input, axis, by, filler);
+    const groups = checkGroups("shift", options?.by, input.shape[axis]);
+    const moved = shifted(input, axis, by, filler, groups);
     if (starts === undefined) return reshaped(moved, x.shape) as Tensor<D>;
 
-    const segment = cumsum(checkStarts("shift", starts, x.shape), axis, { dtype: "int32" });
-    const origin = shifted(segment, axis, by, asFoldInput("shift", 0, "int32", input.shape));
+    const segment = cumsum(checkStarts("shift", starts, x.shape), axis, { dtype: "int32", by: groups });
+    const origin = shifted(segment, axis, by, asFoldInput("shift", 0, "int32", input.shape), groups);
     return reshaped(where(eq(origin, segment), moved, filler), x.shape) as Tensor<D>;
   },
 );

@@ -1,0 +1,98 @@
+// The option `by`, and the stable sort of its ids through which any backend can take each group as a segment.
+import { isTensor, OpfuseError, type Tensor } from "@opfuse/core";
+import { isBig, isFloat, isPlainObject, Scalar, show } from "@opfuse/core/internal";
+import { add, maximum, minimum } from "./builtin/arithmetic.js";
+import { arange } from "./builtin/creation.js";
+import { gather } from "./builtin/indexing.js";
+import { eq, logicalNot } from "./builtin/logic.js";
+import { scatter } from "./builtin/order/scatter.js";
+import { placesIn } from "./builtin/order/search.js";
+import { sort } from "./builtin/order/sort.js";
+import { gathered } from "./gathering.js";
+import { plainOp } from "./plain-op.js";
+import { along } from "./positions.js";
+import { converted } from "./structural.js";
+
+/** Which group each position along an axis belongs to. A text or date column of a table is one. */
+export interface Groups {
+  /** An integer vector, from 0 to `count - 1`. */
+  readonly ids: Tensor;
+  readonly count: number;
+  /** The groups' names, which no op reads. */
+  readonly labels?: readonly unknown[];
+}
+
+export interface GroupOptions {
+  /** Takes each group along `dim` on its own, in any row order. */
+  by?: Groups;
+}
+
+/** The option `by`, for an axis of `size`, with its ids as int32. Their range is checked when the graph runs. */
+export function checkGroups(who: string, by: unknown, size: number): Groups | undefined {
+  if (by === undefined) return undefined;
+  const refusal = (problem: string): OpfuseError => new OpfuseError("SHAPE", `${who}: by${problem}.`);
+  if (!isPlainObject(by) || Object.keys(by).some((key) => !["ids", "count", "labels"].includes(key)))
+    throw refusal(` is ${show(by)}. Give { ids, count }, or a text or date column of a table`);
+  const { ids, count } = by;
+  if (!isTensor(ids)) throw refusal(`.ids is ${show(ids)}. Make a vector of it with tensor()`);
+  if (isFloat(ids.dtype) || ids.dtype === "bool") throw refusal(`.ids is ${ids.dtype}. Cast it to int32`);
+  if (ids.shape.length !== 1 || ids.shape[0] !== size)
+    throw refusal(`.ids has shape ${show(ids.shape)}. Give one id for each position along dim: [${size}]`);
+  if (count instanceof Scalar)
+    throw new OpfuseError(
+      "CONFIG",
+      `${who}: by.count is a size, so it cannot be an argument. Close over it.`,
+    );
+  if (typeof count !== "number" || count !== (count | 0) || count < Math.min(size, 1))
+    throw refusal(`.count is ${show(count)}. Give the number of groups, which is above every id`);
+  // What is out of range must not wrap into it.
+  const narrow = isBig(ids.dtype) ? minimum(ids.dtype === "int64" ? maximum(ids, -1) : ids, count) : ids;
+  return { ids: converted(narrow, "int32"), count };
+}
+
+/** The one axis that a reduction by groups may have. */
+export function onlyAxis(who: string, dims: readonly number[]): number {
+  if (dims.length === 1) return dims[0];
+  throw new OpfuseError(
+    "SHAPE",
+    `${who}: by groups one axis, not ${show(dims)}. Give the dim that its ids run along.`,
+  );
+}
+
+/** `x` at the positions along `dim` that a vector names. */
+export const picked = (x: Tensor, dim: number, positions: Tensor): Tensor =>
+  gather(x, dim, along(positions, dim, x.shape.with(dim, positions.shape[0])));
+
+/** Picking each id from all the ids changes none, but fails on one that is out of range. */
+const rangeCheck = plainOp("gather", "by.ids", "", "");
+
+/** An axis rearranged so that each group's positions are together and in order. These are all vectors. */
+export class SortedGroups {
+  readonly ids: Tensor;
+  /** Where each position came from. */
+  readonly origins: Tensor;
+  /** Where each position went. */
+  readonly places: Tensor;
+  readonly #positions: Tensor;
+  readonly #groups: Tensor;
+
+  constructor({ ids, count }: Groups) {
+    const { values, indices } = sort(ids, 0);
+    this.#positions = arange(ids.shape[0]);
+    this.#groups = arange(count);
+    this.ids = gathered(rangeCheck, this.#groups, 0, values);
+    this.origins = indices;
+    this.places = scatter(indices, 0, indices, this.#positions);
+  }
+
+  /** Whether a scan in that direction has just left another group. */
+  boundaries(reverse: boolean): Tensor {
+    const before = minimum(maximum(add(this.#positions, reverse ? 1 : -1), 0), this.ids.shape[0] - 1);
+    return logicalNot(eq(this.ids, gather(this.ids, 0, before)));
+  }
+
+  /** Each group's first position, and the one after its last. */
+  ranges(): Tensor[] {
+    return [false, true].map((right) => placesIn(this.ids, this.#groups, 0, right));
+  }
+}
