@@ -2,7 +2,7 @@
 import type { Accuracy, Group, Level, Node, Operand, StagedNode, Value } from "./backend.js";
 import { OpfuseError } from "./errors.js";
 import type { Application } from "./formula.js";
-import { definitionOf, type Fold, type Pattern } from "./op.js";
+import { definitionOf, type Fold, isGrouped, type Pattern } from "./op.js";
 import type { Routine } from "./routine.js";
 import type { Shape } from "./shape.js";
 
@@ -33,6 +33,9 @@ export function resultLevelOf(node: StagedNode): Level {
 export const patternOf = ({ op }: Node): Pattern | undefined => definitionOf(op).pattern;
 
 export const routineOf = ({ op }: Node): Routine | undefined => definitionOf(op).routine;
+
+/** Whether a node is a kernel of its own, which reads all its operands from memory. */
+export const fusesWithNothing = (node: Node): boolean => routineOf(node) !== undefined || isGrouped(node.op);
 
 /** Whether a node shifts forward what its own group computes, which the kernel must then hold back. */
 export const isDelay = (node: Node, { inputs }: Group): boolean =>

@@ -43,11 +43,11 @@ export type Pattern = "window" | "shift" | "positions" | GroupedPattern;
 /**
  * An op called with `by`. Its last input is an int32 vector of ids along `attrs.dim`, from 0 to `attrs.count - 1`. It
  * does for each group what the op does for a whole axis, with the other inputs and positions along the whole axis.
- * A fold has its options in `attrs.options`, and its `finish` ignores the count. The results of `reduceBy` and
- * `quantileBy` have size `count` along `dim`. The combiner of `reduceBy` takes the identity on either side, but need not
- * commute. A `window` or a shift's `by` may exceed the axis.
+ * A fold has its options in `attrs.options`, and its `finish` ignores the count. The results of `reduceBy` have
+ * size `count` along `dim`. Its combiner takes the identity on either side, but need not commute. A `window` or a shift's
+ * `by` may exceed the axis. A backend that lists one of these gets it as it gets a routine, in a group of its own.
  */
-export type GroupedPattern = "scanBy" | "reduceBy" | "windowBy" | "shiftBy" | "quantileBy";
+export type GroupedPattern = "scanBy" | "reduceBy" | "windowBy" | "shiftBy";
 
 /** An op's identity and documentation. Names need not be unique, so compare ops with `===`. */
 export interface Op {

@@ -57,30 +57,32 @@ export function stridesAround(
     : [outer, along, inner];
 }
 
+/** Nothing, unless `value` is among the operands. */
+export function linesOf(operands: readonly Operand[], value: Value, dim: number): Lines | undefined {
+  const buffer = operands.findIndex((operand) => operand.value === value);
+  if (buffer < 0) return undefined;
+  const { strides, offset } = operands[buffer];
+  const [outer, along, inner] = around(value.shape, dim).map(sizeOf);
+  return {
+    buffer,
+    dtype: value.dtype,
+    sizes: [outer, along, inner],
+    strides: stridesAround(value.shape, strides, dim) as AroundLines,
+    offset,
+  };
+}
+
 /** Nothing, unless the group is a routine. */
 export function routineCallOf(group: Group): RoutineCall | undefined {
   const [node] = group.nodes;
   const routine = routineOf(node);
   if (!routine) return undefined;
   const { dim = 0, ...options } = node.attrs;
-  function linesOf(operands: readonly Operand[], value: Value): Lines | undefined {
-    const buffer = operands.findIndex((operand) => operand.value === value);
-    if (buffer < 0) return undefined;
-    const { strides, offset } = operands[buffer];
-    const [outer, along, inner] = around(value.shape, dim).map(sizeOf);
-    return {
-      buffer,
-      dtype: value.dtype,
-      sizes: [outer, along, inner],
-      strides: stridesAround(value.shape, strides, dim) as AroundLines,
-      offset,
-    };
-  }
   return {
     routine,
     who: node.op.name,
     options,
-    inputs: node.inputs.map((value) => linesOf(group.inputs, value)),
-    outputs: node.outputs.map((value) => linesOf(group.outputs, value)),
+    inputs: node.inputs.map((value) => linesOf(group.inputs, value, dim)),
+    outputs: node.outputs.map((value) => linesOf(group.outputs, value, dim)),
   } as RoutineCall;
 }

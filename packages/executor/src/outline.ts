@@ -4,7 +4,7 @@ import { type ExtendedLimits, patternOf, structureKey } from "@opfuse/core/inter
 import { baseOf, type Graph, type ScalarValue } from "./graph.js";
 import { type Dimensions, Guards } from "./guards.js";
 import type { Capture } from "./passes/capture.js";
-import { decompose } from "./passes/decompose.js";
+import { decompose, hasSparseGroups } from "./passes/decompose.js";
 import { type Fused, fuse } from "./passes/fuse.js";
 import { place } from "./passes/place.js";
 import { prune } from "./passes/prune.js";
@@ -66,6 +66,8 @@ export function makeOutline(captured: Capture, backends: readonly Backend[], fus
   const guards = new Guards(isReusable ? captured : dimensionsOf(decomposed));
   const asked = backends.map((backend) => guarded(backend, guards));
   for (const backend of backends) guardSpans(decomposed.nodes, backend, guards);
+  for (const node of decomposed.nodes.filter(patternOf))
+    guards.ask((sizes) => hasSparseGroups(node, sizes.shape(node.outputs[0].shape)));
   const graph = place(prune(resolveViews(decomposed, guards)), asked);
   const groups = fuse(graph, asked, fusing);
 

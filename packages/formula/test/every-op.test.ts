@@ -38,6 +38,7 @@ const inputs = {
     int32,
   ),
   mask: tensor([false, false, true]),
+  Ticker: { ids: tensor([1, 0, 1], int32), count: 2, labels: ["A", "B"] },
 };
 const { x, y, a, b, mask } = inputs;
 
@@ -49,6 +50,7 @@ const ARGUMENTS = {
   b: ["b", b],
   condition: ["mask", mask],
   starts: ["!!mask", mask],
+  by: ["Ticker", inputs.Ticker],
   tensors: ["[x, y]", [x, y]],
   shape: ["[2, 1 + 2]", [2, 3]],
   dims: ["[1, 0]", [1, 0]],

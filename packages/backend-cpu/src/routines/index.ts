@@ -1,12 +1,16 @@
 // The routines, each of which is loaded when it is first used, so that a bundle keeps it out of its first download.
+import type { Target } from "@opfuse/codegen/internal";
 import type { Group, Kernel, Launch } from "@opfuse/core";
-import { type Routine, type RoutineCall, routineCallOf } from "@opfuse/core/internal";
+import { isGrouped, type Routine, type RoutineCall, routineCallOf } from "@opfuse/core/internal";
 import type { Processor, RoutinePlan } from "./plan.js";
 import type { Runner } from "./run.js";
 
 type Planner<R extends Routine> = (call: RoutineCall<R>, processor: Processor) => RoutinePlan;
 
-const PLANNERS: { readonly [R in Routine]?: () => Promise<Planner<R>> } = {};
+const PLANNERS: { readonly [R in Routine]?: () => Promise<Planner<R>> } = {
+  scatter: async () => (await import("./scatter.js")).planScatter,
+  matmul: async () => (await import("./matmul.js")).planMatmul,
+};
 
 export const ROUTINES = Object.keys(PLANNERS) as readonly Routine[];
 
@@ -38,7 +42,12 @@ class LazyKernel implements Kernel<unknown> {
 }
 
 /** Nothing, if the group is a sweep. */
-export function compileRoutine(runner: Runner, group: Group): Kernel<unknown> | undefined {
+export function compileRoutine(runner: Runner, group: Group, target: Target): Kernel<unknown> | undefined {
+  const [{ op }] = group.nodes;
+  if (isGrouped(op))
+    return new LazyKernel(runner, op.name, async () =>
+      (await import("./groups.js")).planGroups(group, target),
+    );
   const call = routineCallOf(group);
   if (!call) return undefined;
   const planner = PLANNERS[call.routine] as () => Promise<Planner<Routine>>;

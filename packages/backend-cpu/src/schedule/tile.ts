@@ -18,7 +18,7 @@ const NARROW: Partial<Record<DType, Narrow>> = {
   bfloat16: "uint16",
 };
 
-function narrowOf(access: Access, type: VectorType): Narrow | undefined {
+export function narrowOf(access: Access, type: VectorType): Narrow | undefined {
   if (access.kind === "index") return undefined;
   return access.dtype === "float16" && type === "f32" ? "float16" : NARROW[access.dtype];
 }

@@ -4,7 +4,13 @@
 // join any group that runs no later than its first reader, which rules out cycles without a search. It prefers that
 // reader's, where its result needs no buffer; failing that, a group of the same shape, with which it may share reads.
 import type { Backend, Group, Node, Value } from "@opfuse/core";
-import { domainOf, type ExtendedLimits, patternOf, routineOf, structureKey } from "@opfuse/core/internal";
+import {
+  domainOf,
+  type ExtendedLimits,
+  fusesWithNothing,
+  patternOf,
+  structureKey,
+} from "@opfuse/core/internal";
 import { baseOf } from "../graph.js";
 import { type Candidate, type Cluster, Draft } from "./draft.js";
 import { mergeStages } from "./merge-stages.js";
@@ -141,7 +147,7 @@ class Fuser {
   }
 
   #alone(node: PlacedNode): string | undefined {
-    if (routineOf(node)) return `${node.op.name} is a routine, which is a kernel of its own`;
+    if (fusesWithNothing(node)) return `${node.op.name} is a routine, which is a kernel of its own`;
     return this.whyNotFuse ?? this.backends[node.device].standsAlone?.(node);
   }
 
@@ -178,7 +184,7 @@ class Fuser {
   }
 
   #reading(node: PlacedNode, position: number, ahead: Node | undefined): Reading {
-    if (routineOf(node)) return { indirect: this.#alone(node) };
+    if (fusesWithNothing(node)) return { indirect: this.#alone(node) };
     if (node.op.kind === "gather" && position === 0)
       return { indirect: "gather reads its result at other positions" };
     const input = node.inputs[position];

@@ -6,8 +6,8 @@ import {
   contiguousStrides,
   costOf,
   definitionOf,
+  fusesWithNothing,
   isContiguous,
-  routineOf,
   sameShape,
   sizeOf,
   stridesAround,
@@ -52,13 +52,13 @@ class Resolver {
     private readonly guards: Guards,
   ) {
     this.#uses = countUses(graph);
-    this.#readByRoutines = new Set(graph.nodes.filter(routineOf).flatMap(({ inputs }) => inputs));
+    this.#readByRoutines = new Set(graph.nodes.filter(fusesWithNothing).flatMap(({ inputs }) => inputs));
   }
 
   add(original: Node): void {
     const node = { ...original, inputs: original.inputs.map((input) => this.#current(input)) };
     if (node.op.kind === "concat") this.#concat(node);
-    else if (routineOf(node)) this.#routine(node);
+    else if (fusesWithNothing(node)) this.#routine(node);
     else if (node.op.kind !== "view") this.#emit(node);
     else {
       const [[input], [output]] = [node.inputs, node.outputs];

@@ -1,0 +1,70 @@
+import { amax, argmax, cummax, cumsum, defineReduction, gt, sum } from "@opfuse/ops";
+import { describe, expect, test } from "vitest";
+import { dense, ENGINES, expectSame, LAYOUTS, laidOut, seeded } from "./drawn-operands.js";
+
+/** [outer, length, inner, groups]: partial vectors and blocks, many lines, and a line in several parts. */
+const SIZES = [
+  [1, 1, 1, 3],
+  [2, 16, 1, 2],
+  [3, 37, 11, 5],
+  [1, 531, 2, 70],
+  [1, 135_001, 1, 9],
+];
+
+// Its combiner does not commute, and its identity works on the earlier side only.
+const last = defineReduction({
+  name: "last",
+  needsElements: true,
+  identity: [0],
+  combine: (_, later) => later,
+});
+
+/** Runs of one group, long and short, between stretches of mixed ones. The last group is only met at the end. */
+function idsOf(length, count, random) {
+  const mixed = (at) => (at % 300 < 100 ? Math.floor(at / 45) % (count - 1) : random(count - 1));
+  return (at) => (at > length - 3 ? count - 1 : mixed(at));
+}
+
+describe.each(ENGINES)("folds by groups on $engine", ({ engine, executor, alone }) => {
+  test.each(engine === "wasm" ? ["float32", "int8", "int64", "float16"] : ["float32"])(
+    "agree with the reference for %s, in any layout",
+    async (dtype) => {
+      for (const [at, [outer, length, inner, count]] of SIZES.entries()) {
+        if (length > 1000 && dtype !== "float32") continue;
+        const random = seeded(at);
+        const by = { ids: laidOut(LAYOUTS[at % 4], [length], "int32", idsOf(length, count, random)), count };
+        const x = laidOut(LAYOUTS[(at + 1) % 5], [outer, length, inner], dtype, () => random(99) - 49);
+        const results = [cummax(x, 1, { by, reverse: at % 2 === 1 }).indices, last(x, 1, { by })];
+        if (engine === "wasm" && length < 1000)
+          results.push(cumsum(x, 1, { by, starts: gt(x, 40) }), argmax(x, 1, { by }), amax(x, 1, { by }));
+        await expectSame(executor, results, `${[outer, length, inner]}`);
+      }
+    },
+  );
+
+  test("give the same bits on any number of threads, and the sums of a plain loop", async () => {
+    const [random, length, count] = [seeded(3), 2_200_001, 700];
+    const by = { ids: dense([length], "int32", idsOf(length, count, random)), count };
+    const x = dense([length], "float64", () => random(1e6) / 1e6);
+    await expectSame(executor, [cumsum(x, 0, { by }), sum(x, 0, { by })], "sums", alone);
+
+    const totals = new Float64Array(count);
+    const { data } = await executor.evaluate(cumsum(x, 0, { by }));
+    const isWrong = (value, at) => {
+      totals[by.ids.data[at]] += x.data[at];
+      return !(Math.abs(value - totals[by.ids.data[at]]) < 1e-8);
+    };
+    expect(data.findIndex(isWrong)).toBe(-1);
+  });
+
+  test.each([
+    ["among others", (at) => (at === 40 ? 3 : at % 3)],
+    ["in a run", (at) => (at < 32 ? -1 : 0)],
+  ])("refuse an id out of range %s", async (_, idAt) => {
+    const by = { ids: dense([64], "int32", idAt), count: 3 };
+    await expect(executor.evaluate(cumsum(dense([64], "float64", Number), 0, { by }))).rejects.toMatchObject({
+      code: "SHAPE",
+      message: expect.stringContaining("by.ids: an index is out of range"),
+    });
+  });
+});
