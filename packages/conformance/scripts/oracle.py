@@ -226,16 +226,17 @@ def apply_by_rows(op, args):
     options = dict(rest.pop()) if rest and isinstance(rest[-1], dict) else {}
     dtype = working_dtype(definition.promotion, operands)
     starts = torch.as_tensor(options.pop("starts", False))
+    by = options.pop("by", None)
     columns = torch.broadcast_tensors(starts, *(x if torch.is_tensor(x) else make([x], torch.float64, ()) for x in operands))
     *others, length = columns[0].movedim(dim, -1).shape
     rows = zip(*(x.movedim(dim, -1).reshape(-1, length).tolist() for x in columns))
-    results = [definition.apply(series.Row(row[1:], row[0], dtype.is_floating_point), *rest, **options) for row in rows]
+    results = [definition.apply(series.Row(row[1:], row[0], dtype.is_floating_point, by), *rest, **options) for row in rows]
     tolerance = next((entry.tolerance for entry in SCANS + REDUCTIONS if entry.name == op), TOLERANCES.get(op, {}))
 
     def assembled(parts, dtype):
-        if definition.reduces:
+        if definition.reduces and not by:
             return result_of(parts, others, dtype, tolerance)
-        by_row = torch.arange(math.prod(columns[0].shape)).reshape(*others, length).movedim(-1, dim)
+        by_row = torch.arange(len(parts) * len(parts[0])).reshape(*others, -1).movedim(-1, dim)
         flat = [value for part in parts for value in part]
         return result_of([flat[at] for at in by_row.flatten().tolist()], by_row.shape, dtype, tolerance)
 
@@ -280,6 +281,6 @@ def apply(op, args):
             return apply_map(entry, args[: entry.arity])
     for entries, apply_entry in ((SCANS, apply_scan), (REDUCTIONS, apply_reduction)):
         for entry in entries:
-            if entry.name == op and not {"skipNaN", "starts"} & {*(options or {})}:
+            if entry.name == op and not {"skipNaN", "starts", "by"} & {*(options or {})}:
                 return apply_entry(entry, *args)
     return OTHERS[op](*args) if op in OTHERS else apply_by_rows(op, args)

@@ -22,11 +22,16 @@ class Row:
     operands: list
     starts: list
     is_float: bool = True
+    by: dict | None = None
+
+    def groups(self):
+        positions = range(len(self.starts))
+        return [[at for at in positions if self.by["ids"][at] == group] for group in range(self.by["count"])] if self.by else [positions]
 
     def segments(self, reverse=False):
         """Each segment's positions, in the order of the sweep."""
-        cuts = [0, *(at for at, start in enumerate(self.starts) if start and at > 0), len(self.starts)]
-        return [range(*ends)[:: -1 if reverse else 1] for ends in itertools.pairwise(cuts)]
+        cuts = lambda group: [0, *(index for index, at in enumerate(group) if self.starts[at] and index > 0), len(group)]
+        return [group[start:end][:: -1 if reverse else 1] for group in self.groups() for start, end in itertools.pairwise(cuts(group))]
 
     def histories(self, reverse=False):
         """For each position, those that a scan has met when it gets there."""
@@ -138,8 +143,8 @@ REDUCERS = {
 
 def reduction(function):
     def apply(row, skipNaN=False, **options):
-        positions = range(len(row.starts))
-        return row.fold(function, row.present(positions) if skipNaN else positions, **options)
+        results = [row.fold(function, row.present(group) if skipNaN else group, **options) for group in row.groups()]
+        return results if row.by else results[0]
 
     return apply
 
@@ -201,7 +206,8 @@ def ewm(statistic):
 
 def shift(row, n, fill=None):
     fill = (NAN if row.is_float else 0) if fill is None else fill
-    return [row.operands[0][at - n] if at - n in segment else fill for segment in row.segments() for at in segment]
+    moved = {at: row.operands[0][part[index - n]] for part in row.segments() for index, at in enumerate(part) if 0 <= index - n < len(part)}
+    return [moved.get(at, fill) for at in range(len(row.starts))]
 
 
 ROLLING_NAMES = {"amax": "rollingMax", "amin": "rollingMin"}
@@ -232,8 +238,8 @@ def check_against_libraries():
     x, y = (pd.Series(generator.normal(size=40)).mask(generator.random(40) < 0.25) for _ in "xy")
     starts = generator.random(40) < 0.1
 
-    def agree(op, theirs, *args, operands=(x,), marks=[False] * 40, **options):
-        ours = DEFINITIONS[op].apply(Row([each.tolist() for each in operands], marks), *args, **options)
+    def agree(op, theirs, *args, operands=(x,), marks=[False] * 40, by=None, **options):
+        ours = DEFINITIONS[op].apply(Row([each.tolist() for each in operands], marks, by=by), *args, **options)
         assert np.allclose(ours[0] if isinstance(ours, tuple) else ours, theirs, equal_nan=True), (op, options)
 
     for least in (0, 2, 5):
@@ -252,6 +258,17 @@ def check_against_libraries():
         agree(op, getattr(groups, op)(), skipNaN=True, marks=starts)
     agree("forwardFill", groups.bfill(), reverse=True, marks=starts)
     agree("shift", groups.shift(-2), -2, marks=starts)
+    by = {"ids": generator.choice([0, 1, 3], 40), "count": 4}
+    tickers = x.groupby(pd.Categorical(by["ids"], range(4)), observed=False)
+    for op, method in {"sum": "sum", "prod": "prod", "mean": "mean", "amax": "max", "amin": "min", "variance": "var", "std": "std"}.items():
+        agree(op, getattr(tickers, method)(), skipNaN=True, by=by)
+    for op in ("cumsum", "cumprod", "cummax", "cummin"):
+        agree(op, getattr(tickers, op)(), skipNaN=True, by=by)
+    agree("cumsum", x.groupby([by["ids"], pd.Series(starts).groupby(by["ids"]).cumsum()]).cumsum(), skipNaN=True, marks=starts, by=by)
+    agree("forwardFill", tickers.ffill(), by=by)
+    agree("shift", tickers.shift(1), 1, by=by)
+    agree("rollingMean", tickers.transform(lambda each: each.rolling(3, 2).mean()), 3, minCount=2, by=by)
+    agree("ewmStd", tickers.transform(lambda each: each.ewm(span=4).std()), span=4, by=by)
     agree("covariance", x.cov(y), skipNaN=True, operands=(x, y))
     agree("correlation", x.corr(y), skipNaN=True, operands=(x, y))
     values = torch.tensor(x.dropna().to_numpy())

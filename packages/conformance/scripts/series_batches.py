@@ -110,6 +110,27 @@ def shifts():
             yield batch(dtype, dim, [call])
 
 
+def groups():
+    """Group 2 has no rows, and group 4 has one."""
+    ids = make([3, 0, 0, 1, 3, 0, 3, 3, 4, 1, 0, 3, 1], torch.int32)
+    by = {"by": {"ids": Input("ids"), "count": 5}}
+
+    def grouped(dtype, dim, calls, **options):
+        inputs = table(dtype, dim, **options)
+        return Batch(f"{name_of(dtype)} {list(inputs['x'].shape)} with gaps", {**inputs, "ids": ids}, calls)
+
+    yield grouped(torch.float32, 1, calls(["cumsum", "cummax", "forwardFill", "latestAbove"], 1, by))
+    yield grouped(torch.float64, 0, calls(["cumprod", "cummin"], 0, {"reverse": True, "skipNaN": True, "starts": STARTS, **by}))
+    yield grouped(torch.int32, 0, calls(["cummax", "argmin", "any"], 0, by), infinities=False)
+    yield grouped(torch.float32, 0, calls(["sum", "amax", "argmax", "firstAbove"], 0, by))
+    yield grouped(torch.float32, 1, calls(["mean", "amin", "std"], 1, {"skipNaN": True, **by}))
+    yield grouped(torch.float64, 1, calls(["prod", "logsumexp", "all", "correlation", "reach"], 1, {"skipNaN": True, **by}))
+    yield grouped(torch.float16, 1, calls(["mean", "cummax"], 1, by))
+    yield grouped(torch.float32, 1, calls(["rollingMean"], 1, 2, by) + calls(["ewmMean"], 1, {"alpha": 0.25, **by}))
+    yield grouped(torch.float64, 0, calls(["rollingStd", "rollingArgmax"], 0, 3, {"minCount": 2, "starts": STARTS, **by}))
+    yield grouped(torch.float32, 1, [Call("shift", X, 1, 1, by), Call("shift", X, 1, -2, {"fill": 7, "starts": STARTS, **by})])
+
+
 def norms():
     ops = ["softmax", "logSoftmax", "layerNorm", "rmsNorm"]
     for dtype, dim in [(torch.float32, 1), (torch.float32, 0), (torch.float64, 1), (torch.float16, 1)]:
@@ -121,4 +142,4 @@ def norms():
             yield Batch(name, inputs, calls(ops[2:], dim, {"eps": 0.5}))
 
 
-MAKERS = [skipping, moments, segments, windows, weights, recurrences, shifts, norms]
+MAKERS = [skipping, moments, segments, windows, weights, recurrences, shifts, groups, norms]
