@@ -10,6 +10,11 @@ type Planner<R extends Routine> = (call: RoutineCall<R>, processor: Processor) =
 const PLANNERS: { readonly [R in Routine]?: () => Promise<Planner<R>> } = {
   scatter: async () => (await import("./scatter.js")).planScatter,
   matmul: async () => (await import("./matmul.js")).planMatmul,
+  sort: async () => (await import("./order/sort.js")).planSort,
+  topk: async () => (await import("./order/sort.js")).planSort,
+  select: async () => (await import("./order/select.js")).planSelect,
+  rank: async () => (await import("./order/rank.js")).planRank,
+  searchsorted: async () => (await import("./order/search.js")).planSearch,
 };
 
 export const ROUTINES = Object.keys(PLANNERS) as readonly Routine[];

@@ -1,0 +1,92 @@
+// Phases that only move elements along lines.
+import type { Code, Word } from "../../schedule/code.js";
+import { TASK_ELEMENTS } from "../../tiling/problem.js";
+import { Phase } from "../phase.js";
+import type { RoutineRun } from "../run.js";
+import { INDEX_BYTES } from "./lanes.js";
+import { move } from "./move.js";
+import {
+  freeTiling,
+  type Grid,
+  TILE_PARAMETERS,
+  Tile,
+  type View,
+  viewArguments,
+  viewParameters,
+} from "./tiles.js";
+
+export const copyPhase = (unit: number) =>
+  new Phase(`order copy ${unit}`, [...TILE_PARAMETERS, ...viewParameters("to", "from")], (task) => {
+    const tile = new Tile(task);
+    move(task.code, task.machine, unit, tile.side("to"), tile.side("from"), tile);
+  });
+
+export function copyLines(
+  run: RoutineRun,
+  unit: number,
+  grid: Grid,
+  length: number,
+  views: Record<"to" | "from", View>,
+): Promise<void> {
+  const tiles = freeTiling(grid, length, TASK_ELEMENTS);
+  return run.phase(copyPhase(unit), tiles, { ...tiles.args, ...viewArguments(views) });
+}
+
+/** Brings a few indices of each line of one group to JavaScript. */
+export async function readIndices(
+  run: RoutineRun,
+  grid: Grid,
+  length: number,
+  from: View,
+): Promise<Int32Array> {
+  const tiles = freeTiling(grid, length, TASK_ELEMENTS);
+  const to = new Int32Array(grid.lines * length);
+  const strides = { toGroup: 0, toLine: length * INDEX_BYTES, toAlong: INDEX_BYTES };
+  await run.phase(copyPhase(INDEX_BYTES), tiles, {
+    ...tiles.args,
+    ...viewArguments({ from }),
+    to,
+    ...strides,
+  });
+  return to;
+}
+
+/** `to[i] = from[indices[i]]` along one line. Each is an address and a stride. */
+export function gatherLine(
+  code: Code,
+  unit: number,
+  count: Word,
+  [to, from, indices]: readonly { readonly address: Word; readonly lane: Word }[],
+): void {
+  code.count(count, 1, (at) => {
+    const index = code.loadUnsigned(code.at(indices.address, at, indices.lane));
+    code.copy(code.at(to.address, at, to.lane), code.at(from.address, index, from.lane), unit);
+  });
+}
+
+export const gatherPhase = (unit: number) =>
+  new Phase(
+    `order gather ${unit}`,
+    [...TILE_PARAMETERS, ...viewParameters("to", "from", "indices")],
+    (task) => {
+      const { code } = task;
+      const tile = new Tile(task);
+      const sides = [tile.side("to"), tile.side("from", 0), tile.side("indices")];
+      code.count(tile.lines, 1, (line) => {
+        const starts = sides.map((side) => ({ ...side, address: code.at(side.address, line, side.across) }));
+        gatherLine(code, unit, tile.length, starts);
+      });
+    },
+  );
+
+/** `to` may be `indices`. */
+export function gatherLines(
+  run: RoutineRun,
+  unit: number,
+  grid: Grid,
+  length: number,
+  views: Record<"to" | "from" | "indices", View>,
+): Promise<void> {
+  const tiles = freeTiling(grid, length, TASK_ELEMENTS);
+  return run.phase(gatherPhase(unit), tiles, { ...tiles.args, ...viewArguments(views) });
+}

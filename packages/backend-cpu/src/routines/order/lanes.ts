@@ -1,0 +1,77 @@
+// What the procedures that order elements have in common.
+import {
+  Code,
+  elementBytes,
+  type Machine,
+  type Program,
+  type Register,
+  type Word,
+} from "../../schedule/code.js";
+import { type Vector, Vectors } from "../../schedule/vectors.js";
+
+/** Loops take this many elements at a time on every machine, so a buffer's padding does not depend on it. */
+export const LANES = 16;
+
+/** An unsigned integer as wide as the element that it stands for, and in the order wanted. */
+export type KeyType = "u32" | "u64";
+
+export const INDEX_BYTES = 4;
+
+export const vectorsOf = (code: Code, machine: Machine): Vectors => new Vectors(code, machine, LANES);
+
+export const greatestKey = (type: KeyType): bigint => 2n ** BigInt(8 * elementBytes(type)) - 1n;
+
+export const shifted = (v: Vectors, x: Vector, op: "shl" | "shr", by: number): Vector =>
+  v.map(x[0].type as KeyType, { op, by }, x);
+
+/** Rounds up to a power of two. */
+export const pitchOf = (length: number): number => 2 ** (32 - Math.clz32(length - 1));
+
+/** Emits a call, with its arguments by name. */
+export type Callee<Name extends string> = (caller: Code, args: Readonly<Record<Name, Word>>) => void;
+
+export function procedure<const Name extends string>(
+  name: string,
+  parameters: readonly Name[],
+  emit: (code: Code, args: Readonly<Record<Name, Register>>) => void,
+): Callee<Name> {
+  const code = new Code(name, parameters.length);
+  const entries = parameters.map((parameter, at) => [parameter, code.args[at]]);
+  emit(code, Object.fromEntries(entries) as Record<Name, Register>);
+  const program: Program = code.finish();
+  return (caller, args) => caller.call(program, ...parameters.map((parameter) => args[parameter]));
+}
+
+/** Makes a procedure once for each machine and variant, since a program may hold only one of a name. */
+export function shared<Variant extends unknown[], Made>(
+  make: (machine: Machine, ...variant: Variant) => Made,
+): (machine: Machine, ...variant: Variant) => Made {
+  const known = new Map<string, Made>();
+  return (...args) => {
+    const key = JSON.stringify(args);
+    const made = known.get(key) ?? make(...args);
+    known.set(key, made);
+    return made;
+  };
+}
+
+/** Covers at least `LANES` elements with whole vectors, of which the last may overlap the one before. */
+export function eachVector(code: Code, count: Word, body: (first: Register) => void): void {
+  const last = code.sub(count, LANES);
+  code.count(count, LANES, (first) => body(code.min(first, last)));
+}
+
+/** Lays out areas one after another in a thread's scratch. */
+export function areas<Name extends string>(
+  start: number,
+  sizes: Readonly<Record<Name, number>>,
+): Record<Name | "end", number> {
+  let end = start;
+  const starts = Object.entries<number>(sizes).map(([name, bytes]) => {
+    const at = end;
+    // The gap takes a vector that runs over, and keeps areas of like size off each other's cache sets.
+    end += Math.ceil(bytes / 128) * 128 + 384;
+    return [name, at];
+  });
+  return { ...Object.fromEntries(starts), end };
+}

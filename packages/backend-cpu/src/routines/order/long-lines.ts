@@ -1,0 +1,128 @@
+// Lines that are too long for a block. A batch of them at a time is read into a workspace, and partitioned there.
+import { elementBytes, type Machine } from "../../schedule/code.js";
+import { range } from "../../schedule/vectors.js";
+import { TASK_ELEMENTS } from "../../tiling/problem.js";
+import type { AnyPhase } from "../phase.js";
+import type { RoutineRun } from "../run.js";
+import { copyLines, copyPhase } from "./gather.js";
+import { keyTypeOf } from "./keys.js";
+import { INDEX_BYTES } from "./lanes.js";
+import { type IsWanted, Partitioner } from "./partition.js";
+import { loadPhase } from "./partition-phases.js";
+import type { Sorter, Sorting, SortOperands } from "./sorter.js";
+import {
+  denseView,
+  freeTiling,
+  type Grid,
+  INTERLEAVED_LINES,
+  type View,
+  viewArguments,
+  viewFrom,
+} from "./tiles.js";
+
+const BATCH_ELEMENTS = 1 << 21;
+
+/** Some neighbouring lines of one group. */
+export interface Batch extends Grid {
+  /** The same lines of an operand. */
+  of(view: View): View;
+}
+
+/** Where a batch is sorted. Each is dense. */
+export interface Home {
+  readonly values: View;
+  readonly indices?: View;
+}
+
+export class LongLines {
+  readonly unit: number;
+  readonly #batch: Grid;
+  readonly #load;
+  readonly #partitioner: Partitioner;
+
+  constructor(
+    private readonly sorting: Sorting,
+    private readonly grid: Grid,
+    private readonly length: number,
+    machine: Machine,
+  ) {
+    const lines = Math.max(Math.floor(BATCH_ELEMENTS / length), grid.isInterleaved ? INTERLEAVED_LINES : 1);
+    this.unit = elementBytes(keyTypeOf(sorting.order));
+    this.#batch = { ...grid, groups: 1, lines: Math.min(lines, grid.lines) };
+    this.#load = loadPhase(sorting.order, sorting.indices);
+    // The network's time for each element grows with a leaf's length, and shrinks with a vector's.
+    this.#partitioner = new Partitioner(sorting, 32 * machine.vectorBytes);
+  }
+
+  get phases(): AnyPhase[] {
+    return [this.#load, ...this.#partitioner.phases];
+  }
+
+  *batches(): Iterable<Batch> {
+    const { grid } = this;
+    for (let group = 0; group < grid.groups; group++) {
+      for (let first = 0; first < grid.lines; first += this.#batch.lines) {
+        const lines = Math.min(this.#batch.lines, grid.lines - first);
+        yield { ...this.#batch, lines, of: (view) => viewFrom(view, group, first) };
+      }
+    }
+  }
+
+  /** Gives the function that sorts a batch: in `outputs`, which must be dense, or for lack of them in a workspace. */
+  start(
+    run: RoutineRun,
+    { x, sawNegativeZero, ...outputs }: SortOperands,
+  ): (batch: Batch, isWanted?: IsWanted) => Promise<Home> {
+    const { length } = this;
+    const workspace = (): Home => ({
+      values: denseView(run, this.#batch, length, this.unit),
+      indices: this.sorting.indices ? denseView(run, this.#batch, length, INDEX_BYTES) : undefined,
+    });
+    const spare = workspace();
+    const values = outputs.values ?? denseView(run, this.#batch, length, this.unit);
+    const indices = outputs.indices ?? (spare.indices && denseView(run, this.#batch, length, INDEX_BYTES));
+    const arraysOf = (home: Home) => ({ keys: home.values.memory, indices: home.indices?.memory ?? 0 });
+
+    return async (batch, isWanted = () => true) => {
+      const home = {
+        values: outputs.values ? batch.of(values) : values,
+        indices: outputs.indices ? batch.of(outputs.indices) : indices,
+      };
+      const tiles = freeTiling(batch, length, TASK_ELEMENTS);
+      const views = viewArguments({ x: batch.of(x), keys: home.values, indices: home.indices });
+      await run.phase(this.#load, tiles, { ...tiles.args, ...views, sawNegativeZero });
+      const runs = range(batch.lines).map((line) => ({ start: line * length, count: length }));
+      await this.#partitioner.sort(run, runs, arraysOf(home), arraysOf(spare), isWanted);
+      return home;
+    };
+  }
+}
+
+export function longSorter(
+  sorting: Sorting,
+  grid: Grid,
+  length: number,
+  kept: number,
+  machine: Machine,
+): Sorter {
+  const lines = new LongLines(sorting, grid, length, machine);
+  const isDense = kept === length && !grid.isInterleaved && grid.groups === 1;
+  const copies = (["values", "indices"] as const)
+    .filter((name) => sorting[name] && !isDense)
+    .map((name) => ({ name, unit: name === "values" ? lines.unit : INDEX_BYTES }));
+  return {
+    phases: [...lines.phases, ...copies.map(({ unit }) => copyPhase(unit))],
+    async run(run, operands) {
+      const { x, sawNegativeZero } = operands;
+      const sort = lines.start(run, isDense ? operands : { x, sawNegativeZero });
+      for (const batch of lines.batches()) {
+        const home = await sort(batch, (start) => start % length < kept);
+        for (const { name, unit } of copies)
+          await copyLines(run, unit, batch, kept, {
+            to: batch.of(operands[name] as View),
+            from: home[name] as View,
+          });
+      }
+    },
+  };
+}

@@ -1,0 +1,108 @@
+// Lines that fit in a block. A task reads a tile of them into its scratch, and does everything there.
+import { elementBytes, type Register } from "../../schedule/code.js";
+import type { Side } from "../../schedule/copies.js";
+import { Phase, type Task } from "../phase.js";
+import type { Work } from "../run.js";
+import { BLOCK_AREAS, MAX_BLOCK, sortBlock } from "./block.js";
+import { decode, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
+import { areas, INDEX_BYTES, pitchOf } from "./lanes.js";
+import { move, packedSide } from "./move.js";
+import { MIN_BLOCK } from "./network.js";
+import type { Sorter, Sorting } from "./sorter.js";
+import {
+  type Grid,
+  INTERLEAVED_LINES,
+  TILE_PARAMETERS,
+  Tile,
+  tiling,
+  type View,
+  viewArguments,
+  viewParameters,
+} from "./tiles.js";
+
+/** A tile stays in the nearest cache, unless its lines are long or interleaved. */
+const TILE_ELEMENTS = 1 << 11;
+const MAX_TILE_ELEMENTS = 4 * MAX_BLOCK;
+/** What sorting an element costs, in elements of a plain sweep. */
+export const SORT_COST = 8;
+
+export const TILE_AREAS = areas(BLOCK_AREAS.end, {
+  keys: 8 * MAX_TILE_ELEMENTS,
+  positions: INDEX_BYTES * MAX_TILE_ELEMENTS,
+});
+
+export const SHORT_PARAMETERS = [
+  ...TILE_PARAMETERS,
+  ...viewParameters("x"),
+  "pitch",
+  "sawNegativeZero",
+] as const;
+type ShortParameter = (typeof SHORT_PARAMETERS)[number];
+
+/** The work and the arguments of a phase that uses a `ShortTile`. */
+export function shortTiling(grid: Grid, length: number, x: View, sawNegativeZero = new Int32Array(1)) {
+  const pitch = pitchOf(length);
+  const wanted = Math.max(TILE_ELEMENTS / pitch, grid.isInterleaved ? INTERLEAVED_LINES : 1);
+  const { tasks, elements, args } = tiling(grid, length, Math.min(wanted, MAX_TILE_ELEMENTS / pitch));
+  const work: Work = { tasks, elements: SORT_COST * elements, scratchBytes: TILE_AREAS.end };
+  return { work, args: { ...args, ...viewArguments({ x }), pitch, sawNegativeZero } };
+}
+
+/** A tile's keys in scratch. */
+export class ShortTile<Name extends string> extends Tile<Name | ShortParameter> {
+  readonly unit: number;
+  readonly pitch: Register;
+  readonly keys: Side;
+  readonly positions: Side;
+
+  constructor(
+    task: Task<Name | ShortParameter>,
+    private readonly order: Order,
+  ) {
+    super(task);
+    const { code, machine } = task;
+    const { length, lines } = this;
+    const [keys, pitch] = [code.add(code.scratch, TILE_AREAS.keys), task.parameter("pitch")];
+    this.unit = elementBytes(keyTypeOf(order));
+    this.pitch = pitch;
+    this.keys = packedSide(code, keys, this.unit, pitch);
+    this.positions = packedSide(code, code.add(code.scratch, TILE_AREAS.positions), INDEX_BYTES, pitch);
+    const sawNegativeZero = task.parameter("sawNegativeZero");
+    readKeys(code, machine, order, this.side("x"), { keys, pitch, length, lines, sawNegativeZero });
+  }
+
+  /** Leaves the elements in order, or if not `values`, their keys. */
+  sort({ values, indices }: Omit<Sorting, "order">): void {
+    const { code, machine } = this.task;
+    const { length, pitch, order } = this;
+    const size = code.max(pitch, MIN_BLOCK);
+    code.count(code.mul(this.lines, pitch), size, (first) => {
+      const keys = code.at(this.keys.address, first, this.unit);
+      const positions = code.at(this.positions.address, first, INDEX_BYTES);
+      sortBlock(machine, keyTypeOf(order), indices)(code, { keys, positions, length, pitch });
+      if (values) decode(code, machine, order, keys, code.add(code.sub(size, pitch), length));
+    });
+  }
+}
+
+export function shortSorter(sorting: Sorting, grid: Grid, length: number, kept: number): Sorter {
+  const phase = new Phase(
+    `sort lines ${nameOf(sorting.order)} ${sorting.values} ${sorting.indices}`,
+    [...SHORT_PARAMETERS, ...viewParameters("values", "indices"), "kept"],
+    (task) => {
+      const { code, machine } = task;
+      const tile = new ShortTile(task, sorting.order);
+      const extent = { length: task.parameter("kept"), lines: tile.lines };
+      tile.sort(sorting);
+      if (sorting.values) move(code, machine, tile.unit, tile.side("values"), tile.keys, extent);
+      if (sorting.indices) move(code, machine, INDEX_BYTES, tile.side("indices"), tile.positions, extent);
+    },
+  );
+  return {
+    phases: [phase],
+    run(run, { x, values, indices, sawNegativeZero }) {
+      const { work, args } = shortTiling(grid, length, x, sawNegativeZero);
+      return run.phase(phase, work, { ...args, ...viewArguments({ values, indices }), kept });
+    },
+  };
+}
