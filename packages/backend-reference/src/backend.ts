@@ -25,6 +25,7 @@ const LIMITS: ExtendedLimits = {
   totalBytes: MEMORY_BYTES,
   operands: 0,
   cost: 0,
+  float64: true,
   patterns: ["window", "shift"],
   routines: ROUTINES,
 };

@@ -30,6 +30,8 @@ export type Intrinsic =
 /** What a built-in elementwise op may say of itself besides its body. */
 export interface MapDefinition extends OpDefinition {
   readonly intrinsic?: Intrinsic;
+  /** It came from `defineOp`, so its name says nothing of its body. */
+  readonly isUsers?: boolean;
   /** Its cost, where that is not its body's. */
   readonly cost?: number;
   /** One element in plain JavaScript, before rounding or wrapping. The reference runs this, and not the body. */

@@ -85,6 +85,8 @@ export interface Fold {
   readonly finish: Formula;
   /** The value of a one-element bool state that nothing can change any more. */
   readonly settlesAt?: boolean;
+  /** (...state) → state. For a state kept with float64 and then cast to do without, or the other way, if a cast is not enough. */
+  readonly recast?: Formula;
 }
 
 export interface OpDefinition extends Op {
@@ -94,6 +96,8 @@ export interface OpDefinition extends Op {
   body?(operands: readonly DType[], attrs: Attrs): Formula;
   /** With `float64`, the backend has that type, and a state that rounds is kept in it. */
   fold?(dtype: DType, attrs: Attrs, float64: boolean): Fold;
+  /** The results of a reduction of no elements, as an empty group has them. */
+  ofNothing?(dtype: DType, attrs: Attrs, shape: Shape): Tensor[];
   readonly pattern?: Pattern;
   /** Set on a composite that stands alone. Only a backend that lists it is ever asked about it. */
   readonly routine?: Routine;

@@ -1,5 +1,5 @@
 import { type Backend, type BackendInfo, isTensor, OpfuseError, type Tensor } from "@opfuse/core";
-import { aBoolean, anything, aSignal, checkOptions, isFactory, messageOf, show } from "@opfuse/core/internal";
+import { aBoolean, checkOptions, isFactory, messageOf, show } from "@opfuse/core/internal";
 import { type Arguments, type BoundPlan, bindInput, bindNumber, NO_ARGUMENTS } from "./bind.js";
 import { type Explanation, explainPlan } from "./explain.js";
 import { openFirst } from "./open.js";
@@ -10,11 +10,22 @@ import { type MemoryUse, Pool } from "./pool.js";
 import { type Job, Queue } from "./queue.js";
 import type { Home } from "./residence.js";
 import { Run } from "./run.js";
+import { openStream } from "./stream/handle.js";
+import type { StreamHost } from "./stream/host.js";
 import { Tracer } from "./trace.js";
 import { flatten, unflatten } from "./tree.js";
-import type { EvaluateOptions, Executor, ExecutorOptions } from "./types.js";
+import {
+  EVALUATE_OPTIONS,
+  type EvaluateOptions,
+  type Executor,
+  type ExecutorOptions,
+  type StreamOptions,
+} from "./types.js";
 
-const EVALUATE_OPTIONS = { resident: aBoolean, out: anything, signal: aSignal };
+function checkFunction(who: string, fn: unknown): void {
+  if (typeof fn !== "function")
+    throw new OpfuseError("CONFIG", `${who}: got ${show(fn)}. Pass a function of tensors.`);
+}
 
 const afterAll = (execute: () => Promise<void>): Job<void> => ({ execute, mustFollow: () => true });
 
@@ -79,19 +90,32 @@ class GraphExecutor {
   compile(fn: (...args: unknown[]) => unknown, defaults?: { resident?: boolean }): unknown {
     this.#checkOpen();
     checkOptions("compile", defaults, { resident: aBoolean });
-    if (typeof fn !== "function")
-      throw new OpfuseError("CONFIG", `compile: got ${show(fn)}. Pass a function of tensors.`);
-    const tracer = new Tracer(fn, (tree) => this.#planFor("compile", tree));
+    checkFunction("compile", fn);
+    const tracer = new Tracer((parameters) => this.#planFor("compile", fn(...parameters)));
 
     const run = async (given: readonly unknown[], options?: EvaluateOptions): Promise<unknown> => {
       checkOptions("run", options, EVALUATE_OPTIONS);
       if (!Array.isArray(given))
         throw new OpfuseError("CONFIG", `run: got ${show(given)}. Pass the arguments as an array.`);
       const resident = options?.resident ?? (options?.out === undefined && defaults?.resident);
-      const { bound, args } = tracer.resolve(given);
+      const { traced: bound, args } = tracer.resolve(given);
       return unflatten(bound.skeleton, await this.#submit(bound, args, resident, options));
     };
     return Object.assign((...given: unknown[]) => run(given), { run });
+  }
+
+  stream(fn: (...args: unknown[]) => unknown, options?: StreamOptions): unknown {
+    this.#checkOpen();
+    checkFunction("stream", fn);
+    return openStream(this.streamHost, fn, options);
+  }
+
+  get streamHost(): StreamHost {
+    return {
+      backends: this.#backends,
+      planFor: (tree) => this.#planFor("stream", tree),
+      submit: (bound, args, kept, options) => this.#submit(bound, args, options?.resident, options, kept),
+    };
   }
 
   explain(tree: unknown): Explanation {
@@ -149,6 +173,7 @@ class GraphExecutor {
     args: Arguments,
     resident = false,
     { out, signal }: EvaluateOptions = {},
+    kept = 0,
   ): Promise<Tensor[]> {
     this.#checkOpen();
     signal?.throwIfAborted();
@@ -158,21 +183,21 @@ class GraphExecutor {
         "Results cannot both stay resident and go to out arrays. Drop one of the two options.",
       );
     }
-    const run = this.#bind(bound, args, resident, out, signal);
+    const run = this.#bind(bound, args, resident ? Infinity : kept, out, signal);
     run.accept();
     return this.#enqueue(run);
   }
 
-  #bind(bound: BoundPlan, args: Arguments, resident: boolean, out: unknown, signal?: AbortSignal): Run {
+  #bind(bound: BoundPlan, args: Arguments, kept: number, out: unknown, signal?: AbortSignal): Run {
     const { plan, skeleton } = bound;
     const inputs = bound.inputs.map((input) => bindInput(input, args, this.#home));
     const numbers = bound.numbers.map((number) => bindNumber(number, args));
-    const request = { plan, inputs, numbers, resident, out: matchOut(out, skeleton, plan.results), signal };
+    const request = { plan, inputs, numbers, kept, out: matchOut(out, skeleton, plan.results), signal };
     // A trace has no place for the graph behind a lazy argument, so that has a run of its own.
     const lazy = inputs.filter(isTensor);
     const prelude =
       lazy.length > 0
-        ? this.#bind(this.#planFor("run", lazy), NO_ARGUMENTS, true, undefined, signal)
+        ? this.#bind(this.#planFor("run", lazy), NO_ARGUMENTS, Infinity, undefined, signal)
         : undefined;
     return new Run(this.#home, this.#pools, request, prelude);
   }

@@ -2,4 +2,12 @@ export { createExecutor } from "./executor.js";
 export type { Explanation, KernelReport } from "./explain.js";
 export type { MemoryUse } from "./pool.js";
 export type { Tree } from "./tree.js";
-export type { Compiled, Evaluated, EvaluateOptions, Executor, ExecutorOptions } from "./types.js";
+export type {
+  Compiled,
+  Evaluated,
+  EvaluateOptions,
+  Executor,
+  ExecutorOptions,
+  Stream,
+  StreamOptions,
+} from "./types.js";

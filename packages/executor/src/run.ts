@@ -14,7 +14,8 @@ interface Request {
   /** Lazy ones are replaced as they are computed. */
   readonly inputs: Input[];
   readonly numbers: readonly Numeric[];
-  readonly resident: boolean;
+  /** How many results, from the first, stay on the device. */
+  readonly kept: number;
   readonly out: readonly (TypedArray | undefined)[];
   readonly signal: AbortSignal | undefined;
 }
@@ -51,7 +52,7 @@ export class Run implements Job<Tensor[]> {
   }
 
   async execute(): Promise<Tensor[]> {
-    const { plan, inputs, resident, signal } = this.request;
+    const { plan, inputs, signal } = this.request;
     let storage: Storage | undefined;
     try {
       if (this.prelude) this.#adopt(await this.prelude.execute());
@@ -59,8 +60,7 @@ export class Run implements Job<Tensor[]> {
       if (this.ready) await this.ready;
       this.#checkRoom(({ freeBytes }) => freeBytes);
       storage = new Storage(this.pools, plan.slots, inputs, plan.footprintBytes, signal);
-      if (resident) for (const { slot, copied } of plan.results) if (!copied) storage.setResident(slot);
-      const arrays = resident ? undefined : this.#destinations(storage);
+      const arrays = this.#destinations(storage);
       try {
         for (const step of plan.steps) {
           for (const slot of step.inputs) {
@@ -81,13 +81,13 @@ export class Run implements Job<Tensor[]> {
       const settled: number[] = [];
       for (let index = 0; index < plan.results.length; index++) {
         const { slot, copied } = plan.results[index];
-        const moving = arrays && storage.deliver(slot, arrays[index]);
+        const array = arrays[index];
+        const moving = array && storage.deliver(slot, array);
         if (moving) await moving;
-        if (resident)
-          settled.push(!copied && storage.isSettled(slot) ? slot : await storage.settledCopy(slot));
+        if (!array) settled.push(!copied && storage.isSettled(slot) ? slot : await storage.settledCopy(slot));
       }
       signal?.throwIfAborted();
-      return arrays ? this.#hostResults(arrays) : this.#residentResults(storage, settled);
+      return this.#results(storage, arrays, settled);
     } finally {
       storage?.freeAll();
       for (const input of inputs) if (input instanceof DeviceResidence) input.unpin();
@@ -122,10 +122,14 @@ export class Run implements Job<Tensor[]> {
     );
   }
 
-  /** An `out` array that may overlap an input is written last, from a new array. */
-  #destinations(storage: Storage): TypedArray[] {
-    const { plan, inputs, out } = this.request;
+  /** A resident result has none. An `out` array that may overlap an input is written last, from a new array. */
+  #destinations(storage: Storage): (TypedArray | undefined)[] {
+    const { plan, inputs, kept, out } = this.request;
     return plan.results.map(({ slot, copied, dtype }, index) => {
+      if (index < kept) {
+        if (!copied) storage.setResident(slot);
+        return undefined;
+      }
       const given = out[index];
       const isSafe = given && !mayOverwrite(given, inputs, out.length);
       const array = isSafe ? given : allocateArray(dtype, plan.slots[slot].length);
@@ -148,21 +152,23 @@ export class Run implements Job<Tensor[]> {
     });
   }
 
-  #hostResults(arrays: readonly TypedArray[]): Tensor[] {
-    return this.request.plan.results.map(({ dtype, shape }, index) => {
-      const data = this.request.out[index] ?? arrays[index];
-      if (data !== arrays[index]) {
-        checkStillWhole(data, arrays[index].length);
-        copyArray(data, arrays[index]);
-      }
-      return new HostTensor(dtype, shape, data);
-    });
-  }
-
-  #residentResults(storage: Storage, settled: readonly number[]): Tensor[] {
-    const { results, slots } = this.request.plan;
-    return results.map(({ slot, dtype, shape }, index) => {
-      const residence = new DeviceResidence(this.home, slots[slot], storage.take(settled[index]));
+  #results(
+    storage: Storage,
+    arrays: readonly (TypedArray | undefined)[],
+    settled: readonly number[],
+  ): Tensor[] {
+    const { plan, out } = this.request;
+    // This can fail, so it comes before any block is given away.
+    for (let index = 0; index < out.length; index++) {
+      const [given, array] = [out[index], arrays[index]];
+      if (!given || !array || given === array) continue;
+      checkStillWhole(given, array.length);
+      copyArray(given, array);
+    }
+    return plan.results.map(({ slot, dtype, shape }, index) => {
+      const data = out[index] ?? arrays[index];
+      if (data) return new HostTensor(dtype, shape, data);
+      const residence = new DeviceResidence(this.home, plan.slots[slot], storage.take(settled[index]));
       return new ResidentTensor(dtype, shape, residence);
     });
   }

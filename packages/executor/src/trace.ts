@@ -1,9 +1,9 @@
 // Compiled functions: traced once for each signature, then run without touching a graph again.
 
 import { isTensor, type Numeric, OpfuseError } from "@opfuse/core";
-import { lateNumberOf, numberKind, Scalar, sameShape, show, Tensor } from "@opfuse/core/internal";
+import { lateNumberOf, numberKind, Scalar, show, Tensor } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
-import type { Arguments, BoundPlan } from "./bind.js";
+import type { Arguments } from "./bind.js";
 import { mapTree } from "./tree.js";
 
 const MAX_TRACES = 64;
@@ -12,8 +12,9 @@ const isNumeric = (value: unknown): value is Numeric =>
   typeof value === "number" || typeof value === "bigint";
 
 /** What the signature says of one argument. Strings, booleans and null are part of it by value. */
-function describe(leaf: unknown): string {
-  if (isTensor(leaf)) return `${leaf.dtype}[${leaf.shape}]`;
+function describe(leaf: unknown, freeAxes: number): string {
+  if (isTensor(leaf))
+    return `${leaf.dtype}[${leaf.shape.map((size, axis) => (axis < freeAxes ? "*" : size))}]`;
   if (isNumeric(leaf)) return numberKind(leaf);
   if (leaf === undefined || leaf === null || typeof leaf === "string" || typeof leaf === "boolean") {
     return `=${JSON.stringify(leaf)}`;
@@ -24,30 +25,37 @@ function describe(leaf: unknown): string {
   );
 }
 
-interface Trace {
+interface Trace<T> {
   readonly owner: object;
-  readonly bound: BoundPlan;
+  readonly traced: T;
   /** The arguments as `fn` saw them. */
   readonly parameters: readonly unknown[];
 }
 
 /** Whether `arg` can stand where `parameter` did, in the common case of a tensor or a number. */
-function fits(arg: unknown, parameter: unknown): boolean {
-  if (isTensor(arg))
-    return isTensor(parameter) && arg.dtype === parameter.dtype && sameShape(arg.shape, parameter.shape);
+export function fits(arg: unknown, parameter: unknown, freeAxes: number): boolean {
+  if (isTensor(arg)) {
+    const { dtype, shape } = arg;
+    if (!isTensor(parameter) || dtype !== parameter.dtype || shape.length !== parameter.shape.length)
+      return false;
+    for (let axis = freeAxes; axis < shape.length; axis++)
+      if (shape[axis] !== parameter.shape[axis]) return false;
+    return true;
+  }
   return isNumeric(arg) && parameter instanceof Scalar && lateNumberOf(parameter).kind === numberKind(arg);
 }
 
-export class Tracer {
-  readonly #traces = createLRU<string, Trace>({ max: MAX_TRACES });
-  #latest: Trace | undefined;
+export class Tracer<T> {
+  readonly #traces = createLRU<string, Trace<T>>({ max: MAX_TRACES });
+  #latest: Trace<T> | undefined;
 
   constructor(
-    private readonly fn: (...args: unknown[]) => unknown,
-    private readonly planFor: (tree: unknown) => BoundPlan,
+    private readonly trace: (parameters: readonly unknown[], owner: object) => T,
+    /** How many leading axes may have any size, and so are no part of the signature. */
+    private readonly freeAxes = 0,
   ) {}
 
-  resolve(args: readonly unknown[]): { bound: BoundPlan; args: Arguments } {
+  resolve(args: readonly unknown[]): { traced: T; args: Arguments } {
     const tensors: Tensor[] = [];
     const numbers: Numeric[] = [];
     const collect = (leaf: unknown): void => {
@@ -59,24 +67,24 @@ export class Tracer {
     // Most calls repeat the last one's signature, and spelling it out would cost more than a small kernel.
     if (
       trace?.parameters.length === args.length &&
-      trace.parameters.every((parameter, at) => fits(args[at], parameter))
+      trace.parameters.every((parameter, at) => fits(args[at], parameter, this.freeAxes))
     ) {
       args.forEach(collect);
     } else {
       const signature = JSON.stringify(
         mapTree(args, (leaf) => {
           collect(leaf);
-          return describe(leaf);
+          return describe(leaf, this.freeAxes);
         }),
       );
       trace = this.#traces.get(signature) ?? this.#trace(args);
       this.#traces.set(signature, trace);
       this.#latest = trace;
     }
-    return { bound: trace.bound, args: { owner: trace.owner, tensors, numbers } };
+    return { traced: trace.traced, args: { owner: trace.owner, tensors, numbers } };
   }
 
-  #trace(args: readonly unknown[]): Trace {
+  #trace(args: readonly unknown[]): Trace<T> {
     const owner = {};
     let [tensorCount, numberCount] = [0, 0];
     const parameters = mapTree(args, (leaf) => {
@@ -91,6 +99,6 @@ export class Tracer {
         read: (numbers) => numbers[index],
       });
     }) as unknown[];
-    return { owner, parameters, bound: this.planFor(this.fn(...parameters)) };
+    return { owner, parameters, traced: this.trace(parameters, owner) };
   }
 }

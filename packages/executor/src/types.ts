@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { BackendFactory, BackendInfo, Scalar } from "@opfuse/core";
+import { aBoolean, anything, aSignal } from "@opfuse/core/internal";
 import type { Explanation } from "./explain.js";
 import type { MemoryUse } from "./pool.js";
 import type { OnDevice, OnHost, OutArrays, Tree } from "./tree.js";
@@ -20,6 +21,8 @@ export interface EvaluateOptions<T = unknown, Resident extends boolean = boolean
   out?: OutArrays<T>;
   signal?: AbortSignal;
 }
+
+export const EVALUATE_OPTIONS = { resident: aBoolean, out: anything, signal: aSignal };
 
 export type Evaluated<T, Resident extends boolean> = Resident extends true ? OnDevice<T> : OnHost<T>;
 
@@ -42,6 +45,26 @@ export interface Compiled<Args extends unknown[], T, Resident extends boolean = 
   ): Promise<Evaluated<T, NoInfer<R>>>;
 }
 
+export interface StreamOptions {
+  /** What `save()` gave, to go on from there. */
+  state?: Uint8Array;
+}
+
+export interface Stream<Args extends unknown[], T> {
+  /** Takes the next rows. A result with rows has this batch's, and a reduction is over all the rows so far. */
+  push(...args: SuppliedList<Args>): Promise<OnHost<T>>;
+  /** The same, with `evaluate`'s options last. A push that fails or is aborted leaves the state as it was. */
+  push<Resident extends boolean = false>(
+    ...args: [...SuppliedList<Args>, EvaluateOptions<T, Resident>]
+  ): Promise<Evaluated<T, NoInfer<Resident>>>;
+  /** The state after the pushes so far, for `stream(fn, { state })` on any backend. */
+  save(): Promise<Uint8Array>;
+  /** Frees the state, after the pushes so far. */
+  dispose(): Promise<void>;
+  /** `dispose()`, for `await using`. */
+  [Symbol.asyncDispose](): Promise<void>;
+}
+
 export interface Executor {
   /** What was opened. It never changes. */
   readonly backend: BackendInfo;
@@ -57,6 +80,12 @@ export interface Executor {
     fn: (...args: Args) => T & Tree<T>,
     options?: { resident?: Resident },
   ): Compiled<Args, T, NoInfer<Resident>>;
+
+  /** Runs `fn` on batches of rows, along axis 0, with the results of one `evaluate` over them all. */
+  stream<Args extends unknown[], const T>(
+    fn: (...args: Args) => T & Tree<T>,
+    options?: StreamOptions,
+  ): Stream<Args, T>;
 
   /** The plan, without running it. */
   explain<const T>(tree: T & Tree<T>): Explanation;

@@ -9,6 +9,8 @@ export type {
   Explanation,
   KernelReport,
   MemoryUse,
+  Stream,
+  StreamOptions,
   Tree,
 } from "@opfuse/executor";
 export * from "@opfuse/formula";

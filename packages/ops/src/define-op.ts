@@ -165,7 +165,7 @@ export function defineOp<
     { operands: aListOfNames, body: aFunction },
     { returns: oneOf(DTYPES) },
   );
-  return defineBuiltin(definition);
+  return defineBuiltin(definition, { isUsers: true });
 }
 
 /** An elementwise op whose definition needs no checking, and which may say more of itself than a user's can. */

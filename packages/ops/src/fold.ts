@@ -52,11 +52,13 @@ export interface FoldParts {
   lift(inputs: readonly Tensor[], context: LiftContext): Tensor[];
   combine(earlier: Tensor[], later: Tensor[], options: Attrs): Tensor[];
   finish(state: Tensor[], count: Tensor, options: Attrs): Finished;
+  /** See `Fold`. It leaves alone the parts that variants have added. */
+  recast?(state: Tensor[]): Tensor[];
 }
 
 interface NamedFold extends Fold, Pick<Finished, "names"> {}
 
-type NodeFields = Pick<OpDefinition, "kind" | "signature" | "pattern" | "decompose">;
+type NodeFields = Pick<OpDefinition, "kind" | "signature" | "pattern" | "decompose" | "ofNothing">;
 
 /** A fold's op, with the ways to apply it. */
 export class FoldOp {
@@ -118,7 +120,7 @@ export class FoldOp {
   }
 
   #trace(dtype: DType, options: Attrs, wide: boolean): NamedFold {
-    const { name, arity, extras = [], identity, lift, combine, finish, settlesAt } = this.#parts;
+    const { name, arity, extras = [], identity, lift, combine, finish, settlesAt, recast } = this.#parts;
     const narrow = isHalf(dtype) ? "float32" : dtype;
     const working = wide ? "float64" : narrow;
 
@@ -152,6 +154,7 @@ export class FoldOp {
       combine: combined,
       finish: finished,
       settlesAt,
+      recast: recast && traceFormula(name, state, recast),
       names,
     };
   }

@@ -90,9 +90,10 @@ export function reductionOp(spec: ReductionSpec): OpFunction<(...args: unknown[]
     skipNaN: aBoolean,
     by: anything,
   });
-  const variant = memoized((kind: "reduce" | "scan", skips: boolean) => {
+  const variant = memoized((kind: "reduce" | "scan", skips: boolean): FoldOp => {
     const parts = reductionParts(spec, skips);
-    return new FoldOp({ kind, signature }, skips ? masked(parts) : parts);
+    const ofNothing: FoldOp["resultsOfNothing"] = (...args) => variant(kind, true).resultsOfNothing(...args);
+    return new FoldOp({ kind, signature, ofNothing }, skips ? masked(parts) : parts);
   });
   const groupedVariant = memoized((skips: boolean) =>
     groupedOp({ ...(skips ? masked : counted)(reductionParts(spec, true)), name }, REDUCE_BY),

@@ -3,6 +3,7 @@ import { OpfuseError, type Scalar, type Tensor } from "@opfuse/core";
 import { anything, checkDim, isFloat, promote, show } from "@opfuse/core/internal";
 import { ge, where } from "./builtin/logic.js";
 import { memoized, type OpFunction, withOp } from "./definition.js";
+import { reachAlong } from "./endless.js";
 import type { FoldParts, FoldResult } from "./fold.js";
 import { callReader, checkStarts } from "./fold-arguments.js";
 import { counted, masked, segmented } from "./fold-variants.js";
@@ -40,7 +41,7 @@ const givingCount = (fold: FoldParts): FoldParts => ({
   },
 });
 
-const WINDOW_BY: Regrouping = {
+export const WINDOW_BY: Regrouping = {
   pattern: "windowBy",
   segmentOp: (parts) => windowOp("", parts),
   segmentAttrs: ({ dim, window = 1, options }, size) => ({ dim, window: Math.min(window, size), options }),
@@ -98,7 +99,7 @@ export function rollingOp(reduction: OpFunction, changes: Partial<ReductionSpec>
     const gapsSpoilIt = spec.spreadsNaN && standard.minCount === undefined;
     const present = gapsSpoilIt ? undefined : call.present();
     const extras = [present, starts, by?.ids].filter((input) => input !== undefined);
-    const extent = by ? { count: by.count, window } : { window: Math.min(window, domain[dim]) };
+    const extent = by ? { count: by.count, window } : { window: Math.min(window, reachAlong(domain[dim])) };
     const attrs = { dim, ...extent, options: own };
     const fold = variant(present !== undefined, starts !== undefined, by !== undefined);
     return fold.apply([...inputs, ...extras], attrs, domain, (result, all) => {

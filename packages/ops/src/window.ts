@@ -108,7 +108,7 @@ function mirrored(fold: FoldParts): FoldParts {
   };
 }
 
-const asTensors = (shape: Shape): Algebra<Tensor> => ({
+export const asTensors = (shape: Shape): Algebra<Tensor> => ({
   constant: (value, dtype) => numberOperand("window", value, dtype),
   apply: ({ op, attrs, dtype }, args) => applyOne(op, args, attrs, dtype, shape),
 });

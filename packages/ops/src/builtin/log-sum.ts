@@ -55,4 +55,8 @@ export const LOG_SUM = {
     return [maximum(peakA, peakB), where(aLeads, termA, termB), add(where(aLeads, restA, restB), moved)];
   },
   finish: ([peak, term, rest]: Tensor[]): Tensor => add(peak, log1p(div(converted(rest, term.dtype), term))),
+  recast([peak, term, rest, ...others]: Tensor[]): Tensor[] {
+    const anchored = anchoringFor(rest).termOf(peak);
+    return [peak, anchored, mul(rest, div(converted(anchored, rest.dtype), term)), ...others];
+  },
 } as const;

@@ -2,6 +2,7 @@
 import { DTYPES, type DType, isTensor, OpfuseError, type Shape, type Tensor } from "@opfuse/core";
 import { anything, checkOptions, checkShape, createOp, isFloat } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
+import { reachAlong } from "../../endless.js";
 import { constant } from "../../fold.js";
 import { asFoldInput, checkAxisOf, checkStarts } from "../../fold-arguments.js";
 import { checkGroups, type Groups, picked, SortedGroups } from "../../groups.js";
@@ -55,7 +56,9 @@ function shifted(x: Tensor, dim: number, by: number, fill: Tensor, groups?: Grou
   if (groups)
     return applyOne(shiftByOp, [x, fill, groups.ids], { dim, count: groups.count, by }, x.dtype, x.shape);
   if (by === 0) return x;
-  return Math.abs(by) >= x.shape[dim] ? fill : applyOne(shiftOp, [x, fill], { dim, by }, x.dtype, x.shape);
+  return Math.abs(by) >= reachAlong(x.shape[dim])
+    ? fill
+    : applyOne(shiftOp, [x, fill], { dim, by }, x.dtype, x.shape);
 }
 
 /** A border's value, everywhere in `shape`. It must fit `dtype`, which it never changes. */

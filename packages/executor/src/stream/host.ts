@@ -1,0 +1,11 @@
+import type { Backend, Tensor } from "@opfuse/core";
+import type { Arguments, BoundPlan } from "../bind.js";
+import type { EvaluateOptions } from "../types.js";
+
+/** What a stream needs of its executor. */
+export interface StreamHost {
+  readonly backends: readonly Backend[];
+  planFor(tree: unknown): BoundPlan;
+  /** The first `kept` results stay on the device, whatever the options say of the others. */
+  submit(bound: BoundPlan, args: Arguments, kept: number, options?: EvaluateOptions): Promise<Tensor[]>;
+}
