@@ -6,6 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { worstErrors } from "../scripts/error-sweep.mjs";
 import { gpu } from "../src/index.js";
 import { deviceWith, skipsDriver } from "./drivers.js";
+import { testRoutines } from "./routines.js";
 
 export async function describeDriver(name, { filter, ...graphs }) {
   describe.skipIf(await skipsDriver(name, "gpu:webgpu's conformance"))(`gpu:webgpu on ${name}`, () => {
@@ -32,6 +33,8 @@ export async function describeDriver(name, { filter, ...graphs }) {
       expect(skipped.filter(({ reason }) => !reason.includes("float64"))).toEqual([]);
       expect(passed).toBeGreaterThan(skipped.length);
     });
+
+    testRoutines(() => executor, ["float32"]);
 
     test("agrees with the reference on random graphs", { timeout: 1_800_000 }, async () => {
       expect((await checkAgainstReference(executor, graphs)).size).toBeGreaterThan(0);

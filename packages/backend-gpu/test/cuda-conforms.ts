@@ -7,6 +7,7 @@ import { worstErrors } from "../scripts/error-sweep.mjs";
 import { gpu } from "../src/index.js";
 import { emptyFolder, open } from "./cuda-host.js";
 import { useStandin } from "./cuda-standin.js";
+import { testRoutines } from "./routines.js";
 
 export function testConformance({ cases, sweepLength, ...graphs }) {
   useStandin();
@@ -18,6 +19,8 @@ export function testConformance({ cases, sweepLength, ...graphs }) {
     expect({ failed, skipped }).toEqual({ failed: [], skipped: [] });
     expect(passed).toBeGreaterThan(0);
   });
+
+  testRoutines(open, ["float32", "float64"]);
 
   test("agrees with the reference on random graphs", async () => {
     expect((await checkAgainstReference(await open(), graphs)).size).toBeGreaterThan(0);

@@ -4,7 +4,7 @@ import { reference } from "@opfuse/backend-reference";
 import { tensor } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
 import { createExecutor } from "@opfuse/executor";
-import { argmax, cast, cummax, ewmMean, gather, mul, pow, randn, softmax, sum } from "@opfuse/ops";
+import { argmax, cast, cummax, ewmMean, gather, matmul, mul, pow, randn, searchsorted, softmax, sort, sum, transpose } from "@opfuse/ops";
 import { expect, test } from "vitest";
 import { Planner, sourceOf } from "../src/dispatch/planner.js";
 import { SCHEDULE_LIMITS } from "../src/schedule/limits.js";
@@ -78,6 +78,9 @@ test.each([
       cast(softmax(values, dim), "bfloat16"),
       gather(x, dim, indices),
       argmax(ewmMean(x, dim, { span: 3 }), dim),
+      sort(x, dim).indices,
+      searchsorted(x, x),
+      matmul(x, transpose(x, 0, 1)),
       sum(pow(x, randn(shape, { seed: 1 }))),
     ],
     subgroupSize,

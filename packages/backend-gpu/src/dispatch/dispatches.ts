@@ -4,7 +4,7 @@ import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
 import { type Addressing, addressingOf } from "../schedule/addressing.js";
 import type { Pass } from "../schedule/passes.js";
 import { gridAxes } from "../schedule/tiling.js";
-import type { DispatchField, Parameter, Shader } from "../shader/ir.js";
+import type { DispatchField, Parameter, SweepShader } from "../shader/sweep-shader.js";
 import { type BoundBox, coverWithBoxes, type Range, startOf } from "./ranges.js";
 
 export interface Dispatch {
@@ -17,7 +17,7 @@ export interface Dispatch {
 
 export function dispatchesOf(
   pass: Pass,
-  shader: Shader,
+  shader: SweepShader,
   { gathers }: Geometry,
   bindingBytes: number,
 ): Dispatch[] {
@@ -29,7 +29,7 @@ export function dispatchesOf(
 
 function dispatchOf(
   { space, tiling }: Pass,
-  shader: Shader,
+  shader: SweepShader,
   addressing: (key: string) => Addressing,
   box: BoundBox,
 ): Dispatch {

@@ -3,17 +3,19 @@
 
 import { geometryOf, lowerStages, type StagedSweep, type Target } from "@opfuse/codegen/internal";
 import type { Group } from "@opfuse/core";
-import { structureKey } from "@opfuse/core/internal";
+import { type RoutineCall, routineCallOf, structureKey } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
+import { stepsOf } from "../routines/index.js";
 import { describePass } from "../schedule/describe.js";
 import { mergeFolds } from "../schedule/merge-folds.js";
 import { type Pass, type PassLimits, schedule } from "../schedule/passes.js";
-import { scratchLevel } from "../schedule/scratch.js";
 import { spaceOf } from "../schedule/space.js";
 import { variantOf } from "../schedule/variant.js";
 import { buildShader } from "../shader/build.js";
-import type { Binding, Shader } from "../shader/ir.js";
+import type { Shader } from "../shader/ir.js";
+import { type BufferRole, roleOf } from "./buffers.js";
 import { type Dispatch, dispatchesOf } from "./dispatches.js";
+import { arraysBound, buildStep, dispatchOfStep, scratchBytesOf, stepKey } from "./steps.js";
 
 const MAX_SWEEPS = 512;
 const MAX_SHADERS = 1024;
@@ -30,6 +32,8 @@ export interface PrintedShader extends Shader {
 export interface PlannedPass {
   readonly description: string;
   readonly shader: PrintedShader;
+  /** One for each of the shader's bindings. */
+  readonly buffers: readonly BufferRole[];
   readonly dispatches: readonly Dispatch[];
 }
 
@@ -61,10 +65,37 @@ export class Planner {
   /** The plan is made when it is first asked for. */
   plan(group: Group): () => PlannedGroup {
     let known: PlannedGroup | undefined;
-    return () => (known ??= this.#plan(group));
+    return () => {
+      if (known) return known;
+      const call = routineCallOf(group);
+      known = call ? this.#planRoutine(call) : this.#planSweep(group);
+      return known;
+    };
   }
 
-  #plan(group: Group): PlannedGroup {
+  #printed<Built extends Shader>(key: string, build: () => Built): Built & PrintedShader {
+    return cached(this.#shaders, key, () => {
+      const built = build();
+      return { ...built, source: this.language.print(built) };
+    }) as Built & PrintedShader;
+  }
+
+  #planRoutine(call: RoutineCall): PlannedGroup {
+    const steps = stepsOf(call);
+    const passes = steps.map((step): PlannedPass => {
+      const shader = this.#printed(stepKey(step), () => buildStep(step));
+      const dispatch = dispatchOfStep(step, shader, call.who, this.limits.bindingBytes);
+      return {
+        description: step.description,
+        shader,
+        buffers: arraysBound(step, shader),
+        dispatches: [dispatch],
+      };
+    });
+    return { passes, scratchBytes: scratchBytesOf(steps) };
+  }
+
+  #planSweep(group: Group): PlannedGroup {
     const { language, limits } = this;
     const key = structureKey(group);
     const sweep = cached(this.#sweeps, key, () => {
@@ -75,12 +106,16 @@ export class Planner {
     const { passes, scratchBytes } = schedule(sweep, spaceOf(sweep, geometry), limits);
     const planPass = (pass: Pass): PlannedPass => {
       const variant = variantOf(sweep, pass, limits);
-      const shader = cached(this.#shaders, `${key} ${pass.key} ${JSON.stringify(variant)}`, () => {
-        const built = buildShader(pass, variant, group.scalars.length);
-        return { ...built, source: language.print(built) };
-      });
+      const shader = this.#printed(`${key} ${pass.key} ${JSON.stringify(variant)}`, () =>
+        buildShader(pass, variant, group.scalars.length),
+      );
       const dispatches = dispatchesOf(pass, shader, geometry, limits.bindingBytes);
-      return { description: describePass(pass, variant), shader, dispatches };
+      return {
+        description: describePass(pass, variant),
+        shader,
+        buffers: shader.bindings.map(roleOf),
+        dispatches,
+      };
     };
     return { passes: passes.map(planPass), scratchBytes };
   }
@@ -89,15 +124,8 @@ export class Planner {
 /** For `explain`. */
 export const sourceOf = ({ passes }: PlannedGroup): string =>
   passes
-    .map(({ description, shader }, n) => `// Pass ${n + 1}, ${description}\n${shader.source}`)
+    .map(({ description, shader }, n) => {
+      const source = shader === passes[n - 1]?.shader ? "// The same shader again." : shader.source;
+      return `// Pass ${n + 1}, ${description}\n${source}`;
+    })
     .join("\n\n");
-
-/** Which of a launch's buffers a binding stands for. */
-export function bufferOf<Buffer>(
-  { accesses: [access] }: Binding,
-  { inputs, outputs }: { readonly inputs: readonly Buffer[]; readonly outputs: readonly Buffer[] },
-  scratch: (level: number) => Buffer,
-): Buffer {
-  const level = scratchLevel(access);
-  return level === undefined ? (access.kind === "output" ? outputs : inputs)[access.operand] : scratch(level);
-}

@@ -6,12 +6,18 @@ import { ALIGNMENT, roundUp } from "../alignment.js";
 import type { Addressing } from "../schedule/addressing.js";
 import type { Pass } from "../schedule/passes.js";
 import { type MemoryAccess, rangeOf } from "../schedule/space.js";
-import type { Binding, Shader } from "../shader/ir.js";
+import type { SweepBinding, SweepShader } from "../shader/sweep-shader.js";
 
 /** The bytes of a buffer that are bound. */
 export interface Range {
   readonly offset: number;
   readonly size: number;
+}
+
+/** The least that can be bound of the bytes from `first` up to `end`. */
+export function rangeAround(first: number, end: number): Range {
+  const offset = Math.floor(first / ALIGNMENT) * ALIGNMENT;
+  return { offset, size: Math.max(roundUp(end - offset, 8), 8) };
 }
 
 /** Tasks along each axis of the grid, and then, as one more axis, the indices that a paged gather may pick. */
@@ -31,7 +37,7 @@ export const startOf = ({ offset, strides }: Layout, { starts }: Box): number =>
 
 export function coverWithBoxes(
   { space, tiling }: Pass,
-  { bindings, pagedGather }: Shader,
+  { bindings, pagedGather }: SweepShader,
   addressing: (key: string) => Addressing,
   bindingBytes: number,
 ): BoundBox[] {
@@ -58,14 +64,13 @@ export function coverWithBoxes(
     return [low, high].map((at, end) => (Math.min(Math.max(at, first), last) + end) * bytesPerElement(dtype));
   }
 
-  function rangeTouched({ accesses }: Binding, box: Box): Range {
+  function rangeTouched({ accesses }: SweepBinding, box: Box): Range {
     const ends = accesses.flatMap((access) => bytesTouched(access, box));
-    const offset = Math.floor(Math.min(...ends) / ALIGNMENT) * ALIGNMENT;
-    return { offset, size: Math.max(roundUp(Math.max(...ends) - offset, 8), 8) };
+    return rangeAround(Math.min(...ends), Math.max(...ends));
   }
 
   /** Across the axis along which the box spans the most of the binding. */
-  function halves({ starts, counts }: Box, { accesses }: Binding): Box[] {
+  function halves({ starts, counts }: Box, { accesses }: SweepBinding): Box[] {
     const spans = counts.map((count, axis) =>
       Math.max(...accesses.map(({ key }) => Math.abs(boxStrides(key)[axis]) * (count - 1))),
     );

@@ -1,6 +1,7 @@
 // What these schedules can take, in any language.
 import type { Op } from "@opfuse/core";
 import type { ExtendedLimits } from "@opfuse/core/internal";
+import { ROUTINES } from "../routines/index.js";
 
 export const SWEPT_KINDS: readonly Op["kind"][] = ["map", "scan", "reduce", "arange", "gather"];
 
@@ -10,4 +11,5 @@ export const SCHEDULE_LIMITS = {
   // A row too long for one task is split, and its stages become passes.
   rowElements: Infinity,
   patterns: ["positions"],
+  routines: ROUTINES,
 } as const satisfies Partial<ExtendedLimits>;

@@ -6,10 +6,11 @@ import { WORKGROUP_SIZE } from "../schedule/tiling.js";
 import type { Variant } from "../schedule/variant.js";
 import { type ShaderContext, taskScope } from "./context.js";
 import { FoldWriter } from "./folds.js";
-import type { Block, Shader } from "./ir.js";
+import type { Block } from "./ir.js";
 import { Memory } from "./memory.js";
 import { RowValues } from "./row-values.js";
 import { StageWriter } from "./stage.js";
+import type { SweepShader } from "./sweep-shader.js";
 import { Symbols } from "./symbols.js";
 import { when } from "./syntax.js";
 import { Task } from "./task.js";
@@ -29,7 +30,7 @@ function fetchCompleted(context: ShaderContext, { fold, outcome }: Completed): B
   return [...writer.declare(), fetch];
 }
 
-export function buildShader(pass: Pass, variant: Variant, scalars: number): Shader {
+export function buildShader(pass: Pass, variant: Variant, scalars: number): SweepShader {
   const symbols = new Symbols();
   const task = new Task(symbols, variant.rank);
   const pagedGather = loneGather(pass);

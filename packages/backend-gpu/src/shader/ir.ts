@@ -1,31 +1,8 @@
 // A compute shader as data: typed scalar values, structured control flow, and no syntax. The schedules are written
 // once, in this, and a printer turns it into one language. What a language lacks is its printer's to supply, such as
 // 64-bit integers or stores of a single byte.
-import type { Access, MachineType, Operation } from "@opfuse/codegen/internal";
+import type { MachineType, Operation } from "@opfuse/codegen/internal";
 import type { DType } from "@opfuse/core";
-import type { MemoryAccess } from "../schedule/space.js";
-
-/** The numbers of a tiling and of the box of tasks that one dispatch covers. A page is the part of a gather's source that is bound. */
-export type DispatchField =
-  | "tasks"
-  | "lanes"
-  | "lanesLog2"
-  | "taskLength"
-  | "axisSize"
-  | "outerSteps"
-  | "outerSize"
-  | "pageStart"
-  | "pageSize";
-
-/** Where an access starts, how it moves along a task's two axes, and the axis that its gather picks along. */
-export type AccessField = "base" | "stride" | "outerStride" | "gatherSize" | "gatherStride";
-
-/** A u32 that the host gives to each dispatch. Grid axes are numbered innermost first. */
-export type Parameter =
-  | { readonly kind: "dispatch"; readonly field: DispatchField }
-  | { readonly kind: "gridSize"; readonly axis: number }
-  | { readonly kind: "access"; readonly access: Access; readonly field: AccessField }
-  | { readonly kind: "gridStride"; readonly access: Access; readonly axis: number };
 
 /** An operand or a scratch buffer, in device memory. It is indexed in elements. */
 export interface Binding {
@@ -34,7 +11,6 @@ export interface Binding {
   readonly writable: boolean;
   /** Whether it is moved only in aligned vec4s, rather than only in single elements. */
   readonly vec4: boolean;
-  readonly accesses: MemoryAccess[];
 }
 
 /** In workgroup memory, or in registers. The latter are indexed only by constants and counters of constant loops. */
@@ -111,14 +87,12 @@ export interface Shader {
   readonly workgroupSize: number;
   /** How many run-time numbers the group has. */
   readonly scalars: number;
-  /** By name. */
-  readonly parameters: ReadonlyMap<string, Parameter>;
+  /** The u32s that the host gives to each dispatch, by name. What they mean is no printer's concern. */
+  readonly parameters: ReadonlyMap<string, unknown>;
   readonly bindings: readonly Binding[];
   readonly workgroupArrays: readonly FixedArray[];
   readonly body: Block;
   readonly shuffles: boolean;
   /** Whether it may report a bad index. */
   readonly gathers: boolean;
-  /** The key of a gather whose source can be covered a page at a time, each dispatch storing what it finds. */
-  readonly pagedGather: string | undefined;
 }

@@ -4,8 +4,9 @@ import type { DType } from "@opfuse/core";
 import { bytesPerElement } from "@opfuse/core/internal";
 import { scratchLevel } from "../schedule/scratch.js";
 import { inMemory, type MemoryAccess } from "../schedule/space.js";
-import type { Binding, Block, Item, Local, Statement, Value } from "./ir.js";
+import type { Block, Item, Local, Statement, Value } from "./ir.js";
 import type { Load, Scope } from "./scope.js";
+import type { SweepBinding } from "./sweep-shader.js";
 import type { Symbols } from "./symbols.js";
 import { add, assign, bitcast, constant, convert, define, le, lt, mul, select, sub, when } from "./syntax.js";
 import type { Position, Task } from "./task.js";
@@ -21,7 +22,7 @@ function bindingName(access: MemoryAccess): string {
 }
 
 export class Memory {
-  readonly #bindings = new Map<string, Binding>();
+  readonly #bindings = new Map<string, SweepBinding>();
   /** Whether the paged gather's last index was on the page that is bound. */
   readonly #onPage: Local | undefined;
 
@@ -35,7 +36,7 @@ export class Memory {
     this.#onPage = pagedGather ? symbols.local("on_page", "bool") : undefined;
   }
 
-  get bindings(): Binding[] {
+  get bindings(): SweepBinding[] {
     return [...this.#bindings.values()];
   }
 
@@ -98,7 +99,7 @@ export class Memory {
     return mul(picked, symbols.ofAccess(access, "gatherStride"));
   }
 
-  #bind(access: MemoryAccess): Binding {
+  #bind(access: MemoryAccess): SweepBinding {
     const { key, kind, dtype } = access;
     const name = bindingName(access);
     const binding = this.#bindings.get(name) ?? {

@@ -1,6 +1,7 @@
 // Everything in a shader that has a name, collected as the schedule asks for it.
 import type { Access, MachineType } from "@opfuse/codegen/internal";
-import type { AccessField, DispatchField, FixedArray, Local, Parameter, Value } from "./ir.js";
+import type { FixedArray, Local, Value } from "./ir.js";
+import type { AccessField, DispatchField, Parameter } from "./sweep-shader.js";
 
 export const nameOf = ({ key }: Access): string => key.replaceAll(" ", "_");
 

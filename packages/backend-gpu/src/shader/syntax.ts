@@ -1,10 +1,11 @@
 // Short ways to write the IR. A plain number stands for a u32.
 import type { MachineType } from "@opfuse/codegen/internal";
+import type { Numeric } from "@opfuse/core";
 import type { Block, Computation, FixedArray, Item, Local, Statement, Value } from "./ir.js";
 
 export type Operand = Value | number;
 
-export const constant = (value: number, type: MachineType): Value => ({
+export const constant = (value: Numeric, type: MachineType): Value => ({
   op: "constant",
   value,
   type,
@@ -24,6 +25,8 @@ export const [add, sub, mul, div, min, and, or, xor, shiftRight, shuffleUp] = (
 ).map((op) => binary(op));
 
 export const [eq, lt, le] = (["eq", "lt", "le"] as const).map((op) => binary(op, "bool"));
+
+export const fma = (a: Value, b: Value, c: Value): Value => ({ op: "fma", type: a.type, args: [a, b, c] });
 
 export const convert = (x: Value, type: MachineType): Value => ({ op: "convert", type, args: [x] });
 

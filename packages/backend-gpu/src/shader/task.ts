@@ -7,6 +7,8 @@ import { add, and, define, div, lt, mul, shiftRight, sub } from "./syntax.js";
 
 export const INVOCATION: Value = { op: "invocation", type: "u32" };
 const WORKGROUP: Value = { op: "workgroup", type: "u32" };
+/** The invocation's number in the whole dispatch. */
+export const GLOBAL_INVOCATION = add(mul(WORKGROUP, WORKGROUP_SIZE), INVOCATION);
 
 /** Steps from the start of the task, along its axis and along its outer axis. */
 export interface Position {
@@ -46,8 +48,7 @@ export class Task {
       statements.push(define(local, value));
       return local;
     };
-    const inDispatch = add(mul(WORKGROUP, WORKGROUP_SIZE), INVOCATION);
-    let rest = named("task", shiftRight(inDispatch, symbols.ofDispatch("lanesLog2")));
+    let rest = named("task", shiftRight(GLOBAL_INVOCATION, symbols.ofDispatch("lanesLog2")));
     statements.push(
       define(this.lane, and(INVOCATION, sub(symbols.ofDispatch("lanes"), 1))),
       define(this.exists, lt(rest, symbols.ofDispatch("tasks"))),

@@ -1,7 +1,8 @@
 // From groups to kernels that run as WebGPU pipelines.
 import type { Group, Kernel, Launch } from "@opfuse/core";
 import type { Device } from "../device.js";
-import { bufferOf, type PlannedGroup, Planner, type PrintedShader, sourceOf } from "../dispatch/planner.js";
+import { bufferOf } from "../dispatch/buffers.js";
+import { type PlannedGroup, Planner, type PrintedShader, sourceOf } from "../dispatch/planner.js";
 import type { PassLimits } from "../schedule/passes.js";
 import { scalarWords } from "../shader/words.js";
 import type { DeviceBuffer } from "./buffer.js";
@@ -59,9 +60,9 @@ export class Compiler {
     const scalars = scalarWords(group, launch.scalars);
     const scratch = (level: number): DeviceBuffer =>
       this.queue.working(`scratch ${level}`, scratchBytes[level]);
-    for (const { shader, dispatches } of passes) {
+    for (const { shader, buffers: roles, dispatches } of passes) {
       const pipeline = this.#pipelines.get(shader) as GPUComputePipeline;
-      const buffers = shader.bindings.map((binding) => bufferOf(binding, launch, scratch));
+      const buffers = roles.map((role) => bufferOf(role, launch, scratch));
       for (const dispatch of dispatches) {
         const parameters = uniformWords(scalars, dispatch.parameters);
         this.queue.compute({ pipeline, dispatch, parameters, buffers, gathers: shader.gathers });

@@ -7,6 +7,7 @@ import {
   type Target,
 } from "@opfuse/codegen/internal";
 import type { Node } from "@opfuse/core";
+import { routineOf } from "@opfuse/core/internal";
 import { constituentsOf } from "../constituents.js";
 import { SWEPT_KINDS } from "../schedule/limits.js";
 import { expMendedNearZero, isFlushed, logOrSpecial, series, xlogyWith } from "../special-values.js";
@@ -33,10 +34,12 @@ export const TARGET: Target = {
   },
 };
 
-/** float64 elements can be moved as pairs of words, but nothing can be computed from them. */
+/** float64 elements can be moved and ordered as pairs of words, but nothing can be computed from them. */
 export function canCompute(node: Node): boolean {
   const { kind, primitive } = node.op;
   if (kind === "gather" || primitive === "copy" || primitive === "full" || primitive === "where") return true;
+  const routine = routineOf(node);
+  if (routine) return routine !== "matmul" || node.outputs[0].dtype !== "float64";
   const isNarrow = [...node.inputs, ...node.outputs, ...constituentsOf(node)].every(
     ({ dtype }) => dtype !== "float64",
   );

@@ -1,7 +1,8 @@
 // From groups to PTX modules and their launches. Nothing here touches the driver.
 import type { Accuracy, Group, Node, Numeric } from "@opfuse/core";
-import { CPU_ACCURACY, type ExtendedLimits } from "@opfuse/core/internal";
-import { bufferOf, type PlannedPass, Planner, sourceOf } from "../../dispatch/planner.js";
+import { CPU_ACCURACY, type ExtendedLimits, routineOf } from "@opfuse/core/internal";
+import { bufferOf } from "../../dispatch/buffers.js";
+import { type PlannedPass, Planner, sourceOf } from "../../dispatch/planner.js";
 import { SCHEDULE_LIMITS, SWEPT_KINDS } from "../../schedule/limits.js";
 import { scalarWords } from "../../shader/words.js";
 import { packParameters } from "./parameters.js";
@@ -21,7 +22,8 @@ export const FUSION_LIMITS: Omit<ExtendedLimits, "bufferBytes" | "totalBytes"> =
 /** Every instruction is correctly rounded, and exp and log are the CPU's polynomials. */
 export const ACCURACY: Accuracy = CPU_ACCURACY;
 
-export const canCompute = ({ op }: Node): boolean => SWEPT_KINDS.includes(op.kind);
+export const canCompute = (node: Node): boolean =>
+  SWEPT_KINDS.includes(node.op.kind) || routineOf(node) !== undefined;
 
 /** Device pointers, each aligned to 256 bytes. */
 export interface Addresses {
@@ -50,15 +52,15 @@ export interface PtxKernel {
   readonly gathers: boolean;
 }
 
-function launchesOf(group: Group, { shader, dispatches }: PlannedPass): PtxLaunch[] {
+function launchesOf(group: Group, { shader, buffers, dispatches }: PlannedPass): PtxLaunch[] {
   return dispatches.map(({ workgroups, ranges, parameters }) => ({
     ptx: shader.source,
     blocks: workgroups,
     threads: shader.workgroupSize,
     parameters(addresses, scalars) {
-      const pointers = shader.bindings.map(
-        (binding, n) =>
-          bufferOf(binding, addresses, (level) => addresses.scratch[level]) + BigInt(ranges[n].offset),
+      const pointers = buffers.map(
+        (role, n) =>
+          bufferOf(role, addresses, (level) => addresses.scratch[level]) + BigInt(ranges[n].offset),
       );
       const fault = shader.gathers ? addresses.fault : 0n;
       return packParameters(shader, [...pointers, fault], scalarWords(group, scalars), parameters);
