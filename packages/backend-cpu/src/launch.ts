@@ -1,7 +1,7 @@
 // Runs a sweep's kernel for one geometry.
 import { type Geometry, machineTypeOf } from "@opfuse/codegen/internal";
 import type { DType, Group, Launch, Numeric } from "@opfuse/core";
-import { badIndexError, sizeOf } from "@opfuse/core/internal";
+import { anyOf, badIndexError, gatherNames, sizeOf } from "@opfuse/core/internal";
 import type { Arena, Engine, Executable } from "./engine.js";
 import { CONTROL, FIELD_SLOTS, SETTING_SLOTS } from "./schedule/block.js";
 import type { Scheduled } from "./schedule/tasks.js";
@@ -83,7 +83,8 @@ export class Launcher<Buffer> {
 
   #check({ words }: Arena): void {
     const fault = words[CONTROL.fault / 4];
-    if (fault > 0)
-      throw badIndexError(this.geometry.gathers.get(this.kernel.sweep.accesses[fault - 1])?.size ?? 0);
+    if (fault === 0) return;
+    const size = this.geometry.gathers.get(this.kernel.sweep.accesses[fault - 1])?.size ?? 0;
+    throw badIndexError(size, undefined, anyOf(gatherNames(this.group)));
   }
 }

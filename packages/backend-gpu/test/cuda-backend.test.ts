@@ -109,7 +109,7 @@ describe("modules", () => {
       source: "",
       launches: [launch],
       scratchBytes: [],
-      gathers: false,
+      gathers: [],
     });
     await expect((await open()).evaluate(doubled())).rejects.toMatchObject(
       coded("DEVICE", /CUDA_ERROR_INVALID_PTX.*\n.*line 1/),

@@ -4,7 +4,22 @@ import { reference } from "@opfuse/backend-reference";
 import { tensor } from "@opfuse/core";
 import { sizeOf } from "@opfuse/core/internal";
 import { createExecutor } from "@opfuse/executor";
-import { argmax, cast, cummax, ewmMean, gather, matmul, mul, pow, randn, searchsorted, softmax, sort, sum, transpose } from "@opfuse/ops";
+import {
+  argmax,
+  cast,
+  cummax,
+  ewmMean,
+  gather,
+  matmul,
+  mul,
+  pow,
+  randn,
+  searchsorted,
+  softmax,
+  sort,
+  sum,
+  transpose,
+} from "@opfuse/ops";
 import { expect, test } from "vitest";
 import { Planner, sourceOf } from "../src/dispatch/planner.js";
 import { SCHEDULE_LIMITS } from "../src/schedule/limits.js";

@@ -110,6 +110,12 @@ export function structureKey(group: Group): string {
   return parts.join(";");
 }
 
+/** The ops that a bad index in a group's kernel may be blamed on. */
+export const gatherNames = ({ nodes }: Group): string[] =>
+  nodes.filter(({ op }) => op.kind === "gather").map(({ op }) => op.name);
+
+export const anyOf = (names: Iterable<string>): string => [...new Set(names)].join(" or ");
+
 export function badIndexError(size: number, index?: number | bigint, who = "gather"): OpfuseError {
   return new OpfuseError(
     "SHAPE",

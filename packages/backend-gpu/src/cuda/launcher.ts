@@ -1,6 +1,6 @@
 // Runs kernels, with the working memory that they share.
 import type { Kernel, Launch } from "@opfuse/core";
-import { badIndexError } from "@opfuse/core/internal";
+import { anyOf, badIndexError } from "@opfuse/core/internal";
 import { addressOf, type DeviceBuffer, type Memory } from "./memory.js";
 import type { Modules } from "./modules.js";
 import { FAULT_BYTES, type PtxKernel } from "./ptx/compiler.js";
@@ -14,7 +14,8 @@ export class Launcher {
   /** By level. The stream runs one kernel at a time, so all of them use the same. */
   readonly #scratch = new Map<number, DeviceBuffer>();
   readonly #fault: DeviceBuffer;
-  #mayHaveFaulted = false;
+  /** The ops that have gathered since the last flush. */
+  readonly #suspects = new Set<string>();
 
   constructor(
     private readonly stream: Stream,
@@ -40,11 +41,12 @@ export class Launcher {
   /** Ends a plan. It waits for the card only if a gather must be checked. */
   async flush(signal?: AbortSignal): Promise<void> {
     this.#freeScratch(KEPT_BYTES);
-    if (!this.#mayHaveFaulted) return;
-    this.#mayHaveFaulted = false;
+    if (this.#suspects.size === 0) return;
+    const who = anyOf(this.#suspects);
+    this.#suspects.clear();
     const words = new Uint32Array(FAULT_BYTES / 4);
     await this.staging.read(addressOf(this.#fault), words, signal);
-    if (words[0]) throw badIndexError(words[1], new BigInt64Array(words.buffer)[1]);
+    if (words[0]) throw badIndexError(words[1], new BigInt64Array(words.buffer)[1], who);
   }
 
   release(): void {
@@ -62,9 +64,9 @@ export class Launcher {
       scratch: scratch.map(addressOf),
       fault: addressOf(this.#fault),
     };
-    if (compiled.gathers && !this.#mayHaveFaulted) {
-      stream.enqueue("cuMemsetD8Async", addresses.fault, 0, FAULT_BYTES);
-      this.#mayHaveFaulted = true;
+    for (const name of compiled.gathers) {
+      if (this.#suspects.size === 0) stream.enqueue("cuMemsetD8Async", addresses.fault, 0, FAULT_BYTES);
+      this.#suspects.add(name);
     }
     for (const launch of compiled.launches) {
       if (stream.isFull) await stream.drain(signal);

@@ -1,5 +1,6 @@
 // From groups to kernels that run as WebGPU pipelines.
 import type { Group, Kernel, Launch } from "@opfuse/core";
+import { gatherNames } from "@opfuse/core/internal";
 import type { Device } from "../device.js";
 import { bufferOf } from "../dispatch/buffers.js";
 import { type PlannedGroup, Planner, type PrintedShader, sourceOf } from "../dispatch/planner.js";
@@ -65,7 +66,10 @@ export class Compiler {
       const buffers = roles.map((role) => bufferOf(role, launch, scratch));
       for (const dispatch of dispatches) {
         const parameters = uniformWords(scalars, dispatch.parameters);
-        this.queue.compute({ pipeline, dispatch, parameters, buffers, gathers: shader.gathers });
+        this.queue.compute(
+          { pipeline, dispatch, parameters, buffers, gathers: shader.gathers },
+          gatherNames(group),
+        );
       }
     }
   }

@@ -1,6 +1,6 @@
 // The commands that wait to be submitted together, and the transfers that must keep their order with them.
 import type { TypedArray } from "@opfuse/core";
-import { badIndexError, copyBytes } from "@opfuse/core/internal";
+import { anyOf, badIndexError, copyBytes } from "@opfuse/core/internal";
 import { ALIGNMENT, roundUp } from "../alignment.js";
 import type { Device } from "../device.js";
 import { COPY_DST, DeviceBuffer, MAP_READ, UNIFORM } from "./buffer.js";
@@ -24,9 +24,10 @@ export class Queue {
   readonly #working = new Map<string, DeviceBuffer>();
   /** A flag, an axis's size and a 64-bit index, set by the first gather that goes out of range. */
   readonly #fault = new DeviceBuffer(16);
+  /** The ops that have gathered since the last flush. */
+  readonly #suspects = new Set<string>();
   #encoder: Encoder;
   #submissions = 0;
-  #mayHaveFaulted = false;
   #newlyClaimed: DeviceBuffer[] = [];
 
   constructor(private readonly device: Device) {
@@ -51,9 +52,9 @@ export class Queue {
     else buffer.release();
   }
 
-  compute(command: Compute): void {
+  compute(command: Compute, gatherNames: readonly string[]): void {
     this.#add(command, command.buffers);
-    this.#mayHaveFaulted ||= command.gathers;
+    if (command.gathers) for (const name of gatherNames) this.#suspects.add(name);
   }
 
   async write(buffer: DeviceBuffer, data: TypedArray): Promise<void> {
@@ -102,14 +103,14 @@ export class Queue {
   async flush(): Promise<void> {
     try {
       await this.#submit();
-      if (!this.#mayHaveFaulted) return;
+      if (this.#suspects.size === 0) return;
       const words = new Uint32Array(4);
       await this.read(this.#fault, words);
-      if (words[0]) throw badIndexError(words[1], new BigInt64Array(words.buffer)[1]);
+      if (words[0]) throw badIndexError(words[1], new BigInt64Array(words.buffer)[1], anyOf(this.#suspects));
     } finally {
       // A new buffer is all zeros.
       this.#fault.release();
-      this.#mayHaveFaulted = false;
+      this.#suspects.clear();
       for (const buffer of this.#working.values()) if (buffer.bytes > KEPT_BYTES) buffer.release();
     }
   }

@@ -1,6 +1,6 @@
 // From groups to PTX modules and their launches. Nothing here touches the driver.
 import type { Accuracy, Group, Node, Numeric } from "@opfuse/core";
-import { CPU_ACCURACY, type ExtendedLimits, routineOf } from "@opfuse/core/internal";
+import { CPU_ACCURACY, type ExtendedLimits, gatherNames, routineOf } from "@opfuse/core/internal";
 import { bufferOf } from "../../dispatch/buffers.js";
 import { type PlannedPass, Planner, sourceOf } from "../../dispatch/planner.js";
 import { SCHEDULE_LIMITS, SWEPT_KINDS } from "../../schedule/limits.js";
@@ -48,8 +48,8 @@ export interface PtxKernel {
   readonly launches: readonly PtxLaunch[];
   /** A buffer is needed for each that is not 0. Its contents may be anything. */
   readonly scratchBytes: readonly number[];
-  /** Whether it may write to the fault buffer. */
-  readonly gathers: boolean;
+  /** The ops for which it may write to the fault buffer. */
+  readonly gathers: readonly string[];
 }
 
 function launchesOf(group: Group, { shader, buffers, dispatches }: PlannedPass): PtxLaunch[] {
@@ -89,9 +89,7 @@ export class PtxCompiler {
       get scratchBytes() {
         return planned().scratchBytes;
       },
-      get gathers() {
-        return planned().passes.some(({ shader }) => shader.gathers);
-      },
+      gathers: gatherNames(group),
     };
   }
 }
