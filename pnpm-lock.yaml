@@ -289,6 +289,9 @@ importers:
       '@opfuse/executor':
         specifier: workspace:^
         version: link:../executor
+      '@opfuse/grad':
+        specifier: workspace:^
+        version: link:../grad
     devDependencies:
       '@opfuse/core':
         specifier: workspace:^
@@ -320,10 +323,31 @@ importers:
 
   packages/formula:
     dependencies:
+      '@opfuse/grad':
+        specifier: workspace:^
+        version: link:../grad
       acorn:
         specifier: ^8.19.0
         version: 8.19.2
     devDependencies:
+      '@opfuse/backend-reference':
+        specifier: workspace:^
+        version: link:../backend-reference
+      '@opfuse/core':
+        specifier: workspace:^
+        version: link:../core
+      '@opfuse/executor':
+        specifier: workspace:^
+        version: link:../executor
+      '@opfuse/ops':
+        specifier: workspace:^
+        version: link:../ops
+
+  packages/grad:
+    devDependencies:
+      '@opfuse/backend-cpu':
+        specifier: workspace:^
+        version: link:../backend-cpu
       '@opfuse/backend-reference':
         specifier: workspace:^
         version: link:../backend-reference
@@ -394,6 +418,9 @@ importers:
       '@opfuse/formula':
         specifier: workspace:^
         version: link:../formula
+      '@opfuse/grad':
+        specifier: workspace:^
+        version: link:../grad
       '@opfuse/io':
         specifier: workspace:^
         version: link:../io

@@ -74,6 +74,7 @@ BASIC_MAPS = [
     Map("trunc", 1, torch.trunc, np.trunc, "numeric"),
     Map("sign", 1, lambda x: torch.where(x.isnan(), x, x.sign()), lambda x: (x != 0).astype(x.dtype)),
     Map("relu", 1, torch.relu, np.positive, "numeric"),
+    Map("detach", 1, torch.detach, np.copy),
     Map("isfinite", 1, torch.isfinite, np.isfinite),
     Map("isinf", 1, torch.isinf, np.isinf),
     Map("nanToNum", 1, torch.nan_to_num, np.nan_to_num),
@@ -229,5 +230,7 @@ TOLERANCES = {
     "logSoftmax": LOG_SUM,
     "layerNorm": {**RATIO, "floor": 4},
     "rmsNorm": RATIO,
+    # A gradient is a sum of several products, which may cancel. In every case the terms are of about this size.
+    "pullback": {"sum": 1, "exp": 2, "log": 2, "divide": 4, "rounding": 8, "floor": 4, "eitherZero": True},
     "randn": stated(log=1, divide=1),
 }

@@ -1,11 +1,14 @@
 """Writes src/fixtures. Needs PyTorch, NumPy, pandas, JAX and mpmath, on a machine whose long double is wider than a double."""
 
+import functools
 import json
 import math
 import random
 from pathlib import Path
 
 import batches
+import gradient_batches
+import gradients
 import numpy as np
 import oracle
 import series
@@ -20,6 +23,7 @@ FILES = {
     "folds": [batches.folds, batches.equality],
     "layouts": [batches.layouts, batches.movement, batches.axes],
     "series": series_batches.MAKERS,
+    "gradients": gradient_batches.MAKERS,
 }
 # Enough to place a value within a thousandth of a ULP.
 UNROUNDED_DIGITS = {torch.float16: 9, torch.bfloat16: 9, torch.float32: 11}
@@ -60,14 +64,16 @@ def encode_argument(arg):
     return {"bigint": str(arg)} if isinstance(arg, int) and abs(arg) >= 2**53 else arg
 
 
-def evaluate(arg, inputs):
+def evaluate(arg, inputs, apply=oracle.apply):
     if isinstance(arg, Input):
         return inputs[arg.name]
+    if isinstance(arg, Call) and arg.op == "pullback":
+        return gradients.pullback(functools.partial(evaluate, arg.args[0]), inputs, [*arg.args[1]])
     if isinstance(arg, Call):
-        return oracle.apply(arg.op, evaluate(arg.args, inputs))
+        return apply(arg.op, evaluate(arg.args, inputs, apply))
     if isinstance(arg, dict):
-        return {key: evaluate(item, inputs) for key, item in arg.items()}
-    return [evaluate(item, inputs) for item in arg] if isinstance(arg, list) else arg
+        return {key: evaluate(item, inputs, apply) for key, item in arg.items()}
+    return [evaluate(item, inputs, apply) for item in arg] if isinstance(arg, list) else arg
 
 
 def flushed(x):

@@ -2,6 +2,7 @@
 import { OpfuseError, type Tensor } from "@opfuse/core";
 import { isPlainObject, show } from "@opfuse/core/internal";
 import { builtins, type Registry } from "@opfuse/ops";
+import { pullback } from "./pullback.js";
 import { USER_FOLDS } from "./user-folds.js";
 
 /** The ops that a call may name. */
@@ -32,7 +33,9 @@ function buildArgument(arg: unknown, inputs: Parts<Tensor>): unknown {
     const value = literal(arg);
     return isPlainObject(value) ? mapParts(value, (field) => buildArgument(field, inputs)) : value;
   }
-  const op = OPS.get(arg.op) as ((...args: unknown[]) => unknown) | undefined;
+  const op = (arg.op === pullback.op.name ? pullback : OPS.get(arg.op)) as
+    | ((...args: unknown[]) => unknown)
+    | undefined;
   if (op) return op(...arg.args.map((item) => buildArgument(item, inputs)));
   throw new OpfuseError(
     "CONFIG",

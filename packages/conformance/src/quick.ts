@@ -8,8 +8,9 @@ const IN_ANOTHER_DTYPE = /( on |, in )(?!float32|int32)(bool|u?int\d|b?float\d)/
 const OF_SERIES = /with gaps$|, in float64$/;
 const MILLIONS = /^large: (a draw|narrow count)/;
 
-/** Keeps every op and option, but long bodies and series only in float32 and int32. */
+/** Keeps every op and option, but long bodies and series only in float32 and int32, and few gradients. */
 export function isQuick(name: string): boolean {
+  if (name.startsWith("pullback(")) return / on float32 (slopes|scans)$/.test(name);
   const isCostly = LONG_BODIES.test(name) || name.startsWith("bitwise") || OF_SERIES.test(name);
   return !(isCostly && IN_ANOTHER_DTYPE.test(name)) && !MILLIONS.test(name);
 }

@@ -6,6 +6,7 @@ import type { ConformanceCase } from "./case.js";
 import { type Expectation, tensorOf } from "./compare.js";
 import { type Call, mapParts, type Parts, partsOf } from "./expression.js";
 import folds from "./fixtures/folds.json" with { type: "json" };
+import gradients from "./fixtures/gradients.json" with { type: "json" };
 import layouts from "./fixtures/layouts.json" with { type: "json" };
 import maps from "./fixtures/maps.json" with { type: "json" };
 import series from "./fixtures/series.json" with { type: "json" };
@@ -44,7 +45,7 @@ function trial(inputs: Parts<string>, shape?: Shape): Trial<RecordedCall> {
 }
 
 export const recordedCases: readonly ConformanceCase[] = (
-  [maps, folds, layouts, series] as unknown as RecordedBatch[][]
+  [maps, folds, layouts, series, gradients] as unknown as RecordedBatch[][]
 )
   .flat()
   .flatMap(({ name, inputs, calls, lengths }) =>

@@ -19,4 +19,5 @@ export * from "./scalar.js";
 export * from "./shape.js";
 export * from "./tensor.js";
 export * from "./traverse.js";
+export * from "./tree.js";
 export * from "./turn.js";

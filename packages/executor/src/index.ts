@@ -1,7 +1,7 @@
+export type { Tree } from "@opfuse/core/internal";
 export { createExecutor } from "./executor.js";
 export type { Explanation, KernelReport } from "./explain.js";
 export type { MemoryUse } from "./pool.js";
-export type { Tree } from "./tree.js";
 export type {
   Compiled,
   Evaluated,

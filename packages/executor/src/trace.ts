@@ -1,10 +1,9 @@
 // Compiled functions: traced once for each signature, then run without touching a graph again.
 
 import { isTensor, type Numeric, OpfuseError } from "@opfuse/core";
-import { lateNumberOf, numberKind, Scalar, show, Tensor } from "@opfuse/core/internal";
+import { lateNumberOf, mapTree, numberKind, Scalar, show, Tensor } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
 import type { Arguments } from "./bind.js";
-import { mapTree } from "./tree.js";
 
 const MAX_TRACES = 64;
 

@@ -1,19 +1,6 @@
-// Trees: arrays and plain objects, nested in any way, with something else at the leaves.
-import {
-  type HostTensor,
-  OpfuseError,
-  type ResidentTensor,
-  type Tensor,
-  type TypedArray,
-} from "@opfuse/core";
-import { checkTensor, isPlainObject } from "@opfuse/core/internal";
-
-/** Constrains `T` to tensors in arrays and objects. Unlike an index signature, this admits interfaces. */
-export type Tree<T> = T extends Tensor
-  ? Tensor
-  : T extends object
-    ? { readonly [Key in keyof T]: Tree<T[Key]> }
-    : Tensor;
+// Trees of results, and their flat form.
+import type { HostTensor, ResidentTensor, Tensor, TypedArray } from "@opfuse/core";
+import { checkTensor, mapTree } from "@opfuse/core/internal";
 
 export type OnHost<T> =
   T extends Tensor<infer D> ? HostTensor<D> : { -readonly [Key in keyof T]: OnHost<T[Key]> };
@@ -24,27 +11,6 @@ export type OnDevice<T> =
 /** Arrays to write results into. A branch that is left out gets new ones. */
 export type OutArrays<T> =
   T extends Tensor<infer D> ? TypedArray<D> : { readonly [Key in keyof T]?: OutArrays<T[Key]> };
-
-const MAX_DEPTH = 64;
-
-export function mapTree(tree: unknown, change: (leaf: unknown) => unknown, depth = 0): unknown {
-  if (depth > MAX_DEPTH) {
-    throw new OpfuseError(
-      "LIMIT",
-      `A tree is nested more than ${MAX_DEPTH} deep. Check that it does not contain itself.`,
-    );
-  }
-  if (Array.isArray(tree)) {
-    const branches = new Array<unknown>(tree.length);
-    for (let index = 0; index < tree.length; index++)
-      branches[index] = mapTree(tree[index], change, depth + 1);
-    return branches;
-  }
-  if (!isPlainObject(tree)) return change(tree);
-  return Object.fromEntries(
-    Object.entries(tree).map(([key, branch]) => [key, mapTree(branch, change, depth + 1)]),
-  );
-}
 
 interface FlatTree {
   readonly tensors: readonly Tensor[];

@@ -1,9 +1,9 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { BackendFactory, BackendInfo, Scalar } from "@opfuse/core";
-import { aBoolean, anything, aSignal } from "@opfuse/core/internal";
+import { aBoolean, anything, aSignal, type Tree } from "@opfuse/core/internal";
 import type { Explanation } from "./explain.js";
 import type { MemoryUse } from "./pool.js";
-import type { OnDevice, OnHost, OutArrays, Tree } from "./tree.js";
+import type { OnDevice, OnHost, OutArrays } from "./tree.js";
 
 export interface ExecutorOptions {
   /** A list is tried in order. */

@@ -1,6 +1,7 @@
 // From a syntax tree to a graph. Only the forms named here mean anything, and only ops are ever called.
 import { DTYPES, isTensor, OpfuseError, type Tensor, tensor } from "@opfuse/core";
 import { isPlainObject, show } from "@opfuse/core/internal";
+import { grad } from "@opfuse/grad";
 import { type OpFunction, type Registry, where } from "@opfuse/ops";
 import type {
   AnyNode,
@@ -149,7 +150,7 @@ export class Builder {
       );
     }
     const { name, start } = callee;
-    const op = [this.inputs.get(name), this.ops.get(name)].find(isOp);
+    const op = [this.inputs.get(name), this.ops.get(name), name === "grad" && grad].find(isOp);
     if (!op && name === "tensor") {
       const values = this.#values(args) as Parameters<typeof tensor>;
       return this.#at(start, () => tensor(...values));
@@ -163,7 +164,24 @@ export class Builder {
     const extra = args[parameterCount(op)];
     if (extra)
       throw this.#error(extra.start, `too many arguments. The call is ${op.op.name}${op.op.signature}.`);
+    if (op === grad && args[1]) this.#checkNamesInputs(args[1]);
     return this.#apply(start, { op }, this.#values(args));
+  }
+
+  /** Each expression is a new tensor, which nothing else depends on. Its gradient would be zeros, and look right. */
+  #checkNamesInputs(tree: AnyNode): void {
+    if (tree.type === "ArrayExpression")
+      for (const item of tree.elements) item && this.#checkNamesInputs(item);
+    else if (tree.type === "ObjectExpression")
+      for (const item of tree.properties) this.#checkNamesInputs(item);
+    else if (tree.type === "Property") this.#checkNamesInputs(tree.value);
+    else if (tree.type === "ParenthesizedExpression") this.#checkNamesInputs(tree.expression);
+    else if (tree.type === "MemberExpression") this.#checkNamesInputs(tree.object);
+    else if (tree.type !== "Identifier")
+      throw this.#error(
+        tree.start,
+        "grad is taken for inputs alone. Name them, as in grad(y, x) or grad(y, { a, b }).",
+      );
   }
 
   #member({ object, property, computed }: MemberExpression): unknown {

@@ -14,6 +14,7 @@ export type {
   Tree,
 } from "@opfuse/executor";
 export * from "@opfuse/formula";
+export * from "@opfuse/grad";
 export * from "@opfuse/ops";
 export type { BackendName } from "./backends.js";
 export type { Config } from "./config.js";

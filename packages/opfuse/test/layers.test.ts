@@ -10,10 +10,11 @@ const MAY_IMPORT = {
   core: [],
   io: ["core"],
   ops: ["core"],
-  formula: ["core", "ops"],
+  grad: ["core", "ops"],
+  formula: ["core", "ops", "grad"],
   executor: ["core", "ops"],
   codegen: ["core", "ops"],
-  conformance: ["core", "ops", "executor", "backend-reference"],
+  conformance: ["core", "ops", "grad", "executor", "backend-reference"],
 };
 
 function importsOf(name) {

@@ -33,7 +33,7 @@ export interface FoldDefinition<C extends Choices = Choices, Names extends reado
 }
 
 /** The definition of a built-in fold, which may say more about itself than a user's. */
-export interface FoldSpec extends Definition<Promotion, Choices>, Pick<FoldParts, "recast"> {
+export interface FoldSpec extends Definition<Promotion, Choices>, Pick<FoldParts, "recast" | "computes"> {
   readonly operands?: readonly string[];
   /** Options that `lift` gets as further operands, so that a new value compiles nothing. */
   readonly numbers?: Readonly<Record<string, NumberOption>>;
@@ -56,7 +56,17 @@ export const operandNames = ({ operands = ["x"] }: Pick<FoldSpec, "operands">): 
 export function partsOf(spec: FoldSpec): FoldParts {
   const { name, summary, promotion, identity, twoSided, rounds, settlesAt, lift, combine, finish } = spec;
   return {
-    ...{ name, summary, promotion, identity, twoSided, rounds, settlesAt, recast: spec.recast },
+    ...{
+      name,
+      summary,
+      promotion,
+      identity,
+      twoSided,
+      rounds,
+      settlesAt,
+      recast: spec.recast,
+      computes: spec.computes,
+    },
     arity: operandNames(spec).length + Object.keys(spec.numbers ?? {}).length,
     lift(inputs, context) {
       const tuple = lift ? lift(inputs, context) : inputs;

@@ -3,7 +3,7 @@
 import type { DType, Tensor } from "@opfuse/core";
 import { add } from "./builtin/arithmetic.js";
 import { eq, logicalOr, where } from "./builtin/logic.js";
-import { constant, type FoldParts } from "./fold.js";
+import { constant, type Extra, type FoldParts } from "./fold.js";
 
 /** Beside float64, a float64 count is exact and spares the conversions. */
 export const countDType = ({ dtype }: Tensor): DType => (dtype === "float64" ? dtype : "int32");
@@ -11,7 +11,7 @@ export const countDType = ({ dtype }: Tensor): DType => (dtype === "float64" ? d
 export const either = (condition: Tensor, a: readonly Tensor[], b: readonly Tensor[]): Tensor[] =>
   b.map((part, index) => where(condition, a[index], part));
 
-const withInput = ({ extras = [] }: FoldParts, dtype: DType): DType[] => [...extras, dtype];
+const withInput = ({ extras = [] }: FoldParts, extra: Extra): FoldParts["extras"] => [...extras, extra];
 
 /** Counts its elements for itself. That lets its identity be the later operand too. */
 export function counted(fold: FoldParts): FoldParts {
@@ -37,7 +37,7 @@ export function masked(fold: FoldParts): FoldParts {
   return {
     ...counting,
     name: `${fold.name}SkipNaN`,
-    extras: withInput(fold, "bool"),
+    extras: withInput(fold, "present"),
     lift(inputs, context) {
       const state = counting.lift(inputs.slice(0, -1), context);
       const nothing = state.map(({ dtype }, part) => constant(counting.identity[part], dtype));
@@ -50,7 +50,7 @@ export function masked(fold: FoldParts): FoldParts {
 export const located = (fold: FoldParts): FoldParts => ({
   ...fold,
   name: `${fold.name}Located`,
-  extras: withInput(fold, "int32"),
+  extras: withInput(fold, "position"),
   lift: (inputs, context) =>
     fold.lift(inputs.slice(0, -1), { ...context, position: inputs.at(-1) as Tensor<"int32"> }),
 });
@@ -80,7 +80,7 @@ export function segmented(fold: FoldParts, marks: "first" | "last"): FoldParts {
   return {
     ...fold,
     name: `${fold.name}Segmented`,
-    extras: withInput(fold, "bool"),
+    extras: withInput(fold, marks),
     identity: [...fold.identity, false, ...(marksLast ? [false] : [])],
     twoSided: false,
     settlesAt: undefined,
@@ -100,4 +100,10 @@ export function segmented(fold: FoldParts, marks: "first" | "last"): FoldParts {
     },
     finish: (state, count, options) => fold.finish(state.slice(0, width), count, options),
   };
+}
+
+/** The variant that adds `extra`. */
+export function varied(fold: FoldParts, extra: Extra): FoldParts {
+  if (extra === "present") return masked(fold);
+  return extra === "position" ? located(fold) : segmented(fold, extra);
 }

@@ -1,5 +1,5 @@
 // Turns a scan, reduction or window into formulas, for one dtype at a time.
-import type { DType, Numeric, Shape, Tensor } from "@opfuse/core";
+import type { DType, Numeric, Op, Shape, Tensor } from "@opfuse/core";
 import {
   type Attrs,
   applyOp,
@@ -35,6 +35,29 @@ export interface LiftContext {
   readonly unwidened: readonly Tensor[];
 }
 
+/** An input that a variant adds: which elements count, the marks of segments, or each element's position. */
+export type Extra = "present" | "first" | "last" | "position";
+
+const EXTRA_DTYPES: Readonly<Record<string, DType>> = {
+  present: "bool",
+  first: "bool",
+  last: "bool",
+  position: "int32",
+};
+
+/** The built-in folds whose gradients do not come from their own formulas alone. Variants and windows keep the tag. */
+export type Computes =
+  | "max"
+  | "min"
+  | "product"
+  | "logSum"
+  | "recurrence"
+  | "variance"
+  | "std"
+  | "covariance"
+  | "correlation"
+  | "ewmStd";
+
 /** A fold as functions from tensors to tensors, which is the form that its variants are derived from. */
 export interface FoldParts {
   readonly name: string;
@@ -42,8 +65,9 @@ export interface FoldParts {
   readonly promotion?: Promotion;
   /** How many inputs have the promoted dtype. */
   readonly arity: number;
-  /** The dtypes of the inputs that variants have added after those. */
-  readonly extras?: readonly DType[];
+  /** The inputs that variants have added after those. Any other goes by its dtype. */
+  readonly extras?: readonly (Extra | DType)[];
+  readonly computes?: Computes;
   readonly identity: Identity;
   /** The identity changes nothing as the later operand either. */
   readonly twoSided?: boolean;
@@ -60,18 +84,21 @@ interface NamedFold extends Fold, Pick<Finished, "names"> {}
 
 type NodeFields = Pick<OpDefinition, "kind" | "signature" | "pattern" | "decompose" | "ofNothing">;
 
+export const foldOps = new WeakMap<Op, FoldOp>();
+
 /** A fold's op, with the ways to apply it. */
 export class FoldOp {
   readonly op: OpDefinition;
-  readonly #parts: FoldParts;
+  readonly parts: FoldParts;
   readonly #traced = memoized((dtype: DType, options: Attrs, wide: boolean) =>
     this.#trace(dtype, options, wide),
   );
 
   constructor(fields: NodeFields, parts: FoldParts) {
     const { name, summary = "", promotion = "common" } = parts;
-    this.#parts = parts;
+    this.parts = parts;
     this.op = createOp({ name, summary, ...fields, dtypes: acceptedDTypes(promotion), fold: this.formulas });
+    foldOps.set(this.op, this);
   }
 
   /** Makes the node, whose results have `shape`, and passes each of them through `adjust`. */
@@ -106,12 +133,12 @@ export class FoldOp {
   resultsOfNothing(dtype: DType, attrs: Attrs, shape: Shape): Tensor[] {
     const { state, identity, finish } = this.formulas(dtype, attrs, false);
     const start = state.map((type, index) => constant(identity[index], type, shape));
-    const { results } = this.#parts.finish(start, constant(0, "int32", shape), this.#optionsIn(attrs));
+    const { results } = this.parts.finish(start, constant(0, "int32", shape), this.#optionsIn(attrs));
     return results.map((result, index) => converted(result, finish.resultDTypes[index]));
   }
 
   readonly formulas = (dtype: DType, attrs: Attrs, float64: boolean): NamedFold =>
-    this.#traced(dtype, this.#optionsIn(attrs), float64 && this.#parts.rounds === true && isFloat(dtype));
+    this.#traced(dtype, this.#optionsIn(attrs), float64 && this.parts.rounds === true && isFloat(dtype));
 
   /** A pattern keeps its fold's options apart, since one of them may be named `window` or `count`. */
   #optionsIn(attrs: Attrs): Attrs {
@@ -120,11 +147,12 @@ export class FoldOp {
   }
 
   #trace(dtype: DType, options: Attrs, wide: boolean): NamedFold {
-    const { name, arity, extras = [], identity, lift, combine, finish, settlesAt, recast } = this.#parts;
+    const { name, arity, extras = [], identity, lift, combine, finish, settlesAt, recast } = this.parts;
     const narrow = isHalf(dtype) ? "float32" : dtype;
     const working = wide ? "float64" : narrow;
 
-    const inputs = [...new Array<DType>(arity).fill(dtype), ...extras];
+    const added = extras.map((extra) => EXTRA_DTYPES[extra] ?? (extra as DType));
+    const inputs = [...new Array<DType>(arity).fill(dtype), ...added];
     const lifted = traceFormula(name, [...inputs, "int32"], (parameters) => {
       const position = parameters.pop() as Tensor<"int32">;
       const operandsAs = (type: DType): Tensor[] => parameters.slice(0, arity).map((x) => converted(x, type));

@@ -1,20 +1,20 @@
 // Shared between opfuse's own packages. Nothing here is stable.
 
+export { clampMax, clampMin } from "./builtin/clamp.js";
+export { positionsAlong } from "./builtin/order/routine.js";
+export { defineBuiltin } from "./define-op.js";
+export { memoized, withOp } from "./definition.js";
 export { withEndlessAxes } from "./endless.js";
-export { constant, FoldOp, type FoldParts } from "./fold.js";
+export { type Computes, constant, type Extra, FoldOp, type FoldParts, foldOps } from "./fold.js";
+export { varied } from "./fold-variants.js";
 export { groupedOp, REDUCE_BY, SCAN_BY } from "./grouped-fold.js";
 export { picked } from "./groups.js";
 export { ERROR_BOUNDS } from "./numerics/error-bounds.js";
+export { byFormat } from "./numerics/format.js";
+export { GELU_CUBIC, GELU_LINEAR } from "./numerics/gaussian.js";
+export { rare } from "./numerics/intrinsics.js";
 export { hostBlock } from "./numerics/threefry.js";
+export { asRows } from "./reduction.js";
 export { WINDOW_BY } from "./rolling.js";
-export {
-  applyOne,
-  broadcasted,
-  converted,
-  copyOp,
-  filled,
-  numberOperand,
-  reshaped,
-  sliced,
-} from "./structural.js";
-export { asTensors, windowOp } from "./window.js";
+export * from "./structural.js";
+export { windowOp } from "./window.js";

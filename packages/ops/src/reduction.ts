@@ -63,6 +63,13 @@ export function reducedAxes(
   return checkDistinctDims(name, isList ? dim : [dim], shape).sort((a, b) => a - b);
 }
 
+/** With one row for each result of a reduction along `dims`, which holds its elements in order. */
+export function asRows(x: Tensor, dims: readonly number[]): Tensor {
+  const kept = [...x.shape.keys()].filter((dim) => !dims.includes(dim));
+  const shape = [kept, dims].map((axes) => sizeOf(axes.map((dim) => x.shape[dim])));
+  return reshaped(permuted(x, [...kept, ...dims]), shape);
+}
+
 /** Keeps the elements in order by scanning them as one axis and taking the last result. */
 function reduceInOrder(
   scan: FoldOp,
@@ -71,14 +78,10 @@ function reduceInOrder(
   options: Attrs,
   adjust: (result: Tensor) => Tensor,
 ): FoldResult {
-  const [{ shape }] = inputs;
-  const kept = [...shape.keys()].filter((dim) => !dims.includes(dim));
-  const [rows, count] = [kept, dims].map((axes) => sizeOf(axes.map((dim) => shape[dim])));
-  return scan.apply(
-    inputs.map((x) => reshaped(permuted(x, [...kept, ...dims]), [rows, count])),
-    { dim: 1, ...options, reverse: false },
-    [rows, count],
-    (result) => adjust(sliced(result, 1, count - 1, 1, 1)),
+  const rows = inputs.map((x) => asRows(x, dims));
+  const [{ shape }] = rows;
+  return scan.apply(rows, { dim: 1, ...options, reverse: false }, shape, (result) =>
+    adjust(sliced(result, 1, shape[1] - 1, 1, 1)),
   );
 }
 

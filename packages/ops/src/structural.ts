@@ -1,6 +1,7 @@
 // The ops that applying any other op may need: conversion, broadcasting and reshaping. Nothing here checks input.
 import { DTYPES, type DType, type Numeric, type Shape } from "@opfuse/core";
 import {
+  type Algebra,
   type Attrs,
   applyOp,
   contiguousStrides,
@@ -148,3 +149,9 @@ export const sliced = (x: Tensor, dim: number, start: number, count: number, ste
 
 /** Ops with an axis treat rank 0 as one element along it. */
 export const withAnAxis = (x: Tensor): Tensor => (x.shape.length === 0 ? reshaped(x, [1]) : x);
+
+/** Interprets a formula as nodes of one shape. */
+export const asTensors = (shape: Shape): Algebra<Tensor> => ({
+  constant: (value, dtype) => numberOperand("constant", value, dtype),
+  apply: ({ op, attrs, dtype }, args) => applyOne(op, args, attrs, dtype, shape),
+});

@@ -3,8 +3,8 @@
 // The decomposition is van Herk's, and Gil and Werman's. Cut the axis into blocks as long as the window. Each window
 // is then a suffix of one block and a prefix of the next, so its state is one combine of two scans' states. The cost
 // does not depend on the window, and no element outside a window touches its result.
-import type { Shape, Tensor } from "@opfuse/core";
-import { type Algebra, type Attrs, interpret, isFloat } from "@opfuse/core/internal";
+import type { Tensor } from "@opfuse/core";
+import { type Attrs, interpret, isFloat } from "@opfuse/core/internal";
 import { add, maximum, minimum, sub } from "./builtin/arithmetic.js";
 import { arange } from "./builtin/creation.js";
 import { gather } from "./builtin/indexing.js";
@@ -13,7 +13,7 @@ import { memoized } from "./definition.js";
 import { constant, FoldOp, type FoldParts } from "./fold.js";
 import { either, segmented } from "./fold-variants.js";
 import { along } from "./positions.js";
-import { applyOne, broadcasted, converted, numberOperand, reshaped, sliced } from "./structural.js";
+import { asTensors, broadcasted, converted, reshaped, sliced } from "./structural.js";
 
 /** The inputs and outputs that every WebGPU device can bind to one node. */
 const MAX_OPERANDS = 6;
@@ -107,8 +107,3 @@ function mirrored(fold: FoldParts): FoldParts {
     },
   };
 }
-
-export const asTensors = (shape: Shape): Algebra<Tensor> => ({
-  constant: (value, dtype) => numberOperand("window", value, dtype),
-  apply: ({ op, attrs, dtype }, args) => applyOne(op, args, attrs, dtype, shape),
-});

@@ -2,6 +2,7 @@
 import type { ConformanceCase } from "../case.js";
 import { ERRORS, LARGE, STATE, VALUES } from "./core.js";
 import type { Check } from "./expect.js";
+import { GRADIENTS } from "./gradients.js";
 import { LARGE_DRAWS, MATHS } from "./maths.js";
 import { LARGE_SERIES, SERIES } from "./series.js";
 
@@ -12,6 +13,6 @@ const named = (prefix: string, checks: Record<string, Check>): ConformanceCase[]
   }));
 
 export const pitfallCases: readonly ConformanceCase[] = [
-  ...named("pitfall", { ...VALUES, ...ERRORS, ...STATE, ...MATHS, ...SERIES }),
+  ...named("pitfall", { ...VALUES, ...ERRORS, ...STATE, ...MATHS, ...SERIES, ...GRADIENTS }),
   ...named("large", { ...LARGE, ...LARGE_DRAWS, ...LARGE_SERIES }),
 ];

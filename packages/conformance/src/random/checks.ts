@@ -1,4 +1,4 @@
-import { DTYPES, type HostTensor, type Tensor, tensor } from "@opfuse/core";
+import { DTYPES, type DType, type HostTensor, type Tensor, tensor } from "@opfuse/core";
 import { isFloat, messageOf, sizeOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import { maximum } from "@opfuse/ops";
@@ -28,25 +28,28 @@ export interface RandomGraphOptions {
 /** How often each op was part of a graph that passed. */
 export type Coverage = Map<string, number>;
 
-async function forRandomGraphs(
+/** A graph for which `check` gives false does not count as covered. */
+export async function forRandomGraphs(
   executor: Executor,
   { runs, seed, largeShare = 0.15, shrink = false, without }: RandomGraphOptions,
-  check: (graph: RandomGraph) => Promise<void>,
+  check: (graph: RandomGraph) => Promise<unknown>,
+  inputDTypes?: readonly DType[],
 ): Promise<Coverage> {
   const dtypes = DTYPES.filter((dtype) =>
     isSupported(executor, [{ probe: maximum(tensor([0], { dtype }), true) }]),
   );
   const coverage: Coverage = new Map();
-  const property = fc.asyncProperty(recipes(dtypes, largeShare, without), async (recipe) => {
+  const property = fc.asyncProperty(recipes(inputDTypes ?? dtypes, largeShare, without), async (recipe) => {
     for (const shape of recipe.shapes) {
       // Most backends can run most graphs whole, and asking about each step takes longer than running them.
       const whole = new RandomGraph(recipe, shape, dtypes);
       const graph = isSupported(executor, [named(whole, whole.results)])
         ? whole
         : new RandomGraph(recipe, shape, dtypes, executor);
-      await check(graph).catch((cause: unknown) => {
+      const outcome = await check(graph).catch((cause: unknown) => {
         throw new Mismatch(`${messageOf(cause)}\n${graph}`, { cause });
       });
+      if (outcome === false) continue;
       // An empty result never reaches the backend.
       const ran = graph.steps.filter(({ names }) => sizeOf(graph.values[Object.values(names)[0]].shape) > 0);
       for (const { call } of ran) coverage.set(call.op, (coverage.get(call.op) ?? 0) + 1);

@@ -6,12 +6,16 @@ export class Dice {
 
   constructor(private readonly seed: number) {}
 
+  fraction(): number {
+    return noise(this.#rolls++, this.seed);
+  }
+
   below(limit: number): number {
-    return Math.floor(noise(this.#rolls++, this.seed) * limit);
+    return Math.floor(this.fraction() * limit);
   }
 
   chance(probability: number): boolean {
-    return noise(this.#rolls++, this.seed) < probability;
+    return this.fraction() < probability;
   }
 
   pick<T>(choices: readonly T[]): T {

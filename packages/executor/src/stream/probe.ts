@@ -1,9 +1,9 @@
 // Finds where the rows are in a function's graph, by tracing it at several numbers of rows and comparing the shapes.
 import { isTensor, type Node, OpfuseError, type Shape, type Value } from "@opfuse/core";
-import { MAX_ELEMENTS, messageOf, sizeOf, sourceOf, Tensor } from "@opfuse/core/internal";
+import { MAX_ELEMENTS, mapTree, messageOf, sizeOf, sourceOf, Tensor } from "@opfuse/core/internal";
 import { withEndlessAxes } from "@opfuse/ops/internal";
 import { type Capture, capture } from "../passes/capture.js";
-import { flatten, mapTree } from "../tree.js";
+import { flatten } from "../tree.js";
 
 /** The axis of a value that grows, and by how much for each row. */
 export interface Growth {

@@ -1,10 +1,9 @@
 // A function rewritten for one signature of arguments, with a plan for each size of batch that it has met.
 import { isTensor, OpfuseError, type Value } from "@opfuse/core";
-import { type ExtendedLimits, sourceOf, Tensor } from "@opfuse/core/internal";
+import { type ExtendedLimits, mapTree, sourceOf, Tensor } from "@opfuse/core/internal";
 import { applyOne, copyOp } from "@opfuse/ops/internal";
 import { createLRU } from "lru.min";
 import type { BoundPlan } from "../bind.js";
-import { mapTree } from "../tree.js";
 import type { Carry, Summary } from "./carry.js";
 import { fingerprintOf, spell } from "./fingerprint.js";
 import { damaged, type SavedState } from "./format.js";

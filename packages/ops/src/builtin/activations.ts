@@ -2,7 +2,7 @@ import type { Tensor } from "@opfuse/core";
 import { defineBuiltin } from "../define-op.js";
 import { exactProduct, preciseExp } from "../numerics/double-word.js";
 import { byFormat, cappedMagnitude } from "../numerics/format.js";
-import { scaledErfc } from "../numerics/gaussian.js";
+import { GELU_CUBIC, GELU_LINEAR, scaledErfc } from "../numerics/gaussian.js";
 import { mulAdd } from "../numerics/intrinsics.js";
 import { geluOf } from "../numerics/special-specifications.js";
 import { add, div, mul, neg, sub } from "./arithmetic.js";
@@ -38,9 +38,6 @@ function timesNormalCdf(x: Tensor): Tensor {
   return where(lt(x, 0), neg(tail), sub(x, tail));
 }
 
-/** (1 + tanh(y)) / 2 is sigmoid(2y). */
-const TWICE_ROOT = 2 * Math.sqrt(2 / Math.PI);
-
 /** `x` times the normal distribution function at `x`, as a float. `approximate: "tanh"` is PyTorch's. */
 export const gelu = defineBuiltin(
   {
@@ -52,7 +49,7 @@ export const gelu = defineBuiltin(
     body: (x, { approximate }) =>
       approximate === "none"
         ? timesNormalCdf(x)
-        : timesSigmoid(x, mul(x, mulAdd(mul(x, x), 0.044715 * TWICE_ROOT, TWICE_ROOT))),
+        : timesSigmoid(x, mul(x, mulAdd(mul(x, x), GELU_CUBIC, GELU_LINEAR))),
   },
   { specification: ({ attrs }) => (attrs.approximate === "none" ? geluOf : undefined) },
 );

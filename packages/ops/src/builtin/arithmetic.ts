@@ -1,8 +1,4 @@
-import type { Tensor } from "@opfuse/core";
-import { OpfuseError } from "@opfuse/core";
-import { defineOp, definePrimitive } from "../define-op.js";
-import { type OpFunction, withOp } from "../definition.js";
-import type { Common, Operand } from "../operands.js";
+import { definePrimitive } from "../define-op.js";
 
 /** `a + b`. Operands broadcast, and either may be a number. For bools it is logical or. */
 export const add = definePrimitive({
@@ -60,21 +56,3 @@ export const minimum = definePrimitive({
   operands: ["a", "b"],
   summary: "The smaller operand. NaN wins, and -0 beats +0.",
 });
-
-const clampBetween = defineOp({
-  name: "clamp",
-  operands: ["x", "min", "max"],
-  summary: "Limits `x` to a range. Either bound may be `undefined`. If they cross, `max` wins.",
-  body: (x, min, max) => minimum(maximum(x, min), max),
-});
-
-type Bound = Operand | undefined | null;
-
-/** Limits `x` to the range from `min` to `max`. Either bound may be `undefined`. */
-export const clamp: OpFunction<
-  <Args extends [x: Operand, min: Bound, max?: Bound]>(...args: Args) => Tensor<Common<Args>>
-> = withOp(clampBetween.op, ((x: Operand, min: Bound, max?: Bound): Tensor => {
-  if (min != null) return max != null ? clampBetween(x, min, max) : maximum(x, min);
-  if (max != null) return minimum(x, max);
-  throw new OpfuseError("CONFIG", "clamp: both bounds are missing. Give min, max or both.");
-}) as never);

@@ -1,8 +1,10 @@
 export * from "./activations.js";
 export * from "./arithmetic.js";
 export * from "./bitwise.js";
+export { clamp } from "./clamp.js";
 export * from "./classes.js";
 export * from "./creation.js";
+export * from "./detach.js";
 export * from "./division.js";
 export * from "./equality.js";
 export * from "./indexing.js";

@@ -42,6 +42,7 @@ const ON_A_GRID: Anchoring = {
 const anchoringFor = (sum: Tensor): Anchoring => (sum.dtype === "float64" ? ON_A_GRID : AT_EACH_ELEMENT);
 
 export const LOG_SUM = {
+  computes: "logSum",
   promotion: "float",
   rounds: true,
   twoSided: true,

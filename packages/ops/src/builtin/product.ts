@@ -15,6 +15,7 @@ function signOrSpecial(x: Tensor): Tensor {
  * product of the factors' signs and special values, which is exact in any grouping, and decides unless it is -1 or 1.
  */
 export const PRODUCT = {
+  computes: "product",
   promotion: "total",
   rounds: true,
   twoSided: true,

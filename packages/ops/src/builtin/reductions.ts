@@ -68,6 +68,7 @@ const EXTREME = {
 export const amax = reductionOp({
   ...EXTREME,
   name: "amax",
+  computes: "max",
   summary: "The largest element. NaN wins.",
   identity: [-Infinity],
   combine: ([a], [b]) => [maximum(a, b)],
@@ -77,6 +78,7 @@ export const amax = reductionOp({
 export const amin = reductionOp({
   ...EXTREME,
   name: "amin",
+  computes: "min",
   summary: "The smallest element. NaN wins.",
   identity: [Infinity],
   combine: ([a], [b]) => [minimum(a, b)],

@@ -7,6 +7,10 @@ import { ERFC, ERFINV_BOTTOM, ERFINV_FAR, ERFINV_TOP } from "./coefficients.js";
 import { mulAdd, rare } from "./intrinsics.js";
 import { polynomial } from "./polynomial.js";
 
+/** The distribution function is nearly the sigmoid of a cubic with these terms, since (1 + tanh(y)) / 2 is sigmoid(2y). */
+export const GELU_LINEAR = 2 * Math.sqrt(2 / Math.PI);
+export const GELU_CUBIC = 0.044715 * GELU_LINEAR;
+
 /** erfc(x) exp(x²), from 0 to where erfc underflows. */
 export function scaledErfc(x: Tensor): Tensor {
   const u = div(x, add(x, 2));

@@ -103,7 +103,7 @@ function interpolated(
   const [gap, left] = [sub(b, a), sub(1, weight)];
   const between = where(lt(weight, 0.5), add(a, mul(gap, weight)), sub(b, mul(gap, left)));
   const weighted = add(mul(a, maximum(left, 2 ** -24)), mul(b, weight));
-  return where(eq(a, b), a, where(isfinite(gap), between, weighted));
+  return where(isfinite(gap), between, where(eq(a, b), a, weighted));
 }
 
 const selectOp = (documentation: Pick<OpDefinition, "name" | "signature" | "summary">): OpDefinition =>

@@ -5,7 +5,7 @@
 import { type DType, OpfuseError, type Scalar, type Tensor } from "@opfuse/core";
 import { aBoolean, anything, checkOptions, type Floating, isHalf, show } from "@opfuse/core/internal";
 import { type OpFunction, withOp } from "../../definition.js";
-import { constant, type Identity } from "../../fold.js";
+import { type Computes, constant, type Identity } from "../../fold.js";
 import { checkAxisOf, checkStarts } from "../../fold-arguments.js";
 import { countDType } from "../../fold-variants.js";
 import { checkGroups } from "../../groups.js";
@@ -20,6 +20,7 @@ import { sqrt } from "../math.js";
 
 /** What is averaged, as the parts of a state after the weights. */
 interface Statistic {
+  readonly computes?: Computes;
   readonly identity: Identity;
   /** `value` and `weight` are 0 at a gap. */
   lift(value: Tensor, weight: Tensor): (Tensor | number)[];
@@ -118,6 +119,7 @@ const oddsOfThePast = scanOp({
 function weightedScan(name: string, statistic: Statistic, { operands, weigh }: Weighting) {
   return scanOp({
     name,
+    computes: statistic.computes,
     operands,
     options: IGNORE_NAN,
     rounds: true,
@@ -243,5 +245,6 @@ export const ewmVariance = ewmOp(
 /** The exponentially weighted standard deviation along `dim`: the square root of `ewmVariance`. */
 export const ewmStd = ewmOp("ewmStd", "The square root of `ewmVariance`.", {
   ...VARIANCE,
+  computes: "ewmStd",
   finish: (state, weight) => sqrt(VARIANCE.finish(state, weight)),
 });

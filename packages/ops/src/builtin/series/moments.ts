@@ -3,11 +3,12 @@
 import type { DType, Scalar, Tensor } from "@opfuse/core";
 import type { Floating, Promote } from "@opfuse/core/internal";
 import type { OpFunction } from "../../definition.js";
-import { constant } from "../../fold.js";
+import { type Computes, constant } from "../../fold.js";
 import { countDType, either } from "../../fold-variants.js";
 import type { NumberOption } from "../../number-option.js";
 import { type Dims, type ReductionOptions, type ReductionSpec, reductionOp } from "../../reduction.js";
-import { abs, add, clamp, div, maximum, mul, sub } from "../arithmetic.js";
+import { abs, add, div, maximum, mul, sub } from "../arithmetic.js";
+import { clamp } from "../clamp.js";
 import { eq, lt, where } from "../logic.js";
 import { sqrt } from "../math.js";
 
@@ -105,7 +106,7 @@ const packed = ({ count, correction, pivots, firsts, seconds }: Moments): Tensor
 
 /** `statistic` gets each pair's products, and what to divide them by for a covariance. */
 function momentReduction(
-  { name, summary }: Pick<ReductionSpec, "name" | "summary">,
+  { name, summary }: { name: Computes; summary: string },
   operands: readonly string[],
   pairs: readonly Pair[],
   statistic: (products: readonly Tensor[], divisor: Tensor) => Tensor,
@@ -142,6 +143,7 @@ function momentReduction(
   return reductionOp({
     name,
     summary,
+    computes: name,
     operands,
     // It rides in the state, so that a float32 result is rounded once, from a variance that float32 need not hold.
     numbers: { correction: CORRECTION },

@@ -16,6 +16,7 @@ import { plainOp } from "../../plain-op.js";
 import type { Dims } from "../../reduction.js";
 import { converted } from "../../structural.js";
 import { add, div, mul, sub } from "../arithmetic.js";
+import { detach } from "../detach.js";
 import { exp, log, sqrt } from "../math.js";
 import { amax, mean, sum } from "../reductions.js";
 
@@ -30,14 +31,14 @@ function asFloat(who: string, x: Tensor, compute: (x: Tensor) => Tensor): Tensor
 
 type Softmax = OpFunction<<D extends DType>(x: Tensor<D>, dim: number) => Tensor<Floating<D>>>;
 
-/** `compute` gets each element less the largest of its row, so no exponential overflows. */
+/** `compute` gets each element less the largest of its row, so no exponential overflows. No result depends on that offset. */
 function softmaxOp(name: string, summary: string, compute: (x: Tensor, dim: number) => Tensor): Softmax {
   return withOp(
     plainOp("composite", name, "(x, dim)", summary),
     (x: Tensor, dim: number, options?: never) => {
       const axis = checkAxisOf(name, x, dim);
       checkOptions(name, options, {});
-      return asFloat(name, x, (logits) => compute(sub(logits, amax(logits, axis, KEEP)), axis));
+      return asFloat(name, x, (logits) => compute(sub(logits, amax(detach(logits), axis, KEEP)), axis));
     },
   ) as Softmax;
 }

@@ -16,6 +16,7 @@ function scaled(value: Tensor, factor: Tensor): Tensor {
 export const linearRecurrence = scanOp({
   name: "linearRecurrence",
   summary: "`y[t] = a[t] * y[t - 1] + b[t]`. `y` is `b` at the first element, and wherever `a` is 0.",
+  computes: "recurrence",
   operands: ["a", "b"],
   promotion: "float",
   rounds: true,

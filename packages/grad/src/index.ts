@@ -1,0 +1,2 @@
+export { detach } from "@opfuse/ops";
+export { type Gradients, grad } from "./grad.js";
