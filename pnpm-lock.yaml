@@ -345,9 +345,6 @@ importers:
 
   packages/grad:
     devDependencies:
-      '@opfuse/backend-cpu':
-        specifier: workspace:^
-        version: link:../backend-cpu
       '@opfuse/backend-reference':
         specifier: workspace:^
         version: link:../backend-reference
