@@ -1,7 +1,9 @@
 // Sorts a block of keys in a thread's scratch. A key is packed with its position into one float64's bits, which makes
 // the network stable and tells where each key came from.
+
 import { type Code, elementBytes, type Machine, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
+import { BINS_BYTES } from "./bins.js";
 import {
   areas,
   type Callee,
@@ -24,7 +26,7 @@ const DROPPED_BITS = 16;
 const BIAS = 2 ** 29;
 
 /** Every phase that sorts blocks starts its scratch with these. */
-export const BLOCK_AREAS = areas(0, { packed: 8 * MAX_BLOCK, unsorted: 8 * MAX_BLOCK });
+export const BLOCK_AREAS = areas(BINS_BYTES, { packed: 8 * MAX_BLOCK, unsorted: 8 * MAX_BLOCK });
 
 const PARAMETERS = ["keys", "positions", "length", "pitch"] as const;
 type Arguments = Readonly<Record<(typeof PARAMETERS)[number], Register>>;

@@ -1,10 +1,12 @@
 // Phases that only move elements along lines.
+
 import type { Code, Word } from "../../schedule/code.js";
 import { TASK_ELEMENTS } from "../../tiling/problem.js";
+import { type Cursor, walk } from "../cursors.js";
 import { Phase } from "../phase.js";
 import type { RoutineRun } from "../run.js";
 import { INDEX_BYTES } from "./lanes.js";
-import { move } from "./move.js";
+import { lineOf, move } from "./move.js";
 import {
   freeTiling,
   type Grid,
@@ -51,17 +53,16 @@ export async function readIndices(
   return to;
 }
 
-/** `to[i] = from[indices[i]]` along one line. Each is an address and a stride. */
+/** `to[i] = from[indices[i]]` along one line. */
 export function gatherLine(
   code: Code,
   unit: number,
   count: Word,
-  [to, from, indices]: readonly { readonly address: Word; readonly lane: Word }[],
+  [to, from, indices]: readonly Cursor[],
 ): void {
-  code.count(count, 1, (at) => {
-    const index = code.loadUnsigned(code.at(indices.address, at, indices.lane));
-    code.copy(code.at(to.address, at, to.lane), code.at(from.address, index, from.lane), unit);
-  });
+  walk(code, count, [to, indices], ([target, index]) =>
+    code.copy(target, code.at(from.address, code.loadUnsigned(index), from.stride), unit),
+  );
 }
 
 export const gatherPhase = (unit: number) =>
@@ -72,10 +73,14 @@ export const gatherPhase = (unit: number) =>
       const { code } = task;
       const tile = new Tile(task);
       const sides = [tile.side("to"), tile.side("from", 0), tile.side("indices")];
-      code.count(tile.lines, 1, (line) => {
-        const starts = sides.map((side) => ({ ...side, address: code.at(side.address, line, side.across) }));
-        gatherLine(code, unit, tile.length, starts);
-      });
+      code.count(tile.lines, 1, (line) =>
+        gatherLine(
+          code,
+          unit,
+          tile.length,
+          sides.map((side) => lineOf(code, side, line)),
+        ),
+      );
     },
   );
 

@@ -2,11 +2,19 @@
 import { isFloatType, machineTypeOf } from "@opfuse/codegen/internal";
 import type { DType } from "@opfuse/core";
 import { bytesPerElement } from "@opfuse/core/internal";
-import { LINE_BYTES } from "../../schedule/block.js";
 import { type Code, elementBytes, type Machine, type VectorType, type Word } from "../../schedule/code.js";
 import type { Side } from "../../schedule/copies.js";
 import type { Vector, Vectors } from "../../schedule/vectors.js";
-import { greatestKey, type KeyType, LANES, procedure, shared, shifted, vectorsOf } from "./lanes.js";
+import {
+  greatestKey,
+  type KeyType,
+  LANES,
+  prefetchAhead,
+  procedure,
+  shared,
+  shifted,
+  vectorsOf,
+} from "./lanes.js";
 import { type Extent, move, packedSide } from "./move.js";
 
 export interface Order {
@@ -21,9 +29,6 @@ export const nameOf = ({ dtype, descending, endsWithNaN }: Order): string =>
 
 export const keyTypeOf = ({ dtype }: Order): KeyType => (bytesPerElement(dtype) === 8 ? "u64" : "u32");
 export const elementTypeOf = ({ dtype }: Order): VectorType => machineTypeOf(dtype) as VectorType;
-
-/** How far ahead of a line's reader memory is asked for. */
-const PREFETCH_BYTES = 2048;
 
 const signBit = (type: KeyType): bigint => greatestKey(type) / 2n + 1n;
 
@@ -91,8 +96,7 @@ const reader = shared((machine, order: Order) =>
       // It overlaps the vector before, which may be encoded in place.
       const last = keysAt(lastAt);
       code.count(lastAt, LANES * unit, (at) => {
-        for (let offset = 0; offset < LANES * unit; offset += LINE_BYTES)
-          code.effect({ op: "prefetch", offset: PREFETCH_BYTES + offset, soon: true }, code.add(source, at));
+        prefetchAhead(code, code.add(source, at), unit);
         v.store("store", keysAt(at), code.add(target, at));
       });
       v.store("store", last, code.add(target, lastAt));

@@ -1,4 +1,5 @@
 // What the procedures that order elements have in common.
+import { LINE_BYTES } from "../../schedule/block.js";
 import {
   Code,
   elementBytes,
@@ -59,6 +60,14 @@ export function shared<Variant extends unknown[], Made>(
 export function eachVector(code: Code, count: Word, body: (first: Register) => void): void {
   const last = code.sub(count, LANES);
   code.count(count, LANES, (first) => body(code.min(first, last)));
+}
+
+const PREFETCH_BYTES = 2048;
+
+/** Asks for the memory that a loop, now at this vector, will soon reach. */
+export function prefetchAhead(code: Code, address: Word, unit: number): void {
+  for (let offset = 0; offset < LANES * unit; offset += LINE_BYTES)
+    code.effect({ op: "prefetch", offset: PREFETCH_BYTES + offset, soon: true }, address);
 }
 
 /** Lays out areas one after another in a thread's scratch. */

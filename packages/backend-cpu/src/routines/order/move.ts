@@ -1,6 +1,8 @@
 // Moves a rectangle of elements between any two layouts.
+
 import type { Code, Machine, Word } from "../../schedule/code.js";
 import { copyElements, fitsTranspose, type Side, transpose } from "../../schedule/copies.js";
+import type { Cursor } from "../cursors.js";
 import { eachVector, LANES, procedure, shared, vectorsOf } from "./lanes.js";
 
 /** A side whose lines are contiguous and `pitch` elements apart. */
@@ -8,6 +10,11 @@ export const packedSide = (code: Code, address: Word, unit: number, pitch: Word)
   address,
   lane: unit,
   across: code.mul(pitch, unit),
+});
+
+export const lineOf = (code: Code, { address, lane, across }: Side, line: Word): Cursor => ({
+  address: code.at(address, line, across),
+  stride: lane,
 });
 
 const turned = ({ address, lane, across }: Side): Side => ({ address, lane: across, across: lane });

@@ -1,13 +1,16 @@
 // The phases that split long runs of keys by their leading bits, and sort the pieces. Each task has a record in a table.
-import { type Code, elementBytes, type Register, type Word } from "../../schedule/code.js";
+
+import { LINE_BYTES } from "../../schedule/block.js";
+import { elementBytes, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
 import { Phase, type Task } from "../phase.js";
+import { eachBin, extremesOf, increment, type Keys } from "./bins.js";
 import { BLOCK_AREAS, MAX_BLOCK, sortBlock } from "./block.js";
 import { gatherLine } from "./gather.js";
 import { decode, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
-import { areas, eachVector, greatestKey, INDEX_BYTES, type KeyType, LANES, vectorsOf } from "./lanes.js";
+import { areas, eachVector, INDEX_BYTES, type KeyType, vectorsOf } from "./lanes.js";
 import { move, packedSide } from "./move.js";
-import type { Sorting } from "./sorter.js";
+import { keyOf, type Sorting } from "./sorter.js";
 import { TILE_PARAMETERS, Tile, viewParameters } from "./tiles.js";
 
 /**
@@ -29,7 +32,6 @@ export const CHUNK = {
 export const LEAF = { start: 0, count: 1, pitch: 2, words: 3 } as const;
 
 export const LEAF_AREAS = areas(BLOCK_AREAS.end, { keys: 8 * MAX_BLOCK, positions: INDEX_BYTES * MAX_BLOCK });
-export const BINS_BYTES = 8 * LANES;
 
 export const loadPhase = (order: Order, withIndices: boolean) =>
   new Phase(
@@ -54,102 +56,54 @@ export const loadPhase = (order: Order, withIndices: boolean) =>
     },
   );
 
-/** At least a vector of keys, within one run. */
+/** Part of a run. */
 class Chunk<Name extends string> {
-  readonly code: Code;
   readonly v: Vectors;
   readonly record: Register;
-  readonly keys: Register;
+  readonly keys: Keys;
 
-  constructor(
-    task: Task<Name | "chunks" | "keys">,
-    readonly type: KeyType,
-  ) {
+  constructor(task: Task<Name | "chunks" | "keys">, type: KeyType) {
     const { code } = task;
-    this.code = code;
     this.v = vectorsOf(code, task.machine);
     this.record = code.at(task.parameter("chunks"), task.index, 4 * CHUNK.words);
-    this.keys = code.at(task.parameter("keys"), this.field(CHUNK.start), elementBytes(type));
+    const address = code.at(task.parameter("keys"), this.field(CHUNK.start), elementBytes(type));
+    this.keys = { type, address, count: this.field(CHUNK.count) };
   }
 
   field(word: number): Register {
-    return this.code.loadUnsigned(this.record, 4 * word);
+    return this.v.code.loadUnsigned(this.record, 4 * word);
   }
 
-  /** Visits each key with its counter's address. It may skip those in a vector whose bins fail `isWanted`. */
-  eachKey(
+  /** Adds one to each key's counter in the table, and visits what they held. */
+  tally(
     table: Word,
-    visit: (counter: Register, first: Word, lane: number) => void,
-    isWanted?: (bins: Vector) => Word,
+    visit?: (held: readonly Word[], first: Word) => void,
+    isWanted?: (bins: Vector) => Vector,
   ): void {
-    const { code, v, type } = this;
-    const [count, shift] = [this.field(CHUNK.count), this.field(CHUNK.shift)];
-    const counters = code.at(table, this.field(CHUNK.counters), 4);
-    const low = v.loadSplat(type, this.record, 4 * CHUNK.low);
-    const binsAt = (first: Word): Vector => {
-      const offsets = v.apply("sub", v.load(type, code.at(this.keys, first, elementBytes(type))), low);
-      const bins = v.convert(
-        offsets.map((x) => code.value(type, { op: "shiftRight" }, x, shift)),
-        "u32",
-      );
-      v.store("store", bins, code.scratch);
-      return bins;
+    const { v, keys } = this;
+    const counters = v.code.at(table, this.field(CHUNK.counters), 4);
+    const bins = { low: v.loadSplat(keys.type, this.record, 4 * CHUNK.low), shift: this.field(CHUNK.shift) };
+    const count = (some: readonly Word[], first: Word): void => {
+      const held = increment(v.code, counters, some);
+      visit?.(held, first);
     };
-    const whole = code.and(count, -LANES);
-    code.count(whole, LANES, (first) => {
-      const bins = binsAt(first);
-      const visitAll = (): void => {
-        for (const lane of range(LANES))
-          visit(code.at(counters, code.loadUnsigned(code.scratch, 4 * lane), 4), first, lane);
-      };
-      if (isWanted) code.when(isWanted(bins), visitAll);
-      else visitAll();
-    });
-    const last = code.sub(count, LANES);
-    binsAt(last);
-    const visitOne = (at: Word): void =>
-      visit(code.at(counters, code.loadUnsigned(code.at(code.scratch, code.sub(at, last), 4)), 4), at, 0);
-    code.count(count, 1, visitOne, whole);
+    eachBin(v, keys, bins, count, isWanted);
   }
-}
-
-/** The least and the greatest of at least a vector of keys, each in every lane. */
-export function extremesOf(v: Vectors, type: KeyType, keys: Word, count: Word): [low: Vector, high: Vector] {
-  const { code } = v;
-  const [low, high] = [greatestKey(type), 0].map((key) => v.variable(v.constant(type, key)));
-  eachVector(code, count, (first) => {
-    const vector = v.load(type, code.at(keys, first, elementBytes(type)));
-    v.assign(low, v.min(low, vector));
-    v.assign(high, v.max(high, vector));
-  });
-  const across = (op: "min" | "max", vector: Vector): Vector =>
-    [8, 4, 2, 1].reduce(
-      (x, distance) =>
-        v[op](
-          x,
-          v.permute(x, (lane) => lane ^ distance),
-        ),
-      vector,
-    );
-  return [across("min", low), across("max", high)];
 }
 
 /** Sets each chunk's `low` and `high`. */
 export const extremesPhase = (type: KeyType) =>
   new Phase(`sort extremes ${type}`, ["chunks", "keys"], (task) => {
-    const chunk = new Chunk(task, type);
-    const [low, high] = extremesOf(chunk.v, type, chunk.keys, chunk.field(CHUNK.count));
-    task.code.effect({ op: "storeFirst", offset: 4 * CHUNK.low }, chunk.record, low[0]);
-    task.code.effect({ op: "storeFirst", offset: 4 * CHUNK.high }, chunk.record, high[0]);
+    const { v, keys, record } = new Chunk(task, type);
+    const [low, high] = extremesOf(v, keys);
+    task.code.effect({ op: "storeFirst", offset: 4 * CHUNK.low }, record, low[0]);
+    task.code.effect({ op: "storeFirst", offset: 4 * CHUNK.high }, record, high[0]);
   });
 
 export const countPhase = (type: KeyType) =>
-  new Phase(`sort count ${type}`, ["chunks", "keys", "counters"], (task) => {
-    const { code } = task;
-    new Chunk(task, type).eachKey(task.parameter("counters"), (counter) =>
-      code.storeUnsigned(counter, code.add(code.loadUnsigned(counter), 1)),
-    );
-  });
+  new Phase(`sort count ${type}`, ["chunks", "keys", "counters"], (task) =>
+    new Chunk(task, type).tally(task.parameter("counters")),
+  );
 
 /** Moves each key, and its index, to where its counter points. */
 export const distributePhase = (type: KeyType, withIndices: boolean) =>
@@ -162,32 +116,33 @@ export const distributePhase = (type: KeyType, withIndices: boolean) =>
       const { v } = chunk;
       const indices = code.at(task.parameter("indices"), chunk.field(CHUNK.start), INDEX_BYTES);
       const arrays = [
-        { from: chunk.keys, to: task.parameter("toKeys"), unit: elementBytes(type) },
+        { from: chunk.keys.address, to: task.parameter("toKeys"), unit: elementBytes(type) },
         ...(withIndices ? [{ from: indices, to: task.parameter("toIndices"), unit: INDEX_BYTES }] : []),
       ];
       const spans = range(4).map((word) => v.loadSplat("u32", chunk.record, 4 * (CHUNK.spans + word)));
-      const isWanted = (bins: Vector): Word => {
+      const isWanted = (bins: Vector): Vector => {
         const [a, b] = [0, 2].map((at) => v.compare("lt", v.apply("sub", bins, spans[at]), spans[at + 1]));
-        return v.any(v.bitwise("or", a, b));
+        return v.bitwise("or", a, b);
       };
-      const moveKey = (counter: Word, first: Word, lane: number): void => {
-        const place = code.loadUnsigned(counter);
-        code.storeUnsigned(counter, code.add(place, 1));
+      const moveKeys = (places: readonly Word[], first: Word): void => {
         for (const { from, to, unit } of arrays) {
-          const target = code.at(to, place, unit);
-          code.copy(target, code.add(code.at(from, first, unit), lane * unit), unit);
-          // There are more streams of writes than a processor follows by itself.
-          code.effect({ op: "prefetch", offset: 64, soon: true }, target);
+          const source = code.at(from, first, unit);
+          for (const [lane, place] of places.entries()) {
+            const target = code.at(to, place, unit);
+            code.copy(target, code.add(source, lane * unit), unit);
+            // There are more streams of writes than a processor follows by itself.
+            code.effect({ op: "prefetch", offset: LINE_BYTES, soon: true }, target);
+          }
         }
       };
-      chunk.eachKey(task.parameter("counters"), moveKey, isWanted);
+      chunk.tally(task.parameter("counters"), moveKeys, isWanted);
     },
   );
 
 /** Sorts each leaf, and writes its elements and their indices at the same place, in the same arrays or others. */
 export const leafPhase = ({ order, values, indices }: Sorting) =>
   new Phase(
-    `sort leaves ${nameOf(order)} ${values} ${indices}`,
+    `sort leaves ${keyOf({ order, values, indices })}`,
     ["leaves", "keys", "indices", "toValues", "toIndices"],
     (task) => {
       const { code, machine } = task;
@@ -216,7 +171,7 @@ export const leafPhase = ({ order, values, indices }: Sorting) =>
       // The keys are done with, and a plain copy brings the indices into the cache faster than a gather would.
       copy(INDEX_BYTES, keys, code.at(task.parameter("indices"), start, INDEX_BYTES));
       const target = code.at(task.parameter("toIndices"), start, INDEX_BYTES);
-      const lines = [target, keys, positions].map((address) => ({ address, lane: INDEX_BYTES }));
+      const lines = [target, keys, positions].map((address) => ({ address, stride: INDEX_BYTES }));
       code.when(
         pitch,
         () => gatherLine(code, INDEX_BYTES, length, lines),

@@ -1,13 +1,14 @@
 // Sorts long runs of keys: each level splits them by their leading bits, until the pieces fit in a block. Bins span only
 // the keys that a run has, so a level takes at least eight bits off its range, and one of equal keys ends at once.
+
 import type { AnyPhase } from "../phase.js";
 import type { Memory, RoutineRun } from "../run.js";
+import { BINS_BYTES } from "./bins.js";
 import { MAX_BLOCK } from "./block.js";
 import { keyTypeOf } from "./keys.js";
 import { pitchOf } from "./lanes.js";
 import { MIN_BLOCK } from "./network.js";
 import {
-  BINS_BYTES,
   CHUNK,
   countPhase,
   distributePhase,

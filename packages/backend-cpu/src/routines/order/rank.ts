@@ -2,16 +2,16 @@
 import { isFloatType } from "@opfuse/codegen/internal";
 import { bytesPerElement, type Lines, type RankMethod, type RoutineCall } from "@opfuse/core/internal";
 import type { Code, Machine, Register, Word } from "../../schedule/code.js";
-import type { Side } from "../../schedule/copies.js";
 import { range } from "../../schedule/vectors.js";
 import { TASK_ELEMENTS } from "../../tiling/problem.js";
+import type { Cursor } from "../cursors.js";
 import { Phase } from "../phase.js";
 import type { Processor, RoutinePlan } from "../plan.js";
 import { MAX_BLOCK } from "./block.js";
 import { elementTypeOf, nameOf, type Order } from "./keys.js";
 import { INDEX_BYTES } from "./lanes.js";
 import { LongLines } from "./long-lines.js";
-import { move, packedSide } from "./move.js";
+import { lineOf, move, packedSide } from "./move.js";
 import { SHORT_PARAMETERS, ShortTile, shortTiling, TILE_AREAS } from "./short-lines.js";
 import {
   type Grid,
@@ -55,13 +55,7 @@ function areTied(code: Code, unit: number, values: Word, a: Word, b: Word): Regi
 }
 
 /** Writes the rank of each element of a part, at its index in a line. */
-function writeRanks(
-  code: Code,
-  machine: Machine,
-  ranking: Ranking,
-  part: Part,
-  to: Omit<Side, "across">,
-): void {
+function writeRanks(code: Code, machine: Machine, ranking: Ranking, part: Part, to: Cursor): void {
   const { order, method, type } = ranking;
   const [unit, elementType] = [bytesPerElement(order.dtype), elementTypeOf(order)];
   const all = (value: number): Register =>
@@ -73,7 +67,7 @@ function writeRanks(
   };
   const write = (at: Word, rank: Register): void => {
     const index = code.loadUnsigned(code.at(part.indices, at, INDEX_BYTES));
-    code.effect({ op: "storeFirst", offset: 0 }, code.at(to.address, index, to.lane), rank);
+    code.effect({ op: "storeFirst", offset: 0 }, code.at(to.address, index, to.stride), rank);
   };
   const isNaNAt = (at: Word): Word => {
     const x = code.value(elementType, { op: "loadSplat", offset: 0 }, code.at(part.values, at, unit));
@@ -131,7 +125,7 @@ function planShort(ranking: Ranking, grid: Grid, input: Lines, output: Lines): R
           code.at(side.address, line, side.across),
         );
         const whole = { start: 0, end: tile.length, runStart: 0, runEnd: tile.length, runsBefore: 0 };
-        writeRanks(code, machine, ranking, { values, indices, ...whole }, { address, lane: unit });
+        writeRanks(code, machine, ranking, { values, indices, ...whole }, { address, stride: unit });
       });
       move(code, machine, unit, tile.side("ranks"), ranks, tile);
     },
@@ -209,7 +203,7 @@ const writeRanksPhase = (ranking: Ranking) =>
         runEnd: code.choose(goesOn, laterEnd, end),
         runsBefore,
       };
-      writeRanks(code, machine, ranking, part, tile.side("ranks", 0));
+      writeRanks(code, machine, ranking, part, lineOf(code, tile.side("ranks", 0), 0));
     },
   );
 

@@ -1,4 +1,5 @@
 // The routine `select`.
+
 import type { Lines, RoutineCall } from "@opfuse/core/internal";
 import type { Machine } from "../../schedule/code.js";
 import { Phase } from "../phase.js";
@@ -9,6 +10,8 @@ import { copyPhase, gatherLine, gatherLines, gatherPhase, readIndices } from "./
 import { nameOf, type Order } from "./keys.js";
 import { INDEX_BYTES } from "./lanes.js";
 import { LongLines } from "./long-lines.js";
+import { lineOf } from "./move.js";
+import { NARROW_AREAS, narrowLine, suitsNarrowing } from "./narrow.js";
 import type { IsWanted } from "./partition.js";
 import { SHORT_PARAMETERS, ShortTile, shortTiling } from "./short-lines.js";
 import {
@@ -35,17 +38,26 @@ interface Selector {
 }
 
 function shortSelector({ order, grid, length, count }: Selection): Selector {
+  const narrows = suitsNarrowing(length, count);
   const phase = new Phase(
-    `select lines ${nameOf(order)}`,
+    `select lines ${nameOf(order)} ${narrows}`,
     [...SHORT_PARAMETERS, ...viewParameters("places", "values"), "count"],
     (task) => {
-      const { code } = task;
+      const { code, machine } = task;
       const tile = new ShortTile(task, order);
-      const sides = [tile.side("values"), tile.keys, tile.side("places")];
-      tile.sort({ values: true, indices: false });
+      const [sides, count] = [[tile.side("values"), tile.keys, tile.side("places")], task.parameter("count")];
+      if (!narrows) tile.sort({ values: true, indices: false });
       code.count(tile.lines, 1, (line) => {
-        const starts = sides.map((side) => ({ ...side, address: code.at(side.address, line, side.across) }));
-        gatherLine(code, tile.unit, task.parameter("count"), starts);
+        const [values, keys, places] = sides.map((side) => lineOf(code, side, line));
+        if (narrows)
+          narrowLine(
+            code,
+            machine,
+            order,
+            { address: keys.address, count: tile.length },
+            { places, values, count },
+          );
+        else gatherLine(code, tile.unit, count, [values, keys, places]);
       });
     },
   );
@@ -53,7 +65,11 @@ function shortSelector({ order, grid, length, count }: Selection): Selector {
     phases: [phase],
     run(run, { x, ...views }) {
       const { work, args } = shortTiling(grid, length, x);
-      return run.phase(phase, work, { ...args, ...viewArguments(views), count });
+      return run.phase(
+        phase,
+        { ...work, scratchBytes: NARROW_AREAS.end },
+        { ...args, ...viewArguments(views), count },
+      );
     },
   };
 }

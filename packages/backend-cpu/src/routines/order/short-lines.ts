@@ -4,11 +4,11 @@ import type { Side } from "../../schedule/copies.js";
 import { Phase, type Task } from "../phase.js";
 import type { Work } from "../run.js";
 import { BLOCK_AREAS, MAX_BLOCK, sortBlock } from "./block.js";
-import { decode, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
+import { decode, keyTypeOf, type Order, readKeys } from "./keys.js";
 import { areas, INDEX_BYTES, pitchOf } from "./lanes.js";
 import { move, packedSide } from "./move.js";
 import { MIN_BLOCK } from "./network.js";
-import type { Sorter, Sorting } from "./sorter.js";
+import { keyOf, type Sorter, type Sorting } from "./sorter.js";
 import {
   type Grid,
   INTERLEAVED_LINES,
@@ -87,7 +87,7 @@ export class ShortTile<Name extends string> extends Tile<Name | ShortParameter> 
 
 export function shortSorter(sorting: Sorting, grid: Grid, length: number, kept: number): Sorter {
   const phase = new Phase(
-    `sort lines ${nameOf(sorting.order)} ${sorting.values} ${sorting.indices}`,
+    `sort lines ${keyOf(sorting)}`,
     [...SHORT_PARAMETERS, ...viewParameters("values", "indices"), "kept"],
     (task) => {
       const { code, machine } = task;

@@ -1,4 +1,5 @@
 // The routines `sort` and `topk`.
+
 import { bytesPerElement, type Lines, type RoutineCall } from "@opfuse/core/internal";
 import type { Processor, RoutinePlan } from "../plan.js";
 import { MAX_BLOCK } from "./block.js";
@@ -6,6 +7,7 @@ import { gatherLines } from "./gather.js";
 import { INDEX_BYTES } from "./lanes.js";
 import { longSorter } from "./long-lines.js";
 import { shortSorter } from "./short-lines.js";
+import { sieveSorter, suitsSieve } from "./sieve.js";
 import type { Sorter, Sorting } from "./sorter.js";
 import { denseView, gridOf, inputView, outputView } from "./tiles.js";
 
@@ -14,10 +16,13 @@ export function planSort(call: RoutineCall<"sort" | "topk">, { machine }: Proces
   const [length, kept] = [input, call.outputs.find(Boolean) as Lines].map(({ sizes }) => sizes[1]);
   const grid = gridOf(input);
   const order = { dtype: input.dtype, descending: call.options.descending };
-  const sorterOf = (sorting: Sorting): Sorter =>
-    length <= MAX_BLOCK
-      ? shortSorter(sorting, grid, length, kept)
-      : longSorter(sorting, grid, length, kept, machine);
+  function sorterOf(sorting: Sorting, size = length): Sorter {
+    if (suitsSieve(size, kept))
+      return sieveSorter(sorting, grid, size, kept, (left) => sorterOf(sorting, left));
+    return size <= MAX_BLOCK
+      ? shortSorter(sorting, grid, size, kept)
+      : longSorter(sorting, grid, size, kept, machine);
+  }
   const sorter = sorterOf({ order, values: !!call.outputs[0], indices: !!call.outputs[1] });
   return {
     phases: sorter.phases,

@@ -1,6 +1,6 @@
 import type { AnyPhase } from "../phase.js";
 import type { RoutineRun } from "../run.js";
-import type { Order } from "./keys.js";
+import { nameOf, type Order } from "./keys.js";
 import type { View } from "./tiles.js";
 
 /** An order, and which results of it are wanted. */
@@ -9,6 +9,8 @@ export interface Sorting {
   readonly values: boolean;
   readonly indices: boolean;
 }
+
+export const keyOf = ({ order, values, indices }: Sorting): string => `${nameOf(order)} ${values} ${indices}`;
 
 export interface SortOperands {
   readonly x: View;

@@ -1,0 +1,140 @@
+// Finds what a sort would put at a few places of a line in scratch. It counts the keys in each bin, keeps only the bin
+// that holds a place, and does so again until few keys are left, or only equal ones.
+import { type Code, elementBytes, type Machine, type Register, type Word } from "../../schedule/code.js";
+import type { Vector, Vectors } from "../../schedule/vectors.js";
+import type { Cursor } from "../cursors.js";
+import { type Bins, eachBin, extremesOf, increment, type Keys, shiftedRight } from "./bins.js";
+import { MAX_BLOCK, sortBlock } from "./block.js";
+import { decode, keyTypeOf, type Order } from "./keys.js";
+import { areas, LANES, vectorsOf } from "./lanes.js";
+import { MIN_BLOCK } from "./network.js";
+import { TILE_AREAS } from "./short-lines.js";
+
+const BINS = 512;
+const MAX_PLACES = 32;
+
+export const NARROW_AREAS = areas(TILE_AREAS.end, {
+  lineCounters: 4 * BINS,
+  keptCounters: 4 * BINS,
+  kept: 8 * MAX_BLOCK,
+  isFound: MAX_PLACES,
+});
+
+/** Whether it is quicker than a sort. */
+export const suitsNarrowing = (length: number, places: number): boolean =>
+  length > MIN_BLOCK && places <= Math.min(length / 64, MAX_PLACES);
+
+class Histogram implements Bins {
+  readonly low: Vector;
+  readonly high: Vector;
+  readonly shift: Register;
+
+  constructor(
+    private readonly v: Vectors,
+    private readonly keys: Keys,
+    private readonly counters: Word,
+  ) {
+    const { code } = v;
+    [this.low, this.high] = extremesOf(v, keys);
+    const span = v.apply("sub", this.high, this.low);
+    this.shift = code.variable(0);
+    for (let step = 4 * elementBytes(keys.type); step >= 1; step /= 2) {
+      const bins = shiftedRight(v, span, code.add(this.shift, step - 1));
+      const isTooFine = v.any(v.compare("le", v.constant(keys.type, BINS), bins));
+      code.advance(this.shift, code.choose(isTooFine, step, 0));
+    }
+    code.count(BINS, LANES, (bin) => v.store("store", v.constant("u32", 0), code.at(counters, bin, 4)));
+    eachBin(v, keys, this, (bins) => void increment(code, counters, bins));
+  }
+
+  /** Copies the keys of the bin that holds `place`, perhaps over themselves. Gives the first one's place, and their count. */
+  extract(place: Word, to: Word): [first: Register, count: Register] {
+    const { v, keys } = this;
+    const { code } = v;
+    const unit = elementBytes(keys.type);
+    const [bin, first, count] = [0, 0, code.loadUnsigned(this.counters)].map((word) => code.variable(word));
+    code.while(
+      () => code.not(code.lt(place, code.add(first, count))),
+      () => {
+        code.advance(first, count);
+        code.advance(bin, 1);
+        code.assign(count, code.loadUnsigned(code.at(this.counters, bin, 4)));
+      },
+    );
+    const [kept, wanted] = [code.variable(0), v.bitcast(v.splat(bin), "u32")];
+    const keep = (bins: readonly Word[], at: Word): void => {
+      const from = code.at(keys.address, at, unit);
+      for (const [lane, each] of bins.entries()) {
+        code.copy(code.at(to, kept, unit), code.add(from, lane * unit), unit);
+        code.advance(kept, code.eq(each, bin));
+      }
+    };
+    eachBin(v, keys, this, keep, (bins) => v.compare("eq", bins, wanted));
+    return [first, count];
+  }
+}
+
+export interface Sought {
+  readonly places: Cursor;
+  readonly values: Cursor;
+  readonly count: Word;
+}
+
+export function narrowLine(
+  code: Code,
+  machine: Machine,
+  order: Order,
+  line: Omit<Keys, "type">,
+  sought: Sought,
+): void {
+  const [v, type] = [vectorsOf(code, machine), keyTypeOf(order)];
+  const unit = elementBytes(type);
+  const area = (name: keyof typeof NARROW_AREAS): Word => code.add(code.scratch, NARROW_AREAS[name]);
+  const [kept, isFound] = [area("kept"), area("isFound")];
+  const placeAt = (at: Word): Word =>
+    code.loadUnsigned(code.at(sought.places.address, at, sought.places.stride));
+
+  /** The kept keys are in order. */
+  function answer(first: Word, count: Word): void {
+    decode(code, machine, order, kept, count);
+    code.count(sought.count, 1, (at) => {
+      const offset = code.sub(placeAt(at), first);
+      code.when(code.lt(offset, count), () => {
+        code.copy(
+          code.at(sought.values.address, at, sought.values.stride),
+          code.at(kept, offset, unit),
+          unit,
+        );
+        code.storeUnsigned(code.add(isFound, at), 1, 0, 1);
+      });
+    });
+  }
+
+  const whole = new Histogram(v, { type, ...line }, area("lineCounters"));
+  code.count(sought.count, 1, (at) => code.storeUnsigned(code.add(isFound, at), 0, 0, 1));
+  // A quantile asks for the last place too, to learn whether there is a NaN.
+  v.store("store", whole.high, kept);
+  answer(code.sub(line.count, 1), 1);
+
+  function find(place: Word): void {
+    const [first, count] = whole.extract(place, kept);
+    const mayDiffer = code.variable(whole.shift);
+    code.while(
+      () => code.choose(mayDiffer, code.lt(MIN_BLOCK, count), 0),
+      () => {
+        const part = new Histogram(v, { type, address: kept, count }, area("keptCounters"));
+        const [skipped, left] = part.extract(code.sub(place, first), kept);
+        code.advance(first, skipped);
+        code.assign(count, left);
+        code.assign(mayDiffer, part.shift);
+      },
+    );
+    code.when(mayDiffer, () =>
+      sortBlock(machine, type, false)(code, { keys: kept, positions: 0, length: count, pitch: MIN_BLOCK }),
+    );
+    answer(first, count);
+  }
+  code.count(sought.count, 1, (at) =>
+    code.when(code.not(code.loadUnsigned(code.add(isFound, at), 0, 1)), () => find(placeAt(at))),
+  );
+}
