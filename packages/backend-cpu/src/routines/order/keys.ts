@@ -56,13 +56,18 @@ export function encode(v: Vectors, order: Order, elements: Vector, changes?: Vec
   return v.select(v.compare("eq", elements, elements), flipped(straightened(v, bits, type)), ofNaN);
 }
 
+export function decoded(v: Vectors, order: Order, keys: Vector): Vector {
+  const [type, to] = [keyTypeOf(order), elementTypeOf(order)];
+  const bits = v.bitwise("xor", keys, v.constant(type, flippedBits(order)));
+  return v.bitcast(isFloatType(to) ? straightened(v, bits, type) : bits, to);
+}
+
 /** Turns keys back into elements in place, a whole vector at a time. */
 export function decode(code: Code, machine: Machine, order: Order, keys: Word, count: Word): void {
   const [v, type] = [vectorsOf(code, machine), keyTypeOf(order)];
   code.count(count, LANES, (first) => {
     const address = code.at(keys, first, elementBytes(type));
-    const bits = v.bitwise("xor", v.load(type, address), v.constant(type, flippedBits(order)));
-    v.store("store", isFloatType(elementTypeOf(order)) ? straightened(v, bits, type) : bits, address);
+    v.store("store", decoded(v, order, v.load(type, address)), address);
   });
 }
 

@@ -26,7 +26,8 @@ export const shifted = (v: Vectors, x: Vector, op: "shl" | "shr", by: number): V
   v.map(x[0].type as KeyType, { op, by }, x);
 
 /** Rounds up to a power of two. */
-export const pitchOf = (length: number): number => 2 ** (32 - Math.clz32(length - 1));
+export const pitchOf = (length: number): number =>
+  length > 1 ? 2 * (1 << (31 - Math.clz32(length - 1))) : 1;
 
 /** Emits a call, with its arguments by name. */
 export type Callee<Name extends string> = (caller: Code, args: Readonly<Record<Name, Word>>) => void;

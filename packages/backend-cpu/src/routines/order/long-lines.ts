@@ -50,8 +50,7 @@ export class LongLines {
     this.unit = elementBytes(keyTypeOf(sorting.order));
     this.#batch = { ...grid, groups: 1, lines: Math.min(lines, grid.lines) };
     this.#load = loadPhase(sorting.order, sorting.indices);
-    // The network's time for each element grows with a leaf's length, and shrinks with a vector's.
-    this.#partitioner = new Partitioner(sorting, 32 * machine.vectorBytes);
+    this.#partitioner = new Partitioner(sorting, machine);
   }
 
   get phases(): AnyPhase[] {

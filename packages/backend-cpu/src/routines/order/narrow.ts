@@ -1,9 +1,10 @@
 // Finds what a sort would put at a few places of a line in scratch. It counts the keys in each bin, keeps only the bin
 // that holds a place, and does so again until few keys are left, or only equal ones.
+import { isFloat } from "@opfuse/core/internal";
 import { type Code, elementBytes, type Machine, type Register, type Word } from "../../schedule/code.js";
 import type { Vector, Vectors } from "../../schedule/vectors.js";
 import type { Cursor } from "../cursors.js";
-import { type Bins, eachBin, extremesOf, increment, type Keys, shiftedRight } from "./bins.js";
+import { Bins, eachBin, extremesOf, increment, type Keys } from "./bins.js";
 import { MAX_BLOCK, sortBlock } from "./block.js";
 import { decode, keyTypeOf, type Order } from "./keys.js";
 import { areas, LANES, vectorsOf } from "./lanes.js";
@@ -24,27 +25,22 @@ export const NARROW_AREAS = areas(TILE_AREAS.end, {
 export const suitsNarrowing = (length: number, places: number): boolean =>
   length > MIN_BLOCK && places <= Math.min(length / 64, MAX_PLACES);
 
-class Histogram implements Bins {
-  readonly low: Vector;
+class Histogram {
   readonly high: Vector;
-  readonly shift: Register;
+  readonly bins: Bins;
 
   constructor(
     private readonly v: Vectors,
     private readonly keys: Keys,
     private readonly counters: Word,
+    areFloats: boolean,
   ) {
     const { code } = v;
-    [this.low, this.high] = extremesOf(v, keys);
-    const span = v.apply("sub", this.high, this.low);
-    this.shift = code.variable(0);
-    for (let step = 4 * elementBytes(keys.type); step >= 1; step /= 2) {
-      const bins = shiftedRight(v, span, code.add(this.shift, step - 1));
-      const isTooFine = v.any(v.compare("le", v.constant(keys.type, BINS), bins));
-      code.advance(this.shift, code.choose(isTooFine, step, 0));
-    }
+    const extremes = extremesOf(v, keys);
+    this.high = extremes[1];
+    this.bins = new Bins(v, keys.type, extremes, BINS, Number(areFloats));
     code.count(BINS, LANES, (bin) => v.store("store", v.constant("u32", 0), code.at(counters, bin, 4)));
-    eachBin(v, keys, this, (bins) => void increment(code, counters, bins));
+    eachBin(v, keys, this.bins, (bins) => void increment(code, counters, bins));
   }
 
   /** Copies the keys of the bin that holds `place`, perhaps over themselves. Gives the first one's place, and their count. */
@@ -69,7 +65,7 @@ class Histogram implements Bins {
         code.advance(kept, code.eq(each, bin));
       }
     };
-    eachBin(v, keys, this, keep, (bins) => v.compare("eq", bins, wanted));
+    eachBin(v, keys, this.bins, keep, (bins) => v.compare("eq", bins, wanted));
     return [first, count];
   }
 }
@@ -110,7 +106,7 @@ export function narrowLine(
     });
   }
 
-  const whole = new Histogram(v, { type, ...line }, area("lineCounters"));
+  const whole = new Histogram(v, { type, ...line }, area("lineCounters"), isFloat(order.dtype));
   code.count(sought.count, 1, (at) => code.storeUnsigned(code.add(isFound, at), 0, 0, 1));
   // A quantile asks for the last place too, to learn whether there is a NaN.
   v.store("store", whole.high, kept);
@@ -118,15 +114,16 @@ export function narrowLine(
 
   function find(place: Word): void {
     const [first, count] = whole.extract(place, kept);
-    const mayDiffer = code.variable(whole.shift);
+    const mayDiffer = code.variable(whole.bins.shift);
     code.while(
       () => code.choose(mayDiffer, code.lt(MIN_BLOCK, count), 0),
       () => {
-        const part = new Histogram(v, { type, address: kept, count }, area("keptCounters"));
+        // Bins of keys are sure to shrink the range.
+        const part = new Histogram(v, { type, address: kept, count }, area("keptCounters"), false);
         const [skipped, left] = part.extract(code.sub(place, first), kept);
         code.advance(first, skipped);
         code.assign(count, left);
-        code.assign(mayDiffer, part.shift);
+        code.assign(mayDiffer, part.bins.shift);
       },
     );
     code.when(mayDiffer, () =>

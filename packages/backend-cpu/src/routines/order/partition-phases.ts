@@ -4,7 +4,7 @@ import { LINE_BYTES } from "../../schedule/block.js";
 import { elementBytes, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
 import { Phase, type Task } from "../phase.js";
-import { eachBin, extremesOf, increment, type Keys } from "./bins.js";
+import { Bins, eachBin, extremesOf, increment, type Keys } from "./bins.js";
 import { BLOCK_AREAS, MAX_BLOCK, sortBlock } from "./block.js";
 import { gatherLine } from "./gather.js";
 import { decode, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
@@ -14,18 +14,20 @@ import { keyOf, type Sorting } from "./sorter.js";
 import { TILE_PARAMETERS, Tile, viewParameters } from "./tiles.js";
 
 /**
- * A chunk's record, in 32-bit words. A key's bin is `(key - low) >> shift`, and the chunk's counters start at `counters`.
- * Keys need not be moved unless their bin is in one of two spans, each a first bin and a count. `low` and `high` have 64 bits.
+ * A chunk's record, in 32-bit words, of which `low` and `high` take two. It has `bins` counters, from number `counters` on,
+ * and is left alone if it has none.
+ * Keys need not be moved unless their bin is in one of two spans, each a first bin and a count.
  */
 export const CHUNK = {
   low: 0,
   high: 2,
   start: 4,
   count: 5,
-  shift: 6,
+  bins: 6,
   counters: 7,
   spans: 8,
-  words: 12,
+  areFloats: 12,
+  words: 14,
 } as const;
 
 /** A leaf's record. Its `pitch` is 0 if it is in order already. */
@@ -82,12 +84,13 @@ class Chunk<Name extends string> {
   ): void {
     const { v, keys } = this;
     const counters = v.code.at(table, this.field(CHUNK.counters), 4);
-    const bins = { low: v.loadSplat(keys.type, this.record, 4 * CHUNK.low), shift: this.field(CHUNK.shift) };
+    const [low, high] = [CHUNK.low, CHUNK.high].map((word) => v.loadSplat(keys.type, this.record, 4 * word));
+    const bins = new Bins(v, keys.type, [low, high], this.field(CHUNK.bins), this.field(CHUNK.areFloats));
     const count = (some: readonly Word[], first: Word): void => {
       const held = increment(v.code, counters, some);
       visit?.(held, first);
     };
-    eachBin(v, keys, bins, count, isWanted);
+    v.code.when(this.field(CHUNK.bins), () => eachBin(v, keys, bins, count, isWanted));
   }
 }
 

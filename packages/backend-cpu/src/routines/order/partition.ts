@@ -1,12 +1,14 @@
-// Sorts long runs of keys: each level splits them by their leading bits, until the pieces fit in a block. Bins span only
-// the keys that a run has, so a level takes at least eight bits off its range, and one of equal keys ends at once.
-
+// Sorts long runs of keys: each level splits them into bins, until the pieces fit in a block. Bins span only the keys
+// that a run has, so every level after the first takes eight bits or more off its range, and a run of equal keys ends at once.
+import { isFloat } from "@opfuse/core/internal";
+import type { Machine } from "../../schedule/code.js";
 import type { AnyPhase } from "../phase.js";
 import type { Memory, RoutineRun } from "../run.js";
 import { BINS_BYTES } from "./bins.js";
 import { MAX_BLOCK } from "./block.js";
 import { keyTypeOf } from "./keys.js";
 import { pitchOf } from "./lanes.js";
+import { clamp, Level, type Run, type Split } from "./level.js";
 import { MIN_BLOCK } from "./network.js";
 import {
   CHUNK,
@@ -20,16 +22,13 @@ import {
 import { SORT_COST } from "./short-lines.js";
 import type { Sorting } from "./sorter.js";
 
-const MIN_BIN_BITS = 8;
-const MAX_BIN_BITS = 11;
-/** Chunks grow between these lengths so as to be no more than `CHUNKS`, since each has its own counters. */
-const CHUNK_LENGTHS = [1 << 15, 1 << 20];
-const CHUNKS = 256;
-
-export interface Run {
-  readonly start: number;
-  readonly count: number;
-}
+/** Past this many bins, the places being written no longer fit in the nearest cache. */
+const CACHED_BINS = 256;
+/** More are still worth it if they save a level, and yet more if they save the leaves too. */
+const MAX_BINS = 1024;
+const MAX_EXACT_BINS = 4096;
+/** Bins are this much smaller than a leaf on average, and one this much larger is split again. */
+const SLACK = 4;
 
 /** Keys with their indices, or in the end elements. */
 export interface Arrays {
@@ -40,130 +39,45 @@ export interface Arrays {
 /** Whether any place in a run must get its element. The rest may be left holding anything. */
 export type IsWanted = (start: number, count: number) => boolean;
 
-/** A run, and its chunks in the table. */
-interface Split extends Run {
-  readonly firstChunk: number;
-  readonly chunks: number;
-}
-
-interface Binned extends Split {
-  readonly bins: number;
-  readonly counters: number;
-  /** Whether the keys in a bin are all equal. */
-  readonly isExact: boolean;
-}
-
 /** Records for the leaf phase. */
 class Leaves {
   readonly words: number[] = [];
   elements = 0;
 
   add(start: number, count: number, isSorted: boolean): void {
+    const pitch = isSorted ? 0 : Math.max(pitchOf(count), MIN_BLOCK);
     for (let at = 0; at < count; at += MAX_BLOCK)
-      this.words.push(
-        start + at,
-        Math.min(count - at, MAX_BLOCK),
-        isSorted ? 0 : Math.max(pitchOf(count), MIN_BLOCK),
-      );
+      this.words.push(start + at, Math.min(count - at, MAX_BLOCK), pitch);
     this.elements += count;
   }
 }
 
-/** Two spans, each a first bin and a count, that cover these ascending bins and leave out the widest gap. */
-function spansOver(bins: readonly number[]): number[] {
-  const gap = (at: number): number => (at > 0 ? bins[at] - bins[at - 1] : 0);
-  const cut = bins.reduce((widest, _, at) => (gap(at) > gap(widest) ? at : widest), 0);
-  const last = bins[bins.length - 1];
-  return [bins[0], cut > 0 ? bins[cut - 1] - bins[0] + 1 : 0, bins[cut], last - bins[cut] + 1];
+/** What a level leaves to do. */
+interface Pieces {
+  readonly leaves: Leaves;
+  readonly runs: Run[];
 }
 
-/** The runs of one level, and their tables. */
-class Level {
-  readonly splits: Split[] = [];
-  readonly chunks: Uint32Array<ArrayBuffer>;
-  readonly elements: number;
-
-  constructor(runs: readonly Run[]) {
-    this.elements = runs.reduce((total, { count }) => total + count, 0);
-    const chunkLength = Math.min(Math.max(this.elements / CHUNKS, CHUNK_LENGTHS[0]), CHUNK_LENGTHS[1]);
-    let tasks = 0;
-    for (const { start, count } of runs) {
-      const chunks = Math.ceil(count / chunkLength);
-      this.splits.push({ start, count, firstChunk: tasks, chunks });
-      tasks += chunks;
-    }
-    this.chunks = new Uint32Array(tasks * CHUNK.words);
-    for (const split of this.splits) {
-      const edge = (chunk: number): number => split.start + Math.floor((split.count * chunk) / split.chunks);
-      this.eachChunk(split, (at, chunk) => {
-        this.chunks[at + CHUNK.start] = edge(chunk);
-        this.chunks[at + CHUNK.count] = edge(chunk + 1) - edge(chunk);
-      });
-    }
-  }
-
-  eachChunk({ firstChunk, chunks }: Split, visit: (record: number, chunk: number) => void): void {
-    for (let chunk = 0; chunk < chunks; chunk++) visit((firstChunk + chunk) * CHUNK.words, chunk);
-  }
-
-  /** Chooses a run's bins from its chunks' extremes. Nothing, if those are equal. */
-  bin(split: Split, binBits: number, counters: number): Binned | undefined {
-    const wide = new BigUint64Array(this.chunks.buffer);
-    let [low, high] = [2n ** 64n, 0n];
-    this.eachChunk(split, (at) => {
-      if (wide[(at + CHUNK.low) / 2] < low) low = wide[(at + CHUNK.low) / 2];
-      if (wide[(at + CHUNK.high) / 2] > high) high = wide[(at + CHUNK.high) / 2];
-    });
-    if (low === high) return undefined;
-    const shift = Math.max((high - low).toString(2).length - binBits, 0);
-    const bins = Number((high - low) >> BigInt(shift)) + 1;
-    this.eachChunk(split, (at, chunk) => {
-      wide[(at + CHUNK.low) / 2] = low;
-      this.chunks[at + CHUNK.shift] = shift;
-      this.chunks[at + CHUNK.counters] = counters + chunk * bins;
-    });
-    return { ...split, bins, counters, isExact: shift === 0 };
-  }
-
-  /** The records of these runs alone. */
-  recordsOf(runs: readonly Split[]): Uint32Array<ArrayBuffer> {
-    const records = new Uint32Array(runs.reduce((total, { chunks }) => total + chunks, 0) * CHUNK.words);
-    let at = 0;
-    for (const { firstChunk, chunks } of runs) {
-      records.set(this.chunks.subarray(firstChunk * CHUNK.words, (firstChunk + chunks) * CHUNK.words), at);
-      at += chunks * CHUNK.words;
-    }
-    return records;
-  }
-}
-
-/** Turns each chunk's counts into the places where its keys go, and gives the size of each bin. */
-function placeBins({ start, chunks, bins, counters }: Binned, table: Uint32Array): Uint32Array {
-  const sizes = new Uint32Array(bins);
-  const end = counters + chunks * bins;
-  for (let row = counters; row < end; row += bins)
-    for (let bin = 0; bin < bins; bin++) sizes[bin] += table[row + bin];
-  const next = new Uint32Array(bins);
-  for (let bin = 0, place = start; bin < bins; place += sizes[bin++]) next[bin] = place;
-  for (let row = counters; row < end; row += bins) {
-    for (let bin = 0; bin < bins; bin++) {
-      const count = table[row + bin];
-      table[row + bin] = next[bin];
-      next[bin] += count;
-    }
-  }
-  return sizes;
+/** The arrays of one level, and where the elements end up. */
+interface Stage {
+  readonly run: RoutineRun;
+  readonly from: Arrays;
+  readonly to: Arrays;
+  readonly home: Arrays;
+  readonly isWanted: IsWanted;
 }
 
 export class Partitioner {
   readonly #phases;
+  /** The network's time for each element grows with a leaf's length, and shrinks with a vector's. */
+  readonly #leafLength: number;
 
-  /** Small bins are joined into leaves of up to `leafLength`. A bin of more than four times that is split again. */
   constructor(
-    sorting: Sorting,
-    private readonly leafLength: number,
+    private readonly sorting: Sorting,
+    machine: Machine,
   ) {
     const type = keyTypeOf(sorting.order);
+    this.#leafLength = 32 * machine.vectorBytes;
     this.#phases = {
       extremes: extremesPhase(type),
       count: countPhase(type),
@@ -184,86 +98,89 @@ export class Partitioner {
     spare: Arrays,
     isWanted: IsWanted,
   ): Promise<void> {
-    const sortLeaves = ({ words, elements }: Leaves, from: Arrays): Promise<void> => {
-      const work = {
-        tasks: words.length / LEAF.words,
-        elements: SORT_COST * elements,
-        scratchBytes: LEAF_AREAS.end,
-      };
-      const args = { ...from, leaves: new Uint32Array(words), toValues: home.keys, toIndices: home.indices };
-      return run.phase(this.#phases.leaf, work, args);
-    };
-
     for (let [left, from, to] = [runs, home, spare]; left.length > 0; [from, to] = [to, from]) {
-      const level = new Level(left);
-      const tasksOf = (chunks: Uint32Array) => ({
-        tasks: chunks.length / CHUNK.words,
-        scratchBytes: BINS_BYTES,
-      });
-      const { elements } = level;
-      await run.phase(
-        this.#phases.extremes,
-        { ...tasksOf(level.chunks), elements },
-        { ...from, chunks: level.chunks },
-      );
-
-      const [constant, binned] = [new Leaves(), [] as Binned[]];
-      let counterCount = 0;
-      for (const split of level.splits) {
-        const wantedBits =
-          left === runs ? MAX_BIN_BITS : Math.log2(pitchOf((4 * split.count) / this.leafLength));
-        const bins = level.bin(
-          split,
-          Math.min(Math.max(wantedBits, MIN_BIN_BITS), MAX_BIN_BITS),
-          counterCount,
-        );
-        if (bins) binned.push(bins);
-        else constant.add(split.start, split.count, true);
-        counterCount += split.chunks * (bins?.bins ?? 0);
-      }
-      await sortLeaves(constant, from);
-
-      const counters = new Uint32Array(counterCount);
-      const counted = level.recordsOf(binned);
-      const work = { ...tasksOf(counted), elements: 2 * elements };
-      await run.phase(this.#phases.count, work, { ...from, chunks: counted, counters });
-
-      const [leaves, longer] = [new Leaves(), [] as Run[]];
-      for (const split of binned) {
-        const spans = spansOver(this.#divide(split, placeBins(split, counters), isWanted, leaves, longer));
-        level.eachChunk(split, (at) => level.chunks.set(spans, at + CHUNK.spans));
-      }
-      const args = {
-        ...from,
-        chunks: level.recordsOf(binned),
-        counters,
-        toKeys: to.keys,
-        toIndices: to.indices,
-      };
-      await run.phase(this.#phases.distribute, work, args);
-      await sortLeaves(leaves, to);
-      left = longer;
+      const areFloats = left === runs && isFloat(this.sorting.order.dtype);
+      left = await this.#split(new Level(left), areFloats, { run, from, to, home, isWanted });
     }
   }
 
-  /** Makes each wanted bin part of a leaf, or a run for the next level. Gives those bins. */
-  #divide(split: Binned, sizes: Uint32Array, isWanted: IsWanted, leaves: Leaves, longer: Run[]): number[] {
+  /** Gives the runs of the next level. */
+  async #split(level: Level, areFloats: boolean, stage: Stage): Promise<Run[]> {
+    const { run, from, to } = stage;
+    const { records: chunks, elements } = level;
+    const work = { tasks: chunks.length / CHUNK.words, elements: 2 * elements, scratchBytes: BINS_BYTES };
+    await run.phase(this.#phases.extremes, { ...work, elements }, { ...from, chunks });
+
+    const constant = new Leaves();
+    const varied: (readonly [Split, isExact: boolean])[] = [];
+    for (const split of level.splits) {
+      const span = level.shareExtremes(split);
+      const isExact = span < Math.min(MAX_EXACT_BINS, split.count);
+      if (span === 0) constant.add(split.start, split.count, true);
+      else {
+        level.setBins(split, isExact ? span + 1 : this.#binsFor(split), areFloats);
+        varied.push([split, isExact]);
+      }
+    }
+    await this.#finish(constant, from, stage);
+    if (varied.length === 0) return [];
+
+    const counters = new Uint32Array(level.counters);
+    await run.phase(this.#phases.count, work, { ...from, chunks, counters });
+    const pieces: Pieces = { leaves: new Leaves(), runs: [] };
+    for (const [split, isExact] of varied) {
+      const sizes = level.placeBins(split, counters);
+      level.setWanted(split, this.#divide(split.start, sizes, isExact, stage.isWanted, pieces));
+    }
+    await run.phase(this.#phases.distribute, work, {
+      ...from,
+      chunks,
+      counters,
+      toKeys: to.keys,
+      toIndices: to.indices,
+    });
+    await this.#finish(pieces.leaves, to, stage);
+    return pieces.runs;
+  }
+
+  #binsFor({ count }: Run): number {
+    const wanted = pitchOf(Math.ceil((SLACK * count) / this.#leafLength));
+    return wanted > SLACK * MAX_BINS ? CACHED_BINS : clamp(wanted, CACHED_BINS, MAX_BINS);
+  }
+
+  #finish({ words, elements }: Leaves, from: Arrays, { run, home }: Stage): Promise<void> {
+    const work = {
+      tasks: words.length / LEAF.words,
+      elements: SORT_COST * elements,
+      scratchBytes: LEAF_AREAS.end,
+    };
+    const args = { ...from, leaves: new Uint32Array(words), toValues: home.keys, toIndices: home.indices };
+    return run.phase(this.#phases.leaf, work, args);
+  }
+
+  /** Joins small wanted bins into leaves, and makes runs of the others. Gives the wanted bins. */
+  #divide(
+    first: number,
+    sizes: Uint32Array,
+    isExact: boolean,
+    isWanted: IsWanted,
+    { leaves, runs }: Pieces,
+  ): number[] {
     const wanted: number[] = [];
-    let [leafStart, start] = [split.start, split.start];
-    const endLeaf = (): void => leaves.add(leafStart, start - leafStart, split.isExact);
+    let [leafStart, start] = [first, first];
     for (let bin = 0; bin < sizes.length; start += sizes[bin++]) {
       const count = sizes[bin];
       if (count === 0) continue;
       const isKept = isWanted(start, count);
-      const isLong = count > 4 * this.leafLength && !split.isExact;
-      if (!isKept || isLong || start + count - leafStart > this.leafLength) {
-        endLeaf();
+      const isLong = count > SLACK * this.#leafLength && !isExact;
+      if (!isKept || isLong || start + count - leafStart > this.#leafLength) {
+        leaves.add(leafStart, start - leafStart, isExact);
         leafStart = isKept && !isLong ? start : start + count;
       }
       if (isKept) wanted.push(bin);
-      if (isKept && isLong) longer.push({ start, count });
+      if (isKept && isLong) runs.push({ start, count });
     }
-    endLeaf();
+    leaves.add(leafStart, start - leafStart, isExact);
     return wanted;
   }
 }
