@@ -4,15 +4,9 @@
 // those are joined in order. That ends a reduction. A scan then takes each part again, from what came before it.
 import { type Access, lowerStages, type Target } from "@opfuse/codegen/internal";
 import type { Group, Operand } from "@opfuse/core";
-import {
-  type AroundLines,
-  badIndexError,
-  type Lines,
-  linesOf,
-  patternOf,
-  structureKey,
-} from "@opfuse/core/internal";
-import { alignUp, unitOf } from "../schedule/block.js";
+import { badIndexError, type Lines, linesOf, patternOf, structureKey } from "@opfuse/core/internal";
+import { alignUp, PADDING_BYTES, unitOf } from "../schedule/block.js";
+import type { Machine } from "../schedule/code.js";
 import { TASK_ELEMENTS } from "../tiling/problem.js";
 import { blocksIn } from "./grid.js";
 import {
@@ -20,11 +14,12 @@ import {
   ENTRY_GRID,
   elementPhase,
   entryPhase,
-  fieldOf,
+  fieldsOf,
   groupScratchBytes,
   type LoweredFold,
+  operandsOf,
 } from "./group-phases.js";
-import { GroupTable } from "./group-table.js";
+import { entriesFor, entryBytesOf } from "./group-table.js";
 import type { Phase } from "./phase.js";
 import type { RoutinePlan } from "./plan.js";
 import type { Argument, RoutineRun } from "./run.js";
@@ -39,6 +34,9 @@ const NEIGHBOURS = 8;
 /** What an element costs here, in those of a plain sweep. */
 const COST = 4;
 
+/** Parts and rounds are whole vectors on every machine. */
+const GRAIN = 64;
+
 const IDS = "ids";
 
 function lower(group: Group, target: Target): LoweredFold {
@@ -51,41 +49,38 @@ function lower(group: Group, target: Target): LoweredFold {
   const ids: Access = { key: IDS, kind: "input", operand, dtype: "int32" };
   const inputs = [ids, ...accesses.filter(({ kind }) => kind === "input")];
   const [{ scans, stores }] = stages;
-  return { key: structureKey(group), fold: scans[0] ?? STATELESS, inputs, stores };
+  return {
+    key: structureKey(group),
+    scans: patternOf(node) === "scanBy",
+    fold: scans[0] ?? STATELESS,
+    inputs,
+    stores,
+  };
 }
 
 /** For results that do not depend on the state at all. */
 const STATELESS = { element: [], identity: [], earlier: [], later: [], combined: [], outcome: [] };
 
-export function planGroups(group: Group, target: Target): RoutinePlan {
+export function planGroups(group: Group, machine: Machine, target: Target): RoutinePlan {
   const [node] = group.nodes;
   const { dim, count, reverse } = node.attrs as { dim: number; count: number; reverse?: boolean };
-  const scans = patternOf(node) === "scanBy";
   const lowered = lower(group, target);
+  const { scans, fold } = lowered;
 
   function layoutOf(access: Access): Lines {
     const { kind, operand } = access as Extract<Access, { kind: "input" | "output" }>;
     const operands: readonly Operand[] = kind === "input" ? group.inputs : group.outputs;
     return linesOf(operands, operands[operand].value, access.key === IDS ? 0 : dim) as Lines;
   }
-  const [outer, size, inner]: AroundLines = (linesOf(group.inputs, node.inputs[0], dim) as Lines).sizes;
+  const [outer, size, inner] = (linesOf(group.inputs, node.inputs[0], dim) as Lines).sizes;
   const [origin, direction] = reverse ? [size - 1, -1] : [0, 1];
 
-  function operandsIn(run: RoutineRun): Record<string, Argument> {
-    const fields = [...lowered.inputs, ...lowered.stores.map(({ access }) => access)].flatMap((access) => {
-      const lines = layoutOf(access);
-      const [outerStride, along, innerStride] = lines.strides.map((stride) => stride * unitOf(access));
-      return [
-        [
-          fieldOf(access, "first"),
-          run[access.kind === "input" ? "input" : "output"](lines).at(origin * along),
-        ],
-        [fieldOf(access, "outer"), outerStride],
-        [fieldOf(access, "along"), direction * along],
-        [fieldOf(access, "inner"), innerStride],
-      ];
-    });
-    return Object.fromEntries(fields);
+  function fieldsIn(run: RoutineRun, access: Access): [string, Argument][] {
+    const lines = layoutOf(access);
+    const [outerStride, along, innerStride] = lines.strides.map((stride) => stride * unitOf(access));
+    const first = (access.kind === "input" ? run.input(lines) : run.output(lines)).at(origin * along);
+    const values = [first, outerStride, direction * along, innerStride];
+    return fieldsOf(access).map((name, at) => [name, values[at]]);
   }
 
   const lines = outer * inner;
@@ -97,21 +92,21 @@ export function planGroups(group: Group, target: Target): RoutinePlan {
     (size * neighbours) / TASK_ELEMENTS,
   );
   // A scan in parts reads everything twice, which only several threads can make up for.
-  const part = [
-    size,
-    alignUp(size / (worthwhile < (scans ? 4 : 1) ? 1 : Math.floor(worthwhile)), 64),
-  ] as const;
+  const wanted = worthwhile < (scans ? 4 : 1) ? 1 : Math.floor(worthwhile);
+  const part = [size, alignUp(size / wanted, GRAIN)] as const;
   const parts = blocksIn(part);
-  const round = Math.min(part[1], alignUp(ROUND_ELEMENTS / neighbours, 64));
-  const tableBytes = alignUp(count * new GroupTable(lowered.fold).entryBytes, parts > 1 ? undefined : 8);
-  const scratchBytes = groupScratchBytes(lowered);
-  const entries = entryPhase(lowered, !scans);
-  const absorb = !scans || parts > 1 ? elementPhase(lowered, "absorb") : undefined;
-  const scan = scans ? elementPhase(lowered, "scan") : undefined;
+  const round = Math.min(part[1], alignUp(ROUND_ELEMENTS / neighbours, GRAIN));
+  const entries = entriesFor(count);
+  const tableBytes = alignUp(entries * entryBytesOf(fold), parts > 1 ? PADDING_BYTES : 8);
+  const scratchBytes = groupScratchBytes(lowered, machine);
+  const join = entryPhase(lowered);
+  const absorb = !scans || parts > 1 ? elementPhase(lowered, false) : undefined;
+  const scan = scans ? elementPhase(lowered, true) : undefined;
 
   async function run(run: RoutineRun): Promise<void> {
     const shared = {
-      ...operandsIn(run),
+      ...Object.fromEntries(operandsOf(lowered).flatMap((access) => fieldsIn(run, access))),
+      entries,
       tables: run.workspace(lines * parts * tableBytes),
       tableBytes,
       parts,
@@ -126,7 +121,7 @@ export function planGroups(group: Group, target: Target): RoutinePlan {
       const step = Math.min(count, Math.ceil(TASK_ELEMENTS / (parts * neighbours)));
       const cuts = { group: [count, step], ...linesWith(step * parts) } as const;
       const work = { tasks: ENTRY_GRID.tasks(cuts), elements: COST * lines * parts * count, scratchBytes };
-      return run.phase(entries, work, { ...shared, ...ENTRY_GRID.arguments(cuts), joins });
+      return run.phase(join, work, { ...shared, ...ENTRY_GRID.arguments(cuts), joins });
     }
 
     async function overElements(phase: Phase): Promise<void> {
@@ -145,5 +140,5 @@ export function planGroups(group: Group, target: Target): RoutinePlan {
     if (scan) await overElements(scan);
   }
 
-  return { phases: [entries, absorb, scan].filter((phase) => phase !== undefined), run };
+  return { phases: [join, absorb, scan].filter((phase) => phase !== undefined), run };
 }

@@ -51,7 +51,7 @@ export function compileRoutine(runner: Runner, group: Group, target: Target): Ke
   const [{ op }] = group.nodes;
   if (isGrouped(op))
     return new LazyKernel(runner, op.name, async () =>
-      (await import("./groups.js")).planGroups(group, target),
+      (await import("./groups.js")).planGroups(group, runner.engine.machine, target),
     );
   const call = routineCallOf(group);
   if (!call) return undefined;

@@ -12,8 +12,9 @@ export interface Layers {
   /** At most three. Strides are in elements. */
   readonly sizes: readonly number[];
   readonly strides: readonly number[];
-  readonly count: number;
-  readonly layerBytes: number;
+  /** By default there is one. */
+  readonly count?: number;
+  readonly layerBytes?: number;
 }
 
 const AXES = ["fast", "middle", "slow"] as const;
@@ -82,8 +83,9 @@ export class LayerSum {
   }
 
   run(run: RoutineRun, layers: Layers, to: Memory): Promise<void> {
+    const { first, count = 1, layerBytes = 0 } = layers;
     const axes = mergedAxes(layers);
-    let room = TASK_ELEMENTS / layers.count;
+    let room = TASK_ELEMENTS / count;
     const [fast, middle, slow] = axes.map(({ size }) => {
       const step = Math.min(size, Math.ceil(room));
       room /= step;
@@ -92,11 +94,11 @@ export class LayerSum {
     const [fastStride, middleStride, slowStride] = axes.map(({ stride }) => stride * elementBytes(this.from));
     return run.phase(
       this.phase,
-      { tasks: GRID.tasks({ fast, middle, slow }), elements: sizeOf(layers.sizes) * layers.count },
+      { tasks: GRID.tasks({ fast, middle, slow }), elements: sizeOf(layers.sizes) * count },
       {
         ...GRID.arguments({ fast, middle, slow }),
         ...{ fastStride, middleStride, slowStride },
-        ...{ from: layers.first, to, layers: layers.count, layerBytes: layers.layerBytes },
+        ...{ from: first, to, layers: count, layerBytes },
       },
     );
   }

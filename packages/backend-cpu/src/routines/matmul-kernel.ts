@@ -1,16 +1,18 @@
 // The inside of `matmul`: a tile of the product that is held in registers, and the packing that feeds it.
 import { LINE_BYTES } from "../schedule/block.js";
 import {
+  type Case,
   Code,
   elementBytes,
   type Machine,
+  PIECE_BYTES,
   type Program,
   type Register,
   type Word,
 } from "../schedule/code.js";
-import { copyElements, fitsTranspose, type Side, transpose } from "../schedule/copies.js";
-import { range, Vectors } from "../schedule/vectors.js";
-import { walk, walkInVectors } from "./cursors.js";
+import { copyElements, fitsTranspose, forEachBlock, type Side, transpose } from "../schedule/copies.js";
+import { range } from "../schedule/vectors.js";
+import { walk } from "./cursors.js";
 
 export type Real = "f32" | "f64";
 
@@ -102,21 +104,26 @@ export function multiplyPanels(tile: Tile, rows: number, vectors: number): Progr
 }
 
 /** (to, toPitch, from, fromPitch, fromStride, rows, columns): the rows that it writes are contiguous. */
-export function copyRectangle({ machine, type, unit, lanes }: Tile): Program {
+export function copyRectangle({ machine, type, unit }: Tile): Program {
   const code = new Code("copy_rectangle", 7);
   const [to, toPitch, from, fromPitch, fromStride, rows, columns] = code.args;
   const target: Side = { address: to, lane: unit, across: toPitch };
   const source: Side = { address: from, lane: fromStride, across: fromPitch };
   const starts = [target, source].map(({ address, across }) => ({ address, stride: across }));
-  const copyRow = (addresses: readonly Word[]): void =>
-    walkInVectors(
-      new Vectors(code, machine, lanes),
-      columns,
-      addresses.map((address) => ({ address, stride: unit, type })),
-      ([into, outOf], mover) => mover.store(mover.load(type, outOf), into),
-    );
+  const bytes = code.mul(columns, unit);
+  /** The case of contiguous rows that hold at least `size` bytes. */
+  const inMovesOf = (size: number, move: (into: Word, outOf: Word) => void): Case => [
+    code.and(code.eq(fromStride, unit), code.lt(size - 1, bytes)),
+    () =>
+      walk(code, rows, starts, ([into, outOf]) =>
+        forEachBlock(code, bytes, size, (at) => move(code.add(into, at), code.add(outOf, at))),
+      ),
+  ];
   code.firstOf([
-    [code.eq(fromStride, unit), () => walk(code, rows, starts, copyRow)],
+    inMovesOf(machine.vectorBytes, (into, outOf) =>
+      code.effect({ op: "store", offset: 0 }, into, code.value(type, { op: "load", offset: 0 }, outOf)),
+    ),
+    ...[PIECE_BYTES, unit].map((size) => inMovesOf(size, (into, outOf) => code.copy(into, outOf, size))),
     [
       code.and(code.eq(fromPitch, unit), fitsTranspose(code, machine, unit, columns, rows)),
       () => transpose(code, machine, unit, "pieces", [source, target], [columns, rows]),

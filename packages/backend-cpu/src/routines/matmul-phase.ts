@@ -19,11 +19,13 @@ const PARAMETERS = [
 ];
 type Parameter = (typeof PARAMETERS)[number];
 
+/** So many panels of `b` take half of a usual second cache. A block is no wider than they are. */
+export const PANELS = 16;
+
 /** Where a tile at an edge, the panel of `a` and the panels of `b` lie in scratch. */
 const edgeBytes = (tile: Tile): number => tile.rows * tile.bPitch;
 const panelsAt = (tile: Tile): number => edgeBytes(tile) + tile.rows * tile.aPitch;
-export const matmulScratchBytes = (tile: Tile, columns: number): number =>
-  panelsAt(tile) + Math.ceil(columns / tile.columns) * DEPTH * tile.bPitch;
+export const matmulScratchBytes = (tile: Tile): number => panelsAt(tile) + PANELS * DEPTH * tile.bPitch;
 
 export const matmulPhase = (type: Real): Phase<Parameter> =>
   new Phase(`matmul ${type}`, PARAMETERS, (task) => emitMatmul(task, new Tile(task.machine, type)));
@@ -46,7 +48,7 @@ function emitMatmul(task: Task<Parameter>, tile: Tile): void {
     [tile.vectors, 1].map((n) => multiplyPanels(tile, rows, n)),
   );
 
-  const inBlocks = (size: Word, step: number, body: (start: Register, length: Register) => void): void =>
+  const inBlocks = (size: Word, step: Word, body: (start: Register, length: Register) => void): void =>
     code.count(size, step, (start) => body(start, code.min(code.sub(size, start), step)));
 
   /** What pads a panel is never stored, but stale subnormals there would be slow. */
@@ -57,20 +59,29 @@ function emitMatmul(task: Task<Parameter>, tile: Tile): void {
     );
   }
 
-  const panelOfB = (start: Word): Register => code.at(bPanels, start, DEPTH * unit);
+  const across = code.word("div", code.add(column.length, tile.columns - 1), tile.columns);
+  /** A narrow block has room for several stretches of `b`, and so reads further along the rows of `a` at a time. */
+  const reach = code.mul(code.word("div", PANELS, across), DEPTH);
+  const panelOfB = (done: Word, left: Word): Register =>
+    code.at(code.at(bPanels, code.mul(done, across), bPitch), left, DEPTH * unit);
 
   /** Rows of `b` are read a few at a time and from end to end, which the processor's prefetcher can follow. */
-  function packB(b: Word, deep: Word): void {
+  function packB(b: Word, done: Word, deep: Word): void {
     const whole = code.sub(column.length, code.word("rem", column.length, tile.columns));
-    code.when(code.lt(whole, column.length), () => clear(panelOfB(whole), code.mul(deep, bPitch)));
-    const step = code.choose(code.eq(bColumn, unit), 8, DEPTH);
-    code.count(deep, step, (first) =>
-      inBlocks(column.length, tile.columns, (start, columns) => {
-        const [to, from] = [
-          code.at(panelOfB(start), first, bPitch),
-          code.at(code.at(b, start, bColumn), first, bDepth),
-        ];
-        code.call(copy, to, bPitch, from, bDepth, bColumn, code.min(code.sub(deep, first), step), columns);
+    code.when(code.lt(whole, column.length), () => clear(panelOfB(done, whole), code.mul(deep, bPitch)));
+    inBlocks(deep, code.choose(code.eq(bColumn, unit), 8, DEPTH), (first, rows) =>
+      inBlocks(column.length, tile.columns, (left, columns) => {
+        const from = code.at(code.at(b, left, bColumn), code.add(done, first), bDepth);
+        code.call(
+          copy,
+          code.at(panelOfB(done, left), first, bPitch),
+          bPitch,
+          from,
+          bDepth,
+          bColumn,
+          rows,
+          columns,
+        );
       }),
     );
   }
@@ -99,31 +110,23 @@ function emitMatmul(task: Task<Parameter>, tile: Tile): void {
     code.when(code.not(isWhole), () => code.call(copy, c, cPitch, edge, bPitch, unit, rows, columns));
   }
 
+  function multiplyRows(a: Word, c: Word, rows: Word, packed: Word, started: Word): void {
+    inBlocks(packed, DEPTH, (done, deep) => {
+      const adds = code.word("ne", code.or(done, started), 0);
+      code.call(copy, aPanel, aPitch, code.at(a, done, aDepth), aRow, aDepth, rows, deep);
+      inBlocks(column.length, tile.columns, (left, columns) =>
+        multiplyTile(panelOfB(done, left), deep, code.at(c, left, unit), [rows, columns], adds),
+      );
+    });
+  }
+
   function multiplyBlock([a, b, c]: readonly Word[]): void {
-    inBlocks(depth.length, DEPTH, (done, deep) => {
-      const adds = code.word("ne", code.or(done, task.parameter("adds")), 0);
-      packB(code.at(b, done, bDepth), deep);
-      inBlocks(row.length, tile.rows, (top, rows) => {
-        code.call(
-          copy,
-          aPanel,
-          aPitch,
-          code.at(code.at(a, done, aDepth), top, aRow),
-          aRow,
-          aDepth,
-          rows,
-          deep,
-        );
-        inBlocks(column.length, tile.columns, (left, columns) =>
-          multiplyTile(
-            panelOfB(left),
-            deep,
-            code.at(code.at(c, top, cPitch), left, unit),
-            [rows, columns],
-            adds,
-          ),
-        );
-      });
+    inBlocks(depth.length, reach, (before, packed) => {
+      inBlocks(packed, DEPTH, (done, deep) => packB(code.at(b, before, bDepth), done, deep));
+      const [first, started] = [code.at(a, before, aDepth), code.or(before, task.parameter("adds"))];
+      inBlocks(row.length, tile.rows, (top, rows) =>
+        multiplyRows(code.at(first, top, aRow), code.at(c, top, cPitch), rows, packed, started),
+      );
     });
   }
 

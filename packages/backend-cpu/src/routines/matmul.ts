@@ -8,12 +8,12 @@ import { TASK_ELEMENTS } from "../tiling/problem.js";
 import { blocksIn, type Cut } from "./grid.js";
 import { LayerSum } from "./layers.js";
 import { DEPTH, Tile } from "./matmul-kernel.js";
-import { MATMUL_GRID, matmulPhase, matmulScratchBytes } from "./matmul-phase.js";
+import { MATMUL_GRID, matmulPhase, matmulScratchBytes, PANELS } from "./matmul-phase.js";
 import type { Processor, RoutinePlan } from "./plan.js";
 import type { RoutineRun } from "./run.js";
 
-/** A block's extent in tiles. Its panels of `b` then take half of a usual second cache. */
-const [BLOCK_TILES_DOWN, BLOCK_TILES_ACROSS] = [48, 16];
+/** A block's height in tiles, which is how often a panel of `b` is used for each time that it is packed. */
+const BLOCK_TILES = 48;
 /** A task's multiply-adds of whole vectors in one round: a few milliseconds. */
 const ROUND_STEPS = 1 << 24;
 /** As long as one element of a plain sweep takes. */
@@ -41,8 +41,8 @@ export function planMatmul(
   /** Packing an element counts as a step too. */
   const stepsOf = (rows: number, columns: number): number =>
     rows * Math.ceil(columns / tile.lanes) + rows + columns;
-  let down = blocksIn([m, BLOCK_TILES_DOWN * tile.rows]);
-  let across = blocksIn([n, BLOCK_TILES_ACROSS * tile.columns]);
+  let down = blocksIn([m, BLOCK_TILES * tile.rows]);
+  let across = blocksIn([n, PANELS * tile.columns]);
   // Halving the longer side adds the least packing.
   const tasksWanted = Math.min(
     processor.threads,
@@ -73,7 +73,7 @@ export function planMatmul(
       const work = {
         tasks: MATMUL_GRID.tasks(cuts),
         elements: (batches * stepsOf(m, n) * round) / STEPS_PER_ELEMENT,
-        scratchBytes: matmulScratchBytes(tile, column[1]),
+        scratchBytes: matmulScratchBytes(tile),
       };
       await run.phase(phase, work, {
         ...MATMUL_GRID.arguments(cuts),

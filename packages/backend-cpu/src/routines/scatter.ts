@@ -4,7 +4,14 @@
 // take different lines. Where lines are few, sums into a short one go to several tables, whose number depends on the
 // sizes alone; and a long one is cut into a range for each thread, which reads every index and keeps its own.
 import { machineTypeOf } from "@opfuse/codegen/internal";
-import { badIndexError, bytesPerElement, type Lines, type RoutineCall, sizeOf } from "@opfuse/core/internal";
+import {
+  badIndexError,
+  bytesPerElement,
+  isFloat,
+  type Lines,
+  type RoutineCall,
+  sizeOf,
+} from "@opfuse/core/internal";
 import { alignUp } from "../schedule/block.js";
 import { elementBytes } from "../schedule/code.js";
 import { vectorType } from "../schedule/vectors.js";
@@ -12,7 +19,7 @@ import { TASK_ELEMENTS } from "../tiling/problem.js";
 import { blocksIn } from "./grid.js";
 import { LayerSum } from "./layers.js";
 import type { Processor, RoutinePlan } from "./plan.js";
-import type { RoutineRun } from "./run.js";
+import type { Memory, RoutineRun } from "./run.js";
 import { SCATTER_GRID, SCATTER_SCRATCH_BYTES, scatterPhase } from "./scatter-phase.js";
 
 const MAX_TABLES = 16;
@@ -24,7 +31,7 @@ const CACHED_BYTES = 1 << 20;
 const ROUND_ELEMENTS = 1 << 18;
 const MAX_ROW = 256;
 /** Shorter rows are not worth a loop of their own. */
-const MIN_ROW = 4;
+const MIN_ROW = 8;
 
 const inBytes = ({ strides, dtype }: Lines): number[] =>
   strides.map((stride) => stride * bytesPerElement(dtype));
@@ -50,7 +57,10 @@ export function planScatter(call: RoutineCall<"scatter">, { threads }: Processor
   const chunk = Math.ceil(Math.min(sources / tables, ROUND_ELEMENTS / row));
   const isLong = size * row * elementBytes(wide) > CACHED_BYTES;
   const ranges = isLong ? Math.ceil(threads / (bands * tables)) : 1;
-  const tableBytes = alignUp(sizeOf(x.sizes) * elementBytes(wide));
+  // Many lines go a slab at a time, so that their table is small, and still in the cache when it is rounded.
+  const lineBytes = size * inner * elementBytes(wide);
+  const slab = Math.min(threads * Math.ceil(CACHED_BYTES / 2 / lineBytes), outer);
+  const tableBytes = alignUp(slab * lineBytes);
   const inPlace = tables === 1 && wide === type;
 
   const [outerIndex, chunkIndex, innerIndex] = inBytes(index);
@@ -60,14 +70,15 @@ export function planScatter(call: RoutineCall<"scatter">, { threads }: Processor
   );
   const strides = { outerIndex, chunkIndex, innerIndex, outerSource, chunkSource, innerSource };
 
-  async function run(run: RoutineRun): Promise<void> {
-    const table = inPlace ? run.output(result) : run.workspace(tables * tableBytes);
-    await fill.run(run, { ...x, first: run.input(x), count: 1, layerBytes: 0 }, table);
+  /** Takes `count` of the outer lines, from `first`. */
+  async function scatterSlab(run: RoutineRun, table: Memory, first: number, count: number): Promise<void> {
+    const sizes = [count, size, inner];
+    await fill.run(run, { first: run.input(x).at(first * inBytes(x)[0]), sizes, strides: x.strides }, table);
     if (tables > 1) {
       // Adding -0 changes nothing, not even the sign of a zero.
-      const first = new (type === "f32" ? Float32Array : Float64Array)([type.startsWith("f") ? -0 : 0]);
-      const sizes = [((tables - 1) * tableBytes) / elementBytes(wide)];
-      await fill.run(run, { first, sizes, strides: [0], count: 1, layerBytes: 0 }, table.at(tableBytes));
+      const zero = new (type === "f32" ? Float32Array : Float64Array)([isFloat(x.dtype) ? -0 : 0]);
+      const rest = [((tables - 1) * tableBytes) / elementBytes(wide)];
+      await fill.run(run, { first: zero, sizes: rest, strides: [0] }, table.at(tableBytes));
     }
     for (let done = 0; done < sources; done += tables * chunk) {
       const round = Math.min(tables * chunk, sources - done);
@@ -75,30 +86,39 @@ export function planScatter(call: RoutineCall<"scatter">, { threads }: Processor
         range: [size, Math.ceil(size / ranges)],
         chunk: [round, chunk],
         inner: [inner, row],
-        outer: [outer, Math.ceil(TASK_ELEMENTS / (chunk * row))],
+        outer: [count, Math.ceil(TASK_ELEMENTS / (chunk * row))],
       } as const;
       const work = {
         tasks: SCATTER_GRID.tasks(cuts),
-        elements: outer * round * inner * ranges,
+        elements: count * round * inner * ranges,
         scratchBytes: SCATTER_SCRATCH_BYTES,
         fault: () => badIndexError(size, undefined, call.who),
       };
       await run.phase(phase, work, {
         ...SCATTER_GRID.arguments(cuts),
         ...{ ...strides, table, tableBytes, byRows },
-        index: run.input(index).at(done * chunkIndex),
-        source: run.input(source).at(done * chunkSource),
+        index: run.input(index).at(first * outerIndex + done * chunkIndex),
+        source: run.input(source).at(first * outerSource + done * chunkSource),
       });
     }
     if (inPlace) return;
     const layers = {
       first: table,
-      sizes: [sizeOf(x.sizes)],
+      sizes: [sizeOf(sizes)],
       strides: [1],
       count: tables,
       layerBytes: tableBytes,
     };
-    await finish.run(run, layers, run.output(result));
+    await finish.run(run, layers, resultFrom(run, first));
+  }
+
+  const resultFrom = (run: RoutineRun, first: number): Memory =>
+    run.output(result).at(first * inBytes(result)[0]);
+
+  async function run(run: RoutineRun): Promise<void> {
+    const workspace = inPlace ? undefined : run.workspace(tables * tableBytes);
+    for (let first = 0; first < outer; first += slab)
+      await scatterSlab(run, workspace ?? resultFrom(run, first), first, Math.min(slab, outer - first));
   }
 
   return { phases: [fill.phase, phase, ...(wide === type ? [] : [finish.phase])], run };

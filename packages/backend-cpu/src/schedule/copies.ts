@@ -11,7 +11,7 @@ export interface Side {
 }
 
 /** Covers `count` with whole blocks of `size`, of which the last may overlap the one before. */
-function forEachBlock(code: Code, count: Word, size: number, body: (start: Register) => void): void {
+export function forEachBlock(code: Code, count: Word, size: number, body: (start: Register) => void): void {
   const last = code.sub(count, size);
   code.count(count, size, (start) => body(code.min(start, last)));
 }
