@@ -1,23 +1,21 @@
 // Bare little-endian elements in row-major order, as `ndarray.tofile` writes them.
 import { DTYPES, type HostTensor, OpfuseError } from "@opfuse/core";
 import { anything, bytesPerElement, checkShape, oneOf, show, sizeOf } from "@opfuse/core/internal";
-import { setting } from "./errors.js";
-import { type Format, UNNAMED } from "./format.js";
+import { ReadError } from "./advice.js";
+import { type Chunks, type Format, type StoredArray, UNNAMED } from "./format.js";
 import type { ReadOptions } from "./options.js";
 import type { Source } from "./source.js";
 import { chunksOf, readExtent } from "./storage.js";
+import type { NamedColumns } from "./table/table.js";
 
-async function read(source: Source, { dtype, shape: given, onProgress }: ReadOptions): Promise<HostTensor> {
+async function openArray(source: Source, { dtype, shape: given }: ReadOptions): Promise<StoredArray> {
   if (!dtype) {
-    throw new OpfuseError(
-      "CONFIG",
-      `raw bytes do not say their type. Give it, as in ${setting("dtype", "float32")}.`,
-    );
+    const remedy = { options: { dtype: "float32" }, when: "or whichever type they have" } as const;
+    throw new ReadError("CONFIG", "raw bytes do not say their type.", [remedy]);
   }
   const width = bytesPerElement(dtype);
-  const shape = checkShape("the tensor", given ?? [Math.ceil(source.size / width)]);
-  if (sizeOf(shape) * width === source.size)
-    return readExtent(source, { dtype, shape, start: 0, end: source.size }, onProgress);
+  const shape = given === undefined ? [Math.ceil(source.size / width)] : checkShape("the tensor", given);
+  if (sizeOf(shape) * width === source.size) return { dtype, shape, start: 0 };
   throw new OpfuseError(
     "FORMAT",
     `its ${source.size} bytes are ${source.size / width} ${dtype} elements, not the ${sizeOf(shape)} of shape ${show(shape)}. ` +
@@ -25,9 +23,16 @@ async function read(source: Source, { dtype, shape: given, onProgress }: ReadOpt
   );
 }
 
+const read = async (source: Source, options: ReadOptions): Promise<HostTensor> =>
+  readExtent(source, { ...(await openArray(source, options)), end: source.size }, options);
+
+const encode = ([[, tensor]]: NamedColumns): Chunks => chunksOf((tensor as HostTensor).data);
+
 export const bin: Format = {
   options: { dtype: oneOf(DTYPES), shape: anything },
   holdsSeveral: false,
   open: (source, options) => new Map([[UNNAMED, () => read(source, options)]]),
-  encode: ([[, { data }]]) => chunksOf(data),
+  openArray,
+  encode,
+  appender: async () => ({ append: encode }),
 };

@@ -2,7 +2,7 @@ import { open, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { OpfuseError } from "@opfuse/core";
 import { damaged } from "./errors.js";
-import type { Chunks } from "./format.js";
+import type { PendingFile } from "./format.js";
 import { bytesSource, type Source } from "./source.js";
 import { temporaryIn } from "./temporary.js";
 
@@ -30,24 +30,33 @@ export async function openFile(path: string): Promise<Source> {
 }
 
 /** Writes beside the target and renames. Through a link it replaces the file linked to, keeping its mode. */
-export async function replaceFile(path: string, chunks: Chunks, signal?: AbortSignal): Promise<void> {
+export async function createFile(path: string, signal?: AbortSignal): Promise<PendingFile> {
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => undefined);
   if (existing && !existing.isFile())
     throw new OpfuseError("CONFIG", "it is not a regular file. Give the path of one.");
   const temporary = await temporaryIn(dirname(target));
   const handle = await open(temporary, "wx", existing?.mode);
-  try {
-    // The umask has narrowed the mode that open() was given.
-    if (existing) await handle.chmod(existing.mode);
-    await writeFile(handle, chunks, { signal });
+  async function abort(): Promise<void> {
+    await handle.close();
+    await rm(temporary, { force: true });
+  }
+  async function fail(error: unknown): Promise<never> {
+    await abort();
+    throw error;
+  }
+  async function commit(header?: Uint8Array): Promise<void> {
+    if (header) await handle.write(header, 0, header.length, 0);
     await handle.sync();
     await handle.close();
     signal?.throwIfAborted();
     await rename(temporary, target);
-  } catch (error) {
-    await handle.close();
-    await rm(temporary, { force: true });
-    throw error;
   }
+  // The umask has narrowed the mode that open() was given.
+  if (existing) await handle.chmod(existing.mode).catch(fail);
+  return {
+    append: (chunks) => writeFile(handle, chunks, { signal }).catch(fail),
+    commit: (header) => commit(header).catch(fail),
+    abort,
+  };
 }

@@ -1,31 +1,47 @@
 // The wording that every format's errors share.
 import { OpfuseError } from "@opfuse/core";
 import { messageOf } from "@opfuse/core/internal";
-import type { ReadOptions } from "./options.js";
+import { ReadError } from "./advice.js";
 
 export const damaged = (problem: string, cause?: unknown): OpfuseError =>
   new OpfuseError("FORMAT", `${problem}. Check that the file is whole, and in this format.`, { cause });
 
-/** An option as a message suggests it, in code and on the command line. */
-export function setting(name: keyof ReadOptions, value: string | number | boolean): string {
-  const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  return `${name}: ${JSON.stringify(value)} (--${flag} ${JSON.stringify(value)})`;
+/** For a `catch` around a library's decoder, which meets damage with any kind of error. */
+export const asDamage = (what: string, cause: unknown): OpfuseError =>
+  cause instanceof OpfuseError ? cause : damaged(`${what} is unreadable: ${messageOf(cause)}`, cause);
+
+const MAX_EXPANSION = 1000;
+const ALWAYS_ALLOWED_BYTES = 2 ** 29;
+
+/** Compression and run lengths let a small file ask for any amount of memory. */
+export function checkExpansion(what: string, bytes: number, fileBytes: number, remedy: string): void {
+  const limit = Math.max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * fileBytes);
+  if (bytes > limit) {
+    throw new OpfuseError(
+      "LIMIT",
+      `${what} would expand to ${bytes} bytes, past the limit of ${limit} for a file of ${fileBytes}. ${remedy}`,
+    );
+  }
 }
 
-/** Puts the file's name before any error, and gives a code to those of the file system. */
+/** Puts the file's name before an error, and gives a code to those of the file system. */
+export function withFileName(file: string, cause: unknown): unknown {
+  if (cause instanceof OpfuseError && cause.message.startsWith(`${file}: `)) return cause;
+  if (cause instanceof ReadError)
+    return new ReadError(cause.code, `${file}: ${cause.problem}`, cause.remedies, { cause });
+  if (cause instanceof OpfuseError)
+    return new OpfuseError(cause.code, `${file}: ${cause.message}`, { cause });
+  if (!(cause instanceof Error && "syscall" in cause)) return cause;
+  const reason = messageOf(cause).split(",")[0];
+  const message = `${file}: ${reason}. Check the path, its permissions and the free space.`;
+  return new OpfuseError("CONFIG", message, { cause });
+}
+
 export async function namingFile<T>(file: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   try {
     return await work();
   } catch (cause) {
     signal?.throwIfAborted();
-    if (cause instanceof OpfuseError)
-      throw new OpfuseError(cause.code, `${file}: ${cause.message}`, { cause });
-    if (!(cause instanceof Error && "syscall" in cause)) throw cause;
-    const reason = messageOf(cause).split(",")[0];
-    throw new OpfuseError(
-      "CONFIG",
-      `${file}: ${reason}. Check the path, its permissions and the free space.`,
-      { cause },
-    );
+    throw withFileName(file, cause);
   }
 }

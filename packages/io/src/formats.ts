@@ -1,14 +1,16 @@
-import { OpfuseError } from "@opfuse/core";
 import { show } from "@opfuse/core/internal";
+import { ReadError } from "./advice.js";
 import { bin } from "./bin.js";
-import { csv } from "./csv/index.js";
 import type { Format } from "./format.js";
 import { npy } from "./npy.js";
 import { npz } from "./npz.js";
 import type { FormatName } from "./options.js";
 import { safetensors } from "./safetensors.js";
+import { csv } from "./table/formats.js";
 
 export const FORMATS: Readonly<Record<FormatName, Format>> = { npy, npz, safetensors, bin, csv };
+
+export const isTable = (format: FormatName): boolean => FORMATS[format].openTable !== undefined;
 
 const NAMES = Object.keys(FORMATS) as FormatName[];
 const OTHER_EXTENSIONS = new Map<string, FormatName>([
@@ -26,8 +28,9 @@ export function chooseFormat(file: string, given: unknown): FormatName {
   const format = given ?? formatByExtension(file);
   if (NAMES.includes(format as FormatName)) return format as FormatName;
   const problem = given === undefined ? "its extension names no format" : `${show(given)} is no format`;
-  throw new OpfuseError(
+  throw new ReadError(
     "CONFIG",
-    `${file}: ${problem}. The formats are ${NAMES.join(", ")}. Use such an extension, or set format (--format, for inputs).`,
+    `${file}: ${problem}. The formats are ${NAMES.join(", ")}. Use such an extension.`,
+    [{ options: { format: "csv" }, when: "if it is a table in plain text, or else its own format" }],
   );
 }

@@ -1,5 +1,6 @@
+export { writeBatches } from "./append.js";
 export type { FormatName, ReadOptions, ReadWarning } from "./options.js";
 export { readTensor, readTensors, type TensorFile } from "./read.js";
-export { readTable } from "./table/read.js";
+export { readBatches, readTable } from "./table/read.js";
 export type { Column, LabelColumn, Table } from "./table/table.js";
 export { encodeTensors, type Tensors, writeTensors } from "./write.js";

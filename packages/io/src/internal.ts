@@ -1,10 +1,12 @@
 // Shared between opfuse's own packages. Nothing here is stable.
 
 export { describeAdvice, ReadError } from "./advice.js";
+export { openWriter, type Writer } from "./append.js";
 export { dtypeOfCode } from "./descr.js";
 export type { Contents } from "./format.js";
-export { chooseFormat, FORMATS } from "./formats.js";
+export { chooseFormat, FORMATS, isTable } from "./formats.js";
 export type { Advice, FileOptions, Remedy } from "./options.js";
 export { withContents } from "./read.js";
-export { loadTable } from "./table/read.js";
+export { loadBatches, loadTable, readNumbering, surveyFile } from "./table/read.js";
 export type * from "./table/table.js";
+export { encodeTable, writeTable } from "./write.js";

@@ -1,17 +1,18 @@
 // NumPy's format: a magic string, a version, a header that is a Python dict, then the elements.
 import { type DType, OpfuseError, type Shape, type TypedArray } from "@opfuse/core";
-import { allocateArray, contiguousStrides, HostTensor, show } from "@opfuse/core/internal";
+import { allocateArray, bytesPerElement, contiguousStrides, HostTensor, show } from "@opfuse/core/internal";
 import { CODES, dtypeOfCode } from "./descr.js";
 import { damaged } from "./errors.js";
-import { type Format, UNNAMED } from "./format.js";
+import { type Appender, type Format, type StoredArray, UNNAMED } from "./format.js";
 import type { ReadOptions } from "./options.js";
 import { readBytes, type Source } from "./source.js";
-import { chunksOf, readExtent } from "./storage.js";
+import { checkExtent, chunksOf, readExtent } from "./storage.js";
 
 const MAGIC = Uint8Array.from("\x93NUMPY", (character) => character.charCodeAt(0));
 /** NumPy's own default limit. */
 const MAX_HEADER_BYTES = 10_000;
 const ALIGNMENT = 64;
+const MAX_DIGITS = String(Number.MAX_SAFE_INTEGER).length;
 
 const OTHER_KINDS: Readonly<Record<string, string>> = {
   O: "pickled Python objects",
@@ -29,7 +30,7 @@ const FORTRAN_ORDER = /['"]fortran_order['"]\s*:\s*(True|False)\b/;
 // Python 2 wrote an L after long integers.
 const SHAPE = /['"]shape['"]\s*:\s*\(\s*((?:\d+L?\s*,\s*)*(?:\d+L?\s*)?)\)/;
 
-function parseHeader(text: string): { dtype: DType; shape: Shape; bigEndian: boolean; fortran: boolean } {
+function parseHeader(text: string): Omit<StoredArray, "start"> {
   const [descr, order, sizes] = [DESCR, FORTRAN_ORDER, SHAPE].map((field) => field.exec(text));
   if (!descr || !order || !sizes)
     throw damaged(`the header ${show(text.trim())} lacks a valid descr, fortran_order or shape`);
@@ -43,11 +44,10 @@ function parseHeader(text: string): { dtype: DType; shape: Shape; bigEndian: boo
     );
   }
   const shape = (sizes[1].match(/\d+/g) ?? []).map(Number);
-  return { dtype, shape, bigEndian: byteOrder === ">", fortran: order[1] === "True" };
+  return { dtype, shape, bigEndian: byteOrder === ">", columnMajor: order[1] === "True" && shape.length > 1 };
 }
 
-/** Reads in order from the first byte to the last, which is all that a compressed source allows. */
-export async function readNpy(source: Source, { onProgress }: ReadOptions): Promise<HostTensor> {
+async function openArray(source: Source): Promise<StoredArray> {
   const lead = await readBytes(source, 0, MAGIC.length + 2);
   if (!MAGIC.every((byte, index) => lead[index] === byte)) throw damaged("it does not begin as .npy does");
   const [major, minor] = lead.subarray(MAGIC.length);
@@ -59,9 +59,19 @@ export async function readNpy(source: Source, { onProgress }: ReadOptions): Prom
   if (length > MAX_HEADER_BYTES)
     throw damaged(`its header claims ${length} bytes, past the limit of ${MAX_HEADER_BYTES}`);
   const offset = lead.length + field.length;
-  const { fortran, ...type } = parseHeader(new TextDecoder().decode(await readBytes(source, offset, length)));
-  const stored = await readExtent(source, { ...type, start: offset + length, end: source.size }, onProgress);
-  return fortran ? fromColumnMajor(stored) : stored;
+  const array = {
+    ...parseHeader(new TextDecoder().decode(await readBytes(source, offset, length))),
+    start: offset + length,
+  };
+  checkExtent({ ...array, end: source.size });
+  return array;
+}
+
+/** Reads in order from the first byte to the last, which is all that a compressed source allows. */
+export async function readNpy(source: Source, options: ReadOptions): Promise<HostTensor> {
+  const array = await openArray(source);
+  const stored = await readExtent(source, { ...array, end: source.size }, options);
+  return array.columnMajor ? fromColumnMajor(stored) : stored;
 }
 
 /** A NaN that passes through a JavaScript number may lose its bits, so floats move as integers. */
@@ -70,7 +80,7 @@ function asIntegers(array: TypedArray): TypedArray {
   return array instanceof Float64Array ? new BigUint64Array(array.buffer) : array;
 }
 
-function fromColumnMajor({ data, dtype, shape }: HostTensor): HostTensor {
+export function fromColumnMajor({ data, dtype, shape }: HostTensor): HostTensor {
   const strides = contiguousStrides(shape.toReversed()).reverse();
   const result = allocateArray(dtype, data.length);
   const [source, target] = [data, result].map(asIntegers);
@@ -83,22 +93,49 @@ function fromColumnMajor({ data, dtype, shape }: HostTensor): HostTensor {
   return new HostTensor(dtype, shape, result);
 }
 
-export function encodeNpy({ data, dtype, shape }: HostTensor): Uint8Array[] {
+/** `spare` leaves room for the first size to gain that many digits. */
+function encodeHeader(dtype: DType, shape: Shape, spare = 0): Uint8Array {
   if (dtype === "bfloat16") {
     throw new OpfuseError("DTYPE", `NumPy has no ${dtype}. Write .safetensors or .bin, or cast to float32.`);
   }
-  const descr = `${data.BYTES_PER_ELEMENT === 1 ? "|" : "<"}${CODES[dtype][0]}`;
+  const descr = `${bytesPerElement(dtype) === 1 ? "|" : "<"}${CODES[dtype][0]}`;
   const sizes = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
   const dict = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${sizes}), }`;
   const offset = MAGIC.length + 4;
-  const length = Math.ceil((offset + dict.length + 1) / ALIGNMENT) * ALIGNMENT - offset;
+  const length = Math.ceil((offset + dict.length + spare + 1) / ALIGNMENT) * ALIGNMENT - offset;
   const header = new TextEncoder().encode(`${dict.padEnd(length - 1)}\n`);
-  return [Uint8Array.of(...MAGIC, 1, 0, length & 0xff, length >> 8, ...header), ...chunksOf(data)];
+  return Uint8Array.of(...MAGIC, 1, 0, length & 0xff, length >> 8, ...header);
+}
+
+export const encodeNpy = ({ data, dtype, shape }: HostTensor): Uint8Array[] => [
+  encodeHeader(dtype, shape),
+  ...chunksOf(data),
+];
+
+async function appender(): Promise<Appender> {
+  let rows = 0;
+  let first: Pick<HostTensor, "dtype" | "shape">;
+  const header = () =>
+    encodeHeader(first.dtype, [rows, ...first.shape.slice(1)], MAX_DIGITS - String(rows).length);
+  return {
+    header,
+    *append([[, tensor]]) {
+      const { data, dtype, shape } = tensor as HostTensor;
+      if (!first) {
+        first = { dtype, shape };
+        yield header();
+      }
+      rows += shape[0] ?? 1;
+      yield* chunksOf(data);
+    },
+  };
 }
 
 export const npy: Format = {
   options: {},
   holdsSeveral: false,
   open: (source, options) => new Map([[UNNAMED, () => readNpy(source, options)]]),
+  openArray,
   encode: ([[, tensor]]) => encodeNpy(tensor),
+  appender,
 };

@@ -2,7 +2,7 @@
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { messageOf, show } from "@opfuse/core/internal";
 import type { FileEntry } from "@zip.js/zip.js";
-import { damaged } from "./errors.js";
+import { asDamage, damaged } from "./errors.js";
 import type { Contents, Format, NamedTensors } from "./format.js";
 import { encodeNpy, readNpy } from "./npy.js";
 import type { ReadOptions } from "./options.js";
@@ -15,9 +15,7 @@ const MAX_RATIO = 1032;
 const loadZip = () => import("@zip.js/zip.js/lib/zip-core-native.js");
 
 function rethrow(cause: unknown): never {
-  throw cause instanceof OpfuseError
-    ? cause
-    : damaged(`its zip archive is unreadable: ${messageOf(cause)}`, cause);
+  throw asDamage("its zip archive", cause);
 }
 
 async function open(source: Source, options: ReadOptions): Promise<Contents> {

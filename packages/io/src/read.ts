@@ -9,25 +9,66 @@ import {
   show,
 } from "@opfuse/core/internal";
 import { openFile } from "#disk";
+import { warning } from "./advice.js";
 import { namingFile } from "./errors.js";
 import type { Contents } from "./format.js";
 import { chooseFormat, FORMATS } from "./formats.js";
-import type { ReadOptions } from "./options.js";
+import type { FormatName, ReadOptions, ReadWarning } from "./options.js";
 import { blobSource, bytesSource, type Source } from "./source.js";
 
 /** A path (in Node), bytes, or a `Blob` such as a `File` from a page. */
 export type TensorFile = string | ArrayBuffer | ArrayBufferView | Blob;
 
-export const nameOf = (file: TensorFile): string =>
+const nameOf = (file: TensorFile): string =>
   typeof file === "string" ? file : ((file as File)?.name ?? "the data");
 
-export async function openSource(file: TensorFile): Promise<Source> {
+async function openSource(file: TensorFile): Promise<Source> {
   if (typeof file === "string") return openFile(file);
   if (file instanceof Blob) return blobSource(file);
   if (ArrayBuffer.isView(file))
     return bytesSource(new Uint8Array(file.buffer, file.byteOffset, file.byteLength));
   if (file instanceof ArrayBuffer) return bytesSource(new Uint8Array(file));
   throw new OpfuseError("CONFIG", `got ${show(file)}. Pass a path, bytes or a Blob.`);
+}
+
+/** A file that is open, with options that have been checked. */
+export interface OpenFile {
+  readonly name: string;
+  readonly format: FormatName;
+  readonly source: Source;
+  /** Their `onWarning` is `warn`. */
+  readonly options: ReadOptions & { name?: string };
+  warn(warning: ReadWarning): void;
+}
+
+export async function openFor(
+  file: TensorFile,
+  options: ReadOptions | undefined,
+  extraRules: Record<string, OptionRule>,
+): Promise<OpenFile> {
+  const name = nameOf(file);
+  const format = chooseFormat(name, options?.format);
+  const source = await namingFile(name, () => {
+    const common = { format: anything, onProgress: aFunction, onWarning: aFunction, signal: aSignal };
+    checkOptions(format, options, { ...common, ...extraRules, ...FORMATS[format].options });
+    options?.signal?.throwIfAborted();
+    return openSource(file);
+  });
+  const onWarning = options?.onWarning ?? (({ message }: ReadWarning) => console.warn(`opfuse: ${message}`));
+  const warn = ({ problem, remedies, column }: ReadWarning): void =>
+    onWarning(warning(`${name}: ${problem}`, remedies, column));
+  return { name, format, source, options: { ...options, onWarning: warn }, warn };
+}
+
+/** Keeps a file open while `use` runs, and names it in any error. */
+export async function withFile<T>(
+  file: TensorFile,
+  options: ReadOptions | undefined,
+  extraRules: Record<string, OptionRule>,
+  use: (file: OpenFile) => Promise<T>,
+): Promise<T> {
+  const opened = await openFor(file, options, extraRules);
+  return namingFile(opened.name, () => use(opened), options?.signal).finally(() => opened.source.close?.());
 }
 
 /** Keeps a file open while `use` runs. Errors in opening and reading it name the file, and those of `use` do not. */
@@ -37,46 +78,31 @@ export async function withContents<T>(
   extraRules: Record<string, OptionRule>,
   use: (contents: Contents) => Promise<T>,
 ): Promise<T> {
-  const name = chooseFormat(nameOf(file), options?.format);
-  const format = FORMATS[name];
-  const naming = <R>(work: () => Promise<R>): Promise<R> => namingFile(nameOf(file), work);
-  const source = await naming(() => {
-    checkOptions(name, options, {
-      format: anything,
-      onProgress: aFunction,
-      onWarning: aFunction,
-      signal: aSignal,
-      ...extraRules,
-      ...format.options,
-    });
-    return openSource(file);
-  });
+  const { name, format, source, options: checked } = await openFor(file, options, extraRules);
+  const naming = <R>(work: () => Promise<R>): Promise<R> => namingFile(name, work, checked.signal);
   try {
-    const contents = await naming(async () => format.open(source, options ?? {}));
+    const { open, openOne = open } = FORMATS[format];
+    const contents = await naming(async () => (checked.name === undefined ? open : openOne)(source, checked));
     return await use(new Map([...contents].map(([key, read]) => [key, () => naming(read)])));
   } finally {
     await source.close?.();
   }
 }
 
-/** Reads one tensor. `name` picks it from a file of several, or picks a column of a CSV. */
+/** Reads one tensor. `name` picks it from a file of several, or picks a column of a table. */
 export function readTensor(file: TensorFile, options?: ReadOptions & { name?: string }): Promise<HostTensor> {
-  return withContents(file, options, { name: aText }, (contents) => {
+  return withFile(file, options, { name: aText }, async (opened) => {
+    const { open, openOne = open } = FORMATS[opened.format];
+    const contents = await openOne(opened.source, opened.options);
     const names = [...contents.keys()];
     const wanted = options?.name ?? (names.length === 1 ? names[0] : undefined);
     const read = wanted === undefined ? undefined : contents.get(wanted);
     if (read) return read();
     if (names.length === 0)
-      throw new OpfuseError(
-        "FORMAT",
-        `${nameOf(file)}: it holds no tensors. Check that it is the right file.`,
-      );
+      throw new OpfuseError("FORMAT", "it holds no tensors. Check that it is the right file.");
     const problem =
       wanted === undefined ? `it holds ${names.length} tensors` : `no tensor is named ${show(wanted)}`;
-    throw new OpfuseError(
-      "CONFIG",
-      `${nameOf(file)}: ${problem}. Pick one of ${show(names)} with name (FILE:NAME).`,
-    );
+    throw new OpfuseError("CONFIG", `${problem}. Pick one of ${show(names)} with name (FILE:NAME).`);
   });
 }
 

@@ -72,7 +72,7 @@ function checkRanges(entries: readonly [string, Entry][], size: number): void {
   if (covered !== size) throw damaged(`its header describes ${covered} bytes of data, but ${size} are there`);
 }
 
-async function open(source: Source, { onProgress }: ReadOptions): Promise<Contents> {
+async function open(source: Source, options: ReadOptions): Promise<Contents> {
   const length = new DataView((await readBytes(source, 0, LENGTH_BYTES)).buffer).getBigUint64(0, true);
   if (length > MAX_HEADER_BYTES)
     throw damaged(`its header claims ${length} bytes, past the limit of ${MAX_HEADER_BYTES}`);
@@ -85,7 +85,7 @@ async function open(source: Source, { onProgress }: ReadOptions): Promise<Conten
     { dtype: code, shape, data_offsets: [start, end] }: Entry,
   ): Promise<HostTensor> => {
     const dtype = DTYPES.find((each) => CODES[each] === code);
-    if (dtype) return readExtent(source, { dtype, shape, start: base + start, end: base + end }, onProgress);
+    if (dtype) return readExtent(source, { dtype, shape, start: base + start, end: base + end }, options);
     throw new OpfuseError(
       "FORMAT",
       `${show(name)} has type ${show(code)}. Save it as one of ${Object.values(CODES).join(", ")}.`,

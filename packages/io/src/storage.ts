@@ -1,7 +1,8 @@
 // A tensor's storage as the bytes of a file, in both directions.
-import type { DType, Shape } from "@opfuse/core";
+import type { DType, Shape, TypedArray } from "@opfuse/core";
 import { allocateArray, bytesPerElement, checkShape, HostTensor, show, sizeOf } from "@opfuse/core/internal";
 import { damaged } from "./errors.js";
+import type { ReadOptions } from "./options.js";
 import type { Source } from "./source.js";
 
 const CHUNK_BYTES = 2 ** 24;
@@ -21,22 +22,35 @@ interface Extent {
   readonly bigEndian?: boolean;
 }
 
-export async function readExtent(
-  source: Source,
-  { dtype, shape, start, end, bigEndian }: Extent,
-  onProgress?: (fraction: number) => void,
-): Promise<HostTensor> {
-  const width = bytesPerElement(dtype);
-  const needed = sizeOf(shape) * width;
+export function checkExtent({ dtype, shape, start, end }: Extent): void {
+  const needed = sizeOf(shape) * bytesPerElement(dtype);
   if (needed !== end - start)
     throw damaged(`${dtype} of shape ${show(shape)} takes ${needed} bytes, but ${end - start} are there`);
-  const data = allocateArray(dtype, sizeOf(checkShape("the tensor", shape)));
+}
+
+export async function fillElements(
+  source: Source,
+  { dtype, bigEndian }: Pick<Extent, "dtype" | "bigEndian">,
+  data: TypedArray,
+  offset: number,
+  { onProgress, signal }: ReadOptions = {},
+): Promise<void> {
+  let filled = 0;
   for (const chunk of chunksOf(data)) {
-    await source.fill(chunk, start + chunk.byteOffset);
-    if (bigEndian) swapBytes(chunk, width);
+    signal?.throwIfAborted();
+    await source.fill(chunk, offset + filled);
+    if (bigEndian) swapBytes(chunk, data.BYTES_PER_ELEMENT);
     if (dtype === "bool") for (let index = 0; index < chunk.length; index++) chunk[index] &&= 1;
-    onProgress?.((chunk.byteOffset + chunk.length) / needed);
+    filled += chunk.length;
+    onProgress?.(filled / data.byteLength);
   }
+}
+
+export async function readExtent(source: Source, extent: Extent, options: ReadOptions): Promise<HostTensor> {
+  const { dtype, shape, start } = extent;
+  checkExtent(extent);
+  const data = allocateArray(dtype, sizeOf(checkShape("the tensor", shape)));
+  await fillElements(source, extent, data, start, options);
   return new HostTensor(dtype, [...shape], data);
 }
 

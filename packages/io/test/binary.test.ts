@@ -170,7 +170,7 @@ describe("bin", () => {
   });
 
   test.each([
-    [{}, failure("CONFIG", /--dtype/)],
+    [{}, failure("CONFIG", /dtype: "float32"/)],
     [{ dtype: "float64" }, failure("FORMAT", /0.5 float64 elements/)],
     [{ dtype: "int16", shape: [3] }, failure("FORMAT", /2 int16 elements, not the 3/)],
   ])("refuses %j", async (options, error) => {

@@ -16,8 +16,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { tensor } from "@opfuse/core";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { replaceFile } from "../src/disk.node.js";
-import { readTensor, writeTensors } from "../src/index.js";
+import { readTensor, writeBatches, writeTensors } from "../src/index.js";
 import { failure, safetensorsFile } from "./support.js";
 
 let folder: string;
@@ -61,10 +60,10 @@ test("a write that fails or is aborted leaves the old file, and nothing else", a
   const path = join(folder, "x.npy");
   writeFileSync(path, "old");
   function* failing() {
-    yield Uint8Array.of(1);
+    yield tensor([1]);
     throw new Error("halfway");
   }
-  await expect(replaceFile(path, failing())).rejects.toThrow("halfway");
+  await expect(writeBatches(path, failing())).rejects.toThrow("halfway");
   await expect(writeTensors(path, tensor([1]), { signal: AbortSignal.abort("stop") })).rejects.toBe("stop");
   await expect(writeTensors(path, tensor([1], { dtype: "bfloat16" }))).rejects.toMatchObject(
     failure("DTYPE", /NumPy has no bfloat16/),

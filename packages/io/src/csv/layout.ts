@@ -1,138 +1,151 @@
-// Which rows and columns of a table hold its numbers. Where that is in doubt, the caller is asked.
-import { OpfuseError } from "@opfuse/core";
+// What each column of a CSV holds, as its first rows show. Where that is in doubt, the caller is told.
 import { show } from "@opfuse/core/internal";
-import { setting } from "../errors.js";
-import type { ReadOptions } from "../options.js";
-import { isLabel, isMissing, type NumberReader, numberReader, provesDecimalComma } from "./cells.js";
-import { lineError, type Row, usedWidth } from "./rows.js";
+import { warning } from "../advice.js";
+import type { FileOptions, ReadWarning } from "../options.js";
+import type { Work } from "../pace.js";
+import { isDate } from "../table/dates.js";
+import { findColumn, isIndexName } from "../table/fields.js";
+import { noNumbers } from "../table/matrix.js";
+import type { Field } from "../table/table.js";
+import { isLabel, isMissing, isPlaceholder, isQuantity } from "./cells.js";
+import { type Row, usedWidth } from "./cursor.js";
+import { findTop } from "./header.js";
+import { type Evidence, findNotation } from "./notation.js";
+import type { Sample } from "./sample.js";
 
-export interface Layout {
+type Kind = Field["kind"];
+
+export interface Layout extends Omit<Evidence, "warnings"> {
+  readonly delimiter: string;
   readonly header: Row | undefined;
-  /** The first row of numbers. */
-  readonly first: Row;
-  /** The number of cells in a row, not counting empty ones after the last column. */
-  readonly width: number;
-  /** The positions of the columns to read. */
-  readonly columns: readonly number[];
-  readonly labelled: boolean;
-  readonly read: NumberReader;
+  /** The row that sets the width. */
+  readonly model: Row;
+  /** Where the rows start. */
+  readonly firstLine: number;
+  /** The first of them, as far as they have the table's width. */
+  readonly body: readonly Row[];
+  /** One for each cell of a row, not counting empty ones after the last column. */
+  readonly names: readonly string[];
+  readonly kinds: readonly Kind[];
+  /** The number of leading columns that say which row is which. */
+  readonly labels: number;
+  /** The positions of the columns that `readTensor` gives. */
+  readonly matrix: readonly number[];
+  readonly warnings: readonly ReadWarning[];
+  readonly matrixWarnings: readonly ReadWarning[];
 }
 
-/** Heads labels that may look like numbers: serial dates, or the row numbers that pandas and R leave unnamed. */
-const INDEX_NAME = /^(?:|date|datetime|timestamp)$/i;
+/** A column is text if it has more than this many words for each number. */
+const WORDS_PER_NUMBER = 3;
+const DATE_PROBES = 16;
+const CELLS_AT_ONCE = 2 ** 10;
+/** An amount with words before it. */
+const AMOUNT = /\d[.,]\d|^[A-Z]{3} ?-?\d+$/;
 
-const isYear = (cell: string): boolean => /^(?:19|20)\d\d$/.test(cell);
-const isQuantity = (cell: string): boolean => !isLabel(cell) && !isMissing(cell);
+export const columnName = ({ names }: Pick<Layout, "names">, column: number): string =>
+  `column ${names[column] ? show(names[column]) : column}`;
 
-/** Counts the leading columns that hold no number, always leaving one to read. */
-function countLabels(rows: readonly Row[], width: number): number {
+function kindOfLabels(cells: readonly string[]): Kind {
+  const probes = cells.filter((cell) => !isMissing(cell)).slice(0, DATE_PROBES);
+  return 2 * probes.filter(isDate).length > probes.length ? "date" : "text";
+}
+
+function kindOf(cells: readonly string[]): Kind {
+  const words = cells.filter(isLabel).length;
+  return words === 0 || words <= WORDS_PER_NUMBER * cells.filter(isQuantity).length
+    ? "number"
+    : kindOfLabels(cells);
+}
+
+/** Counts the leading columns that hold no number. */
+function countLabels(kinds: readonly Kind[], cellsOf: (column: number) => string[]): number {
   let count = 0;
-  for (let column = 0; column < width - 1; column++) {
-    const cells = rows.map((row) => row.cells[column] ?? "");
-    if (cells.some(isQuantity)) break;
-    if (cells.some(isLabel)) count = column + 1;
+  for (let column = 0; column < kinds.length - 1; column++) {
+    const cells = cellsOf(column);
+    if (kinds[column] === "number" && cells.some(isQuantity)) break;
+    if (kinds[column] !== "number" || cells.some(isPlaceholder)) count = column + 1;
   }
   return count;
 }
 
-/** Judges the first row by the rest. */
-function isHeader(top: Row, body: readonly Row[], labels: number): boolean {
-  const aboveNumbers = top.cells.filter(
-    (_, column) => column >= labels && body.some(({ cells }) => isQuantity(cells[column] ?? "")),
-  );
-  const names = (aboveNumbers.length > 0 ? aboveNumbers : top.cells.slice(labels)).filter(
-    (cell) => !isMissing(cell),
-  );
-  const words = names.filter(isLabel);
-  if (words.length > 0 && words.length === names.length) return true;
-
-  const [corner] = top.cells;
-  const lacksDate = labels > 0 && !/\d/.test(corner) && body.every(({ cells }) => /\d/.test(cells[0]));
-  const namesYears = names.length > 1 && names.every(isYear) && !body[0]?.cells.some(isYear);
-  const numbersColumns =
-    corner === "" && names.length > 0 && names.every((name, index) => name === String(index));
-  if (body.length === 0 || !(words.length > 0 || lacksDate || namesYears || numbersColumns)) return false;
-  throw lineError(
-    top.line,
-    `${show(top.cells)} could be names or numbers. Set ${setting("header", true)} if they name the columns, or else false.`,
-  );
+/** Numbers, or what may be such, in a column that `readTensor` leaves out. */
+function findLeftOut(
+  layout: Pick<Layout, "names" | "kinds" | "body" | "matrix">,
+  from: number,
+): ReadWarning[] {
+  const { kinds, body, matrix, names } = layout;
+  const warnings: ReadWarning[] = [];
+  for (let column = from; column < kinds.length; column++) {
+    const isIndex = column === 0 && kinds[0] === "number" && matrix[0] !== 0 && names[0] === "";
+    if (kinds[column] !== "text" && !isIndex) continue;
+    const holds = (test: (cell: string) => boolean): Row[] => body.filter(({ cells }) => test(cells[column]));
+    const amounts = holds((cell) => AMOUNT.test(cell) && !(column < matrix[0] && /^\p{L}+\d/u.test(cell)));
+    const [row] = 2 * amounts.length > body.length ? amounts : isIndex ? [] : holds(isQuantity);
+    if (!row) continue;
+    const remedy = isIndex
+      ? { options: { labels: 0 }, when: "to read it" }
+      : { options: { columns: matrix.map((each) => names[each] || each) }, when: "if that is right" };
+    const problem = `${columnName(layout, column)} is left out as labels, though line ${row.line} has ${show(row.cells[column])} there.`;
+    warnings.push(warning(problem, [remedy]));
+  }
+  return warnings;
 }
 
-/** A title is narrower than the table under it, or stands above the table's own header. */
-function checkNoTitle(sample: readonly Row[], options: ReadOptions): void {
-  const usual = sample.map(({ cells }) => cells.length).sort((a, b) => a - b)[sample.length >> 1];
-  const body = sample.findIndex(
-    ({ cells }) => cells.length === usual && cells.slice(usual > 1 ? 1 : 0).some(isQuantity),
-  );
-  if (body < 1) return;
-  const [title] = sample;
-  const width = usedWidth(sample[body]);
-  const header = sample
-    .slice(1, body)
-    .findLast(({ cells }) => cells.length >= width && cells.slice(width > 1 ? 1 : 0, width).every(isLabel));
-  // A spreadsheet pads a title with empty cells. Above labels, that looks like a row whose numbers are missing.
-  const padded = options.header === undefined && usedWidth(title) === 1 && isQuantity(sample[body].cells[0]);
-  const narrower = (padded ? 1 : title.cells.length) < width;
-  if (!header && !(narrower && title.cells.some(isLabel))) return;
+export function* findLayout(sample: Sample, options: FileOptions): Work<Layout> {
+  const top = findTop(sample.rows, options);
+  const { header } = top;
+  const model = header ?? top.body[0];
+  if (!model) throw noNumbers();
+  yield;
+  // A row that does not fit is for the scan to refuse, which can also say what follows it.
+  const fits = (row: Row): boolean =>
+    row.cells.length >= usedWidth(model) && usedWidth(row) <= model.cells.length;
+  const misfit = top.body.findIndex((row) => !fits(row));
+  const fitting = top.body.slice(0, misfit < 0 ? undefined : misfit);
+  const width = Math.max(usedWidth(model), ...fitting.map(usedWidth));
+  const body = fitting.filter(({ cells }) => cells.length >= width);
+  const names = header?.cells.slice(0, width) ?? new Array<string>(width).fill("");
 
-  const { line } = header ?? sample[body];
-  let otherwise = "If it is a header, name every column.";
-  if (header) otherwise = `If it is the header, correct or remove ${show(header.cells)} on line ${line}.`;
-  else if (usual === 2 && title.cells.length === 1)
-    otherwise = `If it heads one column of decimal commas, set ${setting("decimal", ",")}.`;
-  throw lineError(
-    title.line,
-    `${show(title.cells.slice(0, usedWidth(title)))} is no part of the table that starts on line ${line}. ` +
-      `If it is a title, set ${setting("skipRows", line - 1)}. ${otherwise}`,
-  );
-}
+  const cellsOf = (column: number): string[] =>
+    body.map(({ cells }) => (options.missing?.includes(cells[column]) ? "" : cells[column]));
+  const kinds: Kind[] = [];
+  for (let column = 0, cells = 0; column < width; column++) {
+    kinds.push(kindOf(cellsOf(column)));
+    cells += body.length;
+    if (cells < CELLS_AT_ONCE) continue;
+    cells = 0;
+    yield;
+  }
+  const hasIndex = width > 1 && header !== undefined && isIndexName(names[0]);
+  const labels = Math.min(options.labels ?? Math.max(countLabels(kinds, cellsOf), hasIndex ? 1 : 0), width);
+  const chosen = options.columns?.map((choice) => findColumn(choice, names));
+  for (let column = 0; column < labels; column++) {
+    if (kinds[column] !== "number" || chosen?.includes(column)) continue;
+    const cells = cellsOf(column);
+    const kind = kindOfLabels(cells);
+    if (options.labels !== undefined || kind === "date" || cells.some(isLabel)) kinds[column] = kind;
+  }
 
-/** Empty cells after the last column do not count. */
-export function checkWidth(row: Row, model: Row, width: number): void {
-  const expected = Math.min(model.cells.length, width);
-  const { length } = row.cells;
-  if (length >= expected && usedWidth(row) <= expected) return;
-  throw lineError(
-    row.line,
-    `${length} ${length === 1 ? "cell" : "cells"}, where line ${model.line} has ${expected}. ` +
-      "Give every row the same cells and quote any that hold the delimiter, or set delimiter (--delimiter).",
-  );
-}
-
-function pickColumn(choice: string | number, header: Row | undefined, width: number): number {
-  const names = header?.cells.slice(0, width) ?? [];
-  const column = typeof choice === "number" ? choice : names.indexOf(choice);
-  if (column >= 0 && column < width && (typeof choice === "number" || column === names.lastIndexOf(choice)))
-    return column;
-  throw new OpfuseError(
-    "CONFIG",
-    `${column < 0 || column >= width ? "no" : "more than one"} column is ${show(choice)}. ` +
-      `Use ${header ? `a name from ${show(names)}, or ` : ""}a position from 0 to ${width - 1}.`,
-  );
-}
-
-export function findLayout(sample: readonly Row[], options: ReadOptions): Layout {
-  checkNoTitle(sample, options);
-  const [top, ...rest] = sample;
-  const width = Math.max(0, ...sample.map(usedWidth));
-  for (const row of sample) checkWidth(row, top, width);
-  const likelyLabels = options.labels ?? countLabels(rest.length > 0 ? rest : sample, width);
-  const header = top && (options.header ?? isHeader(top, rest, likelyLabels)) ? top : undefined;
-  const body = header ? rest : sample;
-  const hasIndex = width > 1 && header !== undefined && INDEX_NAME.test(header.cells[0]);
-  const labels = options.labels ?? Math.max(countLabels(body, width), hasIndex ? 1 : 0);
-  if (body.length === 0 || labels >= width)
-    throw new OpfuseError(
-      "FORMAT",
-      "it holds no numbers. Check the file, and any rows or columns that were left out.",
-    );
-
-  const columns =
-    options.columns?.map((choice) => pickColumn(choice, header, width)) ??
-    Array.from({ length: width - labels }, (_, index) => labels + index);
-  const hasCommas = body.some(({ cells }) =>
-    columns.some((column) => provesDecimalComma(cells[column] ?? "")),
-  );
-  const read = numberReader(options.decimal ?? (hasCommas ? "," : "."), options.decimal !== undefined);
-  return { header, first: body[0], width, columns, labelled: labels > 0, read };
+  const numeric: number[] = [];
+  for (let column = labels; column < width; column++) if (kinds[column] === "number") numeric.push(column);
+  const matrix = chosen ?? numeric;
+  const voting = chosen ? [...new Set([...numeric, ...chosen])] : numeric;
+  const { warnings, ...evidence } = yield* findNotation(body, voting, matrix, sample.delimiter, options);
+  const layout = {
+    delimiter: sample.delimiter,
+    header,
+    model,
+    body,
+    names,
+    kinds,
+    labels,
+    matrix,
+    ...evidence,
+  };
+  return {
+    ...layout,
+    firstLine: header?.nextLine ?? sample.firstLine,
+    warnings: [...sample.warnings, ...top.warnings, ...warnings],
+    matrixWarnings: chosen ? [] : findLeftOut(layout, options.labels ?? 0),
+  };
 }

@@ -1,76 +1,182 @@
-import { type HostTensor, OpfuseError, tensor } from "@opfuse/core";
-import { allocateArray, show } from "@opfuse/core/internal";
-import { setting } from "../errors.js";
-import type { ReadOptions } from "../options.js";
-import { readBytes, type Source } from "../source.js";
-import { numberReader } from "./cells.js";
-import { checkWidth, findLayout, type Layout } from "./layout.js";
-import { isBlank, lineError, type Row, Rows } from "./rows.js";
+// A CSV as named columns, or as one tensor.
+import { OpfuseError } from "@opfuse/core";
+import { allocateArray, HostTensor, show, sizeOf } from "@opfuse/core/internal";
+import { ReadError, warning } from "../advice.js";
+import type { FileOptions, ReadOptions, ReadWarning } from "../options.js";
+import { Pacer, type Work } from "../pace.js";
+import type { Source } from "../source.js";
+import { Dictionary } from "../table/dictionary.js";
+import { isGarbled, uniqueNames, WESTERN_ENCODING } from "../table/fields.js";
+import { readMatrix } from "../table/load.js";
+import { lostDigits, matrixShape, noNumbers } from "../table/matrix.js";
+import type { OpenTable, Part, Piece, StoredField } from "../table/reader.js";
+import type { Block } from "./block.js";
+import { isMissing, numberReader } from "./cells.js";
+import { decodeText } from "./cursor.js";
+import { findLayout, type Layout } from "./layout.js";
+import { describeWords, looksSpaced, SPACES } from "./problems.js";
+import { takeSample, UTF16_ENCODINGS } from "./sample.js";
+import { type CsvFile, scan } from "./scan.js";
 
-/** Under the longest string that V8 can make, which is just short of 512 MiB. */
-const MAX_BYTES = 500 * 2 ** 20;
-const ROWS_PER_REPORT = 2 ** 14;
-const TOTAL = /^(?:grand )?(?:total|sum)s?:?$/i;
+/** Each named column takes a few objects. One tensor has no such limit. */
+const MAX_NAMED_COLUMNS = 2 ** 21;
+const LONG_INTEGER = /^[-+]?\d{16,}$/;
 
-function remedyFor(cell: string, column: number, { columns }: Layout, row: Row): string {
-  const marks = ([".", ","] as const).filter((mark) => numberReader(mark, true)(cell) !== undefined);
-  if (marks.length > 0)
-    return `Use one decimal mark throughout, and name it: ${marks.map((mark) => setting("decimal", mark)).join(" or ")}.`;
-  if (/\d\s+[-+.\d]/.test(cell) && row.cells.length === 1)
-    return `If spaces part the cells, set ${setting("delimiter", " ")}.`;
-  const remedies = ["Correct or empty the cell", "choose the columns (--columns)"];
-  if (column === columns[0] && columns.length > 1)
-    remedies.push(`set ${setting("labels", column + 1)} if the column holds labels`);
-  return `${remedies.join(", or ")}.`;
+async function openCsv(
+  source: Source,
+  options: FileOptions,
+  pacer: Pacer,
+): Promise<CsvFile & { warnings: ReadWarning[] }> {
+  const sample = await takeSample(source, options, pacer);
+  const layout = await pacer.run(findLayout(sample, options));
+  // In the wrong byte order, a file is one long word.
+  const { encoding } = new TextDecoder(options.encoding);
+  if (
+    encoding.startsWith("utf-16") &&
+    sample.rows.length === 1 &&
+    /[\u0a00\u0d00]/.test(layout.model.cells[0])
+  )
+    throw noNumbers(UTF16_ENCODINGS.filter((_, index) => index === (encoding === "utf-16le" ? 1 : 0)));
+  const warnings = [...layout.warnings];
+  const kinds = new Set<string>();
+  const warn = (kind: string, each: ReadWarning): void => {
+    if (!kinds.has(kind)) warnings.push(each);
+    kinds.add(kind);
+  };
+  return { source, layout, options, pacer, warnings, warn };
 }
 
-export async function readCsv(source: Source, options: ReadOptions): Promise<HostTensor<"float64">> {
-  if (source.size > MAX_BYTES) {
+function dictionaryFor({ name, kind }: StoredField, { options, warn }: CsvFile): Dictionary {
+  const missing = new Set(["", ...(options.missing ?? [])]);
+  function spell(bytes: Uint8Array): string | null {
+    const text = decodeText(bytes, 0, bytes.length).trim();
+    // Among text, NA may be Namibia.
+    if (text.length <= 10 && kind === "date" && isMissing(text)) return null;
+    if (missing.size > 1 ? missing.has(text) : text === "") return null;
+    if (text.length === bytes.length && !isGarbled(text)) return text;
+    if (isGarbled(text)) warn(`encoding of ${name}`, garbled(text, name));
+    return text.normalize();
+  }
+  return new Dictionary({ spell });
+}
+
+const garbled = (text: string, column: string): ReadWarning =>
+  warning(
+    `${show(text)} has bytes that are not in the encoding that it is read with.`,
+    [WESTERN_ENCODING],
+    column,
+  );
+
+async function* pieces(file: CsvFile, fields: readonly StoredField[]): AsyncGenerator<Piece> {
+  const numbers = fields.filter(({ kind }) => kind === "number").map(({ position }) => position);
+  const labels = fields
+    .filter(({ kind }) => kind !== "number")
+    .map((field) => [field.position, dictionaryFor(field, file)] as const);
+  function* columnsOf(block: Block): Work<Part[][]> {
+    const columns: Part[][] = [];
+    let [numberSlot, labelSlot] = [0, 0];
+    for (const { kind, position } of fields) {
+      if (kind === "number") {
+        const words = block.words.get(numberSlot);
+        const misfit = words && describeWords(file.layout, position, words, file.options);
+        columns.push([{ ...block.numbersAt(numberSlot++), misfit }]);
+      } else
+        columns.push([
+          { dtype: "int32", dictionary: labels[labelSlot][1], data: block.codesAt(labelSlot++) },
+        ]);
+      yield;
+    }
+    return columns;
+  }
+  for await (const block of scan(file, { numbers, labels }))
+    yield { rows: block.rows, columns: await file.pacer.run(columnsOf(block)), fraction: block.fraction };
+}
+
+function* fieldsOf({ names, kinds, matrix, body, notation, labels }: Layout): Work<StoredField[]> {
+  if (names.length > MAX_NAMED_COLUMNS) {
     throw new OpfuseError(
       "LIMIT",
-      `${source.size} bytes of CSV are past the limit of ${MAX_BYTES}. Split it, or use .npy.`,
+      `its ${names.length} columns are past the limit of ${MAX_NAMED_COLUMNS} with names. Read it as one tensor.`,
     );
   }
-  const rows = new Rows(
-    new TextDecoder(options.encoding).decode(await readBytes(source, 0, source.size)),
-    options,
-  );
-  const layout = findLayout(rows.sample(), options);
-  const { header, first, width, columns, labelled, read } = layout;
-
-  let values = allocateArray("float64", columns.length);
-  let [count, kept, last] = [0, 0, first];
-  rows.visitWhile((row, fraction) => {
-    const blank = isBlank(row);
-    // A row of empty cells keeps its place as NaN, unless it lacks a label, is short or pads the table's edge.
-    if (row.line <= (header?.line ?? first.line - 1) || (blank && (labelled || row.cells.length < width)))
-      return true;
-    if (!blank) checkWidth(row, header ?? first, width);
-    if ((count + 1) * columns.length > values.length) {
-      const larger = allocateArray("float64", 2 * values.length);
-      larger.set(values);
-      values = larger;
-    }
-    for (const [index, column] of columns.entries()) {
-      const cell = row.cells[column] ?? "";
-      const value = read(cell);
-      if (value === undefined) {
-        const place = `column ${header ? show(header.cells[column]) : column}`;
-        throw lineError(
-          row.line,
-          `${show(cell)} in ${place} is not a number. ${remedyFor(cell, column, layout, row)}`,
-        );
-      }
-      values[count * columns.length + index] = value;
-    }
-    if (++count % ROWS_PER_REPORT === 0) options.onProgress?.(fraction);
-    if (!blank) [kept, last] = [count, row];
-    return true;
-  });
-  if (options.skipFooter === undefined && TOTAL.test(last.cells[0])) {
-    const remedy = `Set ${setting("skipFooter", 1)} to leave it out, or 0 to keep it.`;
-    throw lineError(last.line, `the row ${show(last.cells[0])} may only sum up the others. ${remedy}`);
+  const [read, inMatrix] = [numberReader(notation), new Set(matrix)];
+  const fields: StoredField[] = [];
+  for (const [position, name] of uniqueNames(names).entries()) {
+    const kind = kinds[position];
+    const cells = kind === "number" ? body.map((row) => row.cells[position]) : [];
+    const unsettled =
+      cells.every(isMissing) || cells.some((cell) => LONG_INTEGER.test(cell) || read(cell) === undefined);
+    fields.push({
+      name,
+      kind,
+      inMatrix: inMatrix.has(position),
+      position,
+      dtype: "float64",
+      unsettled,
+      numerals: position < labels,
+    });
+    yield;
   }
-  const shape = columns.length === 1 ? [kept] : [kept, columns.length];
-  return tensor(values.subarray(0, kept * columns.length), { shape });
+  return fields;
+}
+
+export const openTable: OpenTable = async (source, options, pacer) => {
+  const file = await openCsv(source, options, pacer);
+  const { layout, warnings } = file;
+  const fields = await pacer.run(fieldsOf(layout));
+  for (const { name } of fields) if (isGarbled(name)) warnings.push(garbled(name, name));
+  return {
+    names: layout.names,
+    fields,
+    matrix: layout.matrix.map((position) => fields[position]),
+    rows: undefined,
+    warnings,
+    matrixWarnings: layout.matrixWarnings,
+    lacksNumbers: () => lacksNumbers(layout),
+    pieces: (wanted) => pieces(file, wanted),
+  };
+};
+
+const lacksNumbers = (layout: Layout): ReadError =>
+  noNumbers(layout.body.some(({ cells }) => looksSpaced(layout, cells[0])) ? [SPACES] : []);
+
+/** The numbers come in the tensor's own order, so they need no detour through columns, of which there may be millions. */
+export async function readCsv(source: Source, options: ReadOptions): Promise<HostTensor> {
+  if (options.sortBy !== undefined) return readMatrix(openTable, source, options);
+  const pacer = new Pacer(options.signal);
+  const file = await openCsv(source, options, pacer);
+  const { layout } = file;
+  const { matrix, names } = layout;
+  const numbers = options.columns ? [...new Set(matrix)] : matrix;
+  const blocks: Block[] = [];
+  let rows = 0;
+  for await (const block of scan(file, { numbers, labels: [] })) {
+    for (const [slot, words] of block.words) {
+      const { problem, remedies } = describeWords(layout, numbers[slot], words, options);
+      throw new ReadError("FORMAT", problem, remedies);
+    }
+    for (const slot of block.rounded)
+      file.warn(`digits of ${slot}`, lostDigits(names[numbers[slot]] || `column_${numbers[slot]}`));
+    blocks.push(block);
+    rows += block.rows;
+    matrixShape(rows, matrix.length);
+    options.onProgress?.(block.fraction);
+  }
+  if (rows === 0 || matrix.length === 0) throw lacksNumbers(layout);
+
+  const shape = matrixShape(rows, matrix.length);
+  const data = allocateArray("float64", sizeOf(shape));
+  const slots = numbers.length < matrix.length ? matrix.map((column) => numbers.indexOf(column)) : undefined;
+  let at = 0;
+  for (const { values, rows: count } of blocks) {
+    if (!slots) data.set(values.subarray(0, count * numbers.length), at);
+    else
+      for (let index = 0; index < count * slots.length; index++)
+        data[at + index] =
+          values[Math.floor(index / slots.length) * numbers.length + slots[index % slots.length]];
+    at += count * matrix.length;
+    await pacer.pause();
+  }
+  for (const each of [...file.warnings, ...layout.matrixWarnings]) options.onWarning?.(each);
+  return new HostTensor("float64", shape, data);
 }

@@ -1,51 +1,49 @@
-import { type Numeric, OpfuseError } from "@opfuse/core";
-import { elementReader, show } from "@opfuse/core/internal";
-import Papa from "papaparse";
-import type { NamedTensors } from "../format.js";
+import type { Numeric } from "@opfuse/core";
+import { elementReader } from "@opfuse/core/internal";
+import type { Appender, EncodeOptions } from "../format.js";
+import { columnNames, stripesOf } from "../table/outgoing.js";
 
 const CHUNK_CHARACTERS = 2 ** 16;
 
 /** Every digit of the double, so that reading it back as float64 gives the same value. */
 const spell = (value: Numeric): string => (Object.is(value, -0) ? "-0" : String(value));
 
-/** One tensor is written bare. Several stand side by side, under their names. */
-export function* encodeCsv(tensors: NamedTensors, path = ""): Generator<Uint8Array> {
-  const delimiter = /\.tsv$/i.test(path) ? "\t" : ",";
-  const blocks = tensors.map(([name, { data, dtype, shape }]) => {
-    if (shape.length > 2) {
-      throw new OpfuseError(
-        "SHAPE",
-        `a table has two axes, and ${show(name)} has shape ${show(shape)}. Reshape it, or write .npy.`,
-      );
-    }
-    const [height = 1, width = 1] = shape;
-    return { name, height, width, read: elementReader(data, dtype) };
-  });
-  const [{ height }] = blocks;
-  if (blocks.some((block) => block.height !== height)) {
-    const heights = blocks.map((block) => block.height);
-    throw new OpfuseError(
-      "SHAPE",
-      `tensors of ${heights.join(", ")} rows do not make one table. Write .npz.`,
-    );
-  }
+function quote(text: string, delimiter: string): string {
+  // A spreadsheet would run text such as =A1 as a formula.
+  const safe = /^\s*[-=+@]|^[\t\r]/.test(text) ? `'${text}` : text;
+  const isPlain = safe === text && !/["\r\n,;\t]|^[# ]| $/.test(text) && !text.includes(delimiter);
+  return isPlain ? text : `"${safe.replaceAll('"', '""')}"`;
+}
 
+/** One tensor is written bare. Several stand side by side, under their names. */
+export function createAppender({ delimiter = ",", named }: EncodeOptions): Appender {
   const encoder = new TextEncoder();
-  if (blocks.length > 1) {
-    const names = blocks.flatMap(({ name, width }) =>
-      width === 1 ? [name] : Array.from({ length: width }, (_, column) => `${name}_${column}`),
-    );
-    // A spreadsheet would run a name such as =A1 as a formula.
-    yield encoder.encode(`${Papa.unparse([names], { delimiter, escapeFormulae: /^[-=+@\t\r]/ })}\n`);
-  }
-  let text = "";
-  for (let row = 0; row < height; row++) {
-    const cells: string[] = [];
-    for (const { width, read } of blocks)
-      for (let column = 0; column < width; column++) cells.push(spell(read(row * width + column)));
-    text += `${cells.join(delimiter)}\n`;
-    if (text.length < CHUNK_CHARACTERS && row < height - 1) continue;
-    yield encoder.encode(text);
-    text = "";
-  }
+  let isStarted = false;
+  return {
+    *append(columns) {
+      const { rows, stripes } = stripesOf(columns);
+      if (!isStarted && (named || stripes.length > 1))
+        yield encoder.encode(
+          `${columnNames(stripes)
+            .map((name) => quote(name, delimiter))
+            .join(delimiter)}\n`,
+        );
+      isStarted = true;
+      const spellers = stripes.map((stripe) => {
+        if ("labelAt" in stripe) return (row: number) => quote(stripe.labelAt(row) ?? "", delimiter);
+        const read = elementReader(stripe.tensor.data, stripe.tensor.dtype);
+        return (index: number) => spell(read(index));
+      });
+      let text = "";
+      for (let row = 0; row < rows; row++) {
+        const cells: string[] = [];
+        for (const [index, { width }] of stripes.entries())
+          for (let column = 0; column < width; column++) cells.push(spellers[index](row * width + column));
+        text += `${cells.join(delimiter)}\n`;
+        if (text.length < CHUNK_CHARACTERS && row < rows - 1) continue;
+        yield encoder.encode(text);
+        text = "";
+      }
+    },
+  };
 }

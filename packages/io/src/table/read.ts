@@ -1,53 +1,170 @@
-import { tensor } from "@opfuse/core";
-import { isLabel, isMissing } from "../csv/cells.js";
-import { findLayout } from "../csv/layout.js";
-import { isBlank, Rows } from "../csv/rows.js";
-import { namingFile } from "../errors.js";
-import type { ReadOptions } from "../options.js";
-import { nameOf, openSource, type TensorFile } from "../read.js";
-import { readBytes } from "../source.js";
-import type { Column, DateOrder, LoadedTable, LoadOptions, Table } from "./table.js";
+// The ways to read a table. What does the work is loaded when one of them is first called.
+import { type HostTensor, OpfuseError } from "@opfuse/core";
+import { aFunction, anInteger, anything, aText, MAX_ELEMENTS, type OptionRule } from "@opfuse/core/internal";
+import { arrayBatches, rowsOf } from "../array-batches.js";
+import { withFileName } from "../errors.js";
+import { FORMATS } from "../formats.js";
+import type { ReadOptions, ReadWarning } from "../options.js";
+import { readAhead } from "../pace.js";
+import { type OpenFile, openFor, type TensorFile, withFile } from "../read.js";
+import { concerning, findField } from "./fields.js";
+import type { Reading } from "./load.js";
+import type { StoredField } from "./reader.js";
+import type { BatchOptions, LoadedTable, LoadOptions, Numbering, Survey, Table } from "./table.js";
 
-export function loadTable(file: TensorFile, options: LoadOptions = {}): Promise<LoadedTable> {
-  return namingFile(nameOf(file), async () => {
-    const source = await openSource(file);
-    const bytes = await readBytes(source, 0, source.size).finally(() => source.close?.());
-    const text = new Rows(new TextDecoder(options.encoding).decode(bytes), options);
-    const chosen = options.name === undefined ? options.columns : [options.name];
-    const layout = findLayout(text.sample(), { ...options, columns: chosen });
-    const names = Array.from({ length: layout.width }, (_, at) => layout.header?.cells[at] || `column_${at}`);
-    const body: (readonly string[])[] = [];
-    text.visitWhile((row) => row.line < layout.first.line || isBlank(row) || body.push(row.cells) > 0);
-    const key = names.indexOf(options.sortBy ?? "");
-    if (key >= 0) body.sort((a, b) => a[key].localeCompare(b[key], "en", { numeric: true }));
+/** Picks the columns to read. */
+type Choice = (reading: Reading) => readonly StoredField[];
 
-    const columns = new Map<string, Column>();
-    const dates = new Map<string, DateOrder>();
-    for (const [at, name] of names.entries()) {
-      const cells = body.map((row) => row[at]);
-      if (!cells.some((cell) => isLabel(cell) && !isMissing(cell))) {
-        columns.set(name, tensor(Float64Array.from(cells, (cell) => layout.read(cell) ?? Number.NaN)));
-        continue;
-      }
-      const labels = [...new Set(cells)].sort();
-      const ids = Int32Array.from(cells, (cell) => labels.indexOf(cell));
-      columns.set(name, { ids: tensor(ids), count: labels.length, labels });
-      if (!labels.every((label) => /^\d{4}-\d\d-\d\d/.test(label))) continue;
-      const goes = (sign: number) => ids.every((id, row) => row === 0 || sign * (id - ids[row - 1]) >= 0);
-      dates.set(name, goes(1) ? "rising" : goes(-1) ? "falling" : "mixed");
-    }
-    const matrix = () => {
-      const values = body.flatMap((row) => layout.columns.map((at) => layout.read(row[at]) ?? Number.NaN));
-      const shape = layout.columns.length === 1 ? [body.length] : [body.length, layout.columns.length];
-      const x = tensor(Float64Array.from(values), { shape });
-      return { tensor: x, names: layout.columns.map((at) => names[at]), warnings: [] };
-    };
-    return { rows: body.length, columns, dates, warnings: [], matrix };
+const LOAD_RULES = { name: aText, wanted: aFunction };
+const BATCH_RULES = { name: aText, batchRows: anInteger(1, MAX_ELEMENTS) };
+const ALL_RULES = { ...LOAD_RULES, ...BATCH_RULES, range: anything, numbering: anything, recycle: anything };
+
+const wantedBy =
+  ({ wanted }: LoadOptions = {}): Choice =>
+  ({ reader }) =>
+    reader.fields.filter((field) => wanted?.(field) ?? true);
+
+const chosenBy =
+  (columns: ReadOptions["columns"]): Choice =>
+  ({ reader }) =>
+    columns ? [...new Set(columns.map((choice) => findField(choice, reader)))] : reader.fields;
+
+async function startReading({ format, source }: OpenFile, options: LoadOptions): Promise<Reading> {
+  const { openTable } = FORMATS[format];
+  if (openTable) return (await import("./load.js")).startReading(openTable, source, options);
+  throw new OpfuseError("UNSUPPORTED", `.${format} is not a table. Read it with readTensor.`);
+}
+
+async function loadWhole(file: OpenFile, options: LoadOptions, choose: Choice): Promise<LoadedTable> {
+  const reading = await startReading(file, options);
+  return (await import("./load.js")).loadWhole(file.name, reading, choose(reading));
+}
+
+export function loadTable(file: TensorFile, options?: LoadOptions): Promise<LoadedTable> {
+  return withFile(file, options, LOAD_RULES, (opened) =>
+    loadWhole(opened, opened.options, wantedBy(options)),
+  );
+}
+
+const asTable = ({ rows, columns }: LoadedTable): Table => ({ rows, columns: Object.fromEntries(columns) });
+
+/** Reads the columns of a CSV, Parquet or Arrow file by name. */
+export function readTable(file: TensorFile, options?: ReadOptions): Promise<Table> {
+  return withFile(file, options, {}, async (opened) => {
+    const { columns, ...others } = opened.options;
+    const table = await loadWhole(opened, others, chosenBy(columns));
+    for (const each of concerning(table.warnings, columns && [...table.columns.keys()])) opened.warn(each);
+    return asTable(table);
   });
 }
 
-/** Reads a table's columns by name. */
-export async function readTable(file: TensorFile, options?: ReadOptions): Promise<Table> {
-  const { rows, columns } = await loadTable(file, options);
-  return { rows, columns: Object.fromEntries(columns) };
+export function surveyFile(file: TensorFile, options?: BatchOptions): Promise<Survey> {
+  return withFile(file, options, ALL_RULES, async (opened) => {
+    const { format, source } = opened;
+    const array = await FORMATS[format].openArray?.(source, opened.options);
+    if (array) return { rows: rowsOf(array), bytes: source.size, fields: [] };
+    const { rows, fields } = (await startReading(opened, opened.options)).reader;
+    return {
+      rows,
+      bytes: source.size,
+      fields: fields.map(({ name, kind, inMatrix }) => ({ name, kind, inMatrix })),
+    };
+  });
+}
+
+/** One numbering for the labels of all the files. */
+export async function readNumbering(
+  files: readonly TensorFile[],
+  options?: BatchOptions,
+): Promise<Numbering> {
+  const { LabelUnion } = await import("./batches.js");
+  const union = new LabelUnion(options ?? {});
+  for (const file of files) {
+    await withFile(file, options, ALL_RULES, async (opened) => {
+      if (FORMATS[opened.format].openArray) return;
+      const reading = await startReading(opened, opened.options);
+      await union.add(reading, wantedBy(options)(reading));
+    });
+  }
+  return union.numbering();
+}
+
+async function* batchesOf(
+  file: OpenFile,
+  options: BatchOptions,
+  choose: Choice,
+): AsyncGenerator<LoadedTable, void> {
+  const { name, format, source } = file;
+  const { openArray, openTable } = FORMATS[format];
+  if (openArray) return yield* arrayBatches(source, await openArray(source, options), options);
+  if (!openTable)
+    throw new OpfuseError(
+      "UNSUPPORTED",
+      `.${format} cannot be read in batches. Read it whole, or save it as .npy.`,
+    );
+  if (options.sortBy !== undefined)
+    throw new OpfuseError("UNSUPPORTED", "batches cannot be sorted. Read the table whole.");
+  const reading = await startReading(file, options);
+  yield* (await import("./batches.js")).tableBatches(name, reading, choose(reading), options);
+}
+
+/** Keeps a file open for as long as its batches are being taken. */
+async function* whileOpen<T>(
+  file: TensorFile,
+  options: ReadOptions | undefined,
+  rules: Record<string, OptionRule>,
+  batches: (file: OpenFile) => AsyncGenerator<T, void>,
+): AsyncGenerator<T, void> {
+  const opened = await openFor(file, options, rules);
+  try {
+    for await (const batch of readAhead(batches(opened))) {
+      options?.signal?.throwIfAborted();
+      yield batch;
+    }
+  } catch (cause) {
+    options?.signal?.throwIfAborted();
+    throw withFileName(opened.name, cause);
+  } finally {
+    await opened.source.close?.();
+  }
+}
+
+export function loadBatches(file: TensorFile, options?: BatchOptions): AsyncGenerator<LoadedTable, void> {
+  return whileOpen(file, options, ALL_RULES, (opened) =>
+    batchesOf(opened, opened.options, wantedBy(options)),
+  );
+}
+
+type BatchSettings = Omit<ReadOptions, "sortBy"> & { batchRows?: number };
+
+/** Reads a file some rows at a time, while the rows before them are in use. An array or a named column comes as tensors. */
+export function readBatches(
+  file: TensorFile,
+  options: BatchSettings & ({ name: string } | { format: "npy" | "bin" }),
+): AsyncGenerator<HostTensor, void>;
+export function readBatches(
+  file: `${string}.${"npy" | "bin" | "raw"}`,
+  options?: BatchSettings,
+): AsyncGenerator<HostTensor, void>;
+/** A table comes as tables, all with the same dtypes and the same numbering of labels. */
+export function readBatches(file: TensorFile, options?: BatchSettings): AsyncGenerator<Table, void>;
+export function readBatches(
+  file: TensorFile,
+  options?: BatchSettings & { name?: string },
+): AsyncGenerator<HostTensor | Table, void> {
+  return whileOpen(file, options, BATCH_RULES, async function* (opened) {
+    const { name, columns, ...others } = opened.options;
+    const isTensor = name !== undefined || FORMATS[opened.format].openArray !== undefined;
+    const chosen = name === undefined ? columns : [name];
+    const told = new Set<string>();
+    const tell = (each: ReadWarning): void => {
+      if (!told.has(each.message)) opened.warn(each);
+      told.add(each.message);
+    };
+    for await (const batch of batchesOf(opened, { ...others, name }, chosenBy(chosen))) {
+      const result = isTensor ? batch.matrix().tensor : asTable(batch);
+      concerning(batch.warnings, chosen && [...batch.columns.keys()]).forEach(tell);
+      yield result;
+    }
+  });
 }

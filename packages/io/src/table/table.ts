@@ -43,7 +43,7 @@ export interface LoadedTable {
   readonly rows: number;
   /** In the file's order. */
   readonly columns: ReadonlyMap<string, Column>;
-  /** The columns of dates. Their ids rise with time. */
+  /** The columns of dates, whose ids rise with time, and those of numbers named date, datetime or timestamp. */
   readonly dates: ReadonlyMap<string, DateOrder>;
   /** None is about the order of dates, which matters only to some formulas. */
   readonly warnings: readonly ReadWarning[];
@@ -64,10 +64,12 @@ export type Numbering = Readonly<Record<string, readonly (string | null)[]>>;
 export interface BatchOptions extends LoadOptions {
   /** The most rows in a batch. The default makes batches of a few megabytes. */
   batchRows?: number;
-  /** Only the rows from `start` up to `end`. CSV has to be read from the top to find them. */
+  /** Only the rows from `start` up to `end`. A table is read from the top to find them. */
   range?: readonly [start: number, end: number];
   /** The default is that of this file alone, which takes a first pass over its wanted text and dates. */
   numbering?: Numbering;
+  /** Whether a batch's memory may be used again once the next has been asked for, which is faster. */
+  recycle?: boolean;
 }
 
 /** What a file's header, or the top of a CSV, tells. */

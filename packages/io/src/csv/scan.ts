@@ -1,0 +1,272 @@
+// One pass over the rows of a CSV. Plain numbers and known labels go from bytes to arrays with no string between.
+import type { FileOptions, ReadWarning } from "../options.js";
+import type { Pacer } from "../pace.js";
+import type { Source } from "../source.js";
+import { type Dictionary, NULL_CODE } from "../table/dictionary.js";
+import { Block } from "./block.js";
+import { type NumberReader, numberReader } from "./cells.js";
+import { type Cursor, NEXT_CELL, NO_END, type Row, usedWidth } from "./cursor.js";
+import { parseDecimal } from "./decimal.js";
+import { Feed } from "./feed.js";
+import type { Layout } from "./layout.js";
+import {
+  blankLineWarning,
+  checkComment,
+  checkLastRow,
+  isNote,
+  isSecondHeader,
+  strayRowError,
+  widthError,
+} from "./problems.js";
+
+/** A CSV whose layout is known. */
+export interface CsvFile {
+  readonly source: Source;
+  readonly layout: Layout;
+  readonly options: FileOptions;
+  readonly pacer: Pacer;
+  /** Is given each warning as often as its cause is met. */
+  warn(kind: string, warning: ReadWarning): void;
+}
+
+/** The columns to read, by position. Their order here is that of their slots. */
+export interface Selection {
+  readonly numbers: readonly number[];
+  readonly labels: readonly (readonly [column: number, dictionary: Dictionary])[];
+}
+
+/** The role of a column is this, or its slot among the numbers, or `FIRST_LABEL` less its slot among the labels. */
+const SKIPPED = -1;
+const FIRST_LABEL = -2;
+const NO_MARK = -1;
+const CELLS_AT_ONCE = 2 ** 12;
+const BLOCK_CELLS = 2 ** 17;
+/** A wide table gets larger blocks, or each of its columns would come in crumbs. */
+const [WIDE_BLOCK_ROWS, WIDE_BLOCK_CELLS] = [256, 2 ** 23];
+/** A total's name is looked for in the leading cells. */
+const TOTAL_CELLS = 32;
+
+class Scan {
+  readonly #file: CsvFile;
+  readonly #feed: Feed;
+  readonly #cursor: Cursor;
+  readonly #roles: Int32Array;
+  readonly #dictionaries: readonly Dictionary[];
+  readonly #read: NumberReader;
+  readonly #mark: number;
+  /** The same outside quotes, unless it is the delimiter. Undefined if any other part of a number is. */
+  readonly #bareMark: number | undefined;
+  readonly #missing: ReadonlySet<string>;
+  readonly #sums: Float64Array;
+  #block: Block;
+  #rows = 0;
+  /** Rows of empty cells, which count only if another row follows. */
+  #emptyRows = 0;
+  #blankLine = 0;
+  #hasWords = false;
+  #lastRow: Row | undefined;
+  #lastNumbers: Float64Array = new Float64Array(0);
+
+  constructor(file: CsvFile, feed: Feed, { numbers, labels }: Selection) {
+    const { names, notation, delimiter } = file.layout;
+    this.#file = file;
+    this.#feed = feed;
+    this.#cursor = feed.cursor;
+    this.#roles = new Int32Array(names.length).fill(SKIPPED);
+    for (let slot = 0; slot < numbers.length; slot++) this.#roles[numbers[slot]] = slot;
+    for (const [slot, [column]] of labels.entries()) this.#roles[column] = FIRST_LABEL - slot;
+    this.#dictionaries = labels.map(([, dictionary]) => dictionary);
+    this.#read = numberReader(notation);
+    this.#mark = notation.mark.charCodeAt(0);
+    if (!/[-+\de]/i.test(delimiter)) this.#bareMark = delimiter === notation.mark ? NO_MARK : this.#mark;
+    this.#missing = new Set(file.options.missing);
+    this.#sums = new Float64Array(numbers.length);
+    const slots = Math.max(numbers.length + labels.length, 1);
+    const rows = Math.max(BLOCK_CELLS / slots, Math.min(WIDE_BLOCK_ROWS, WIDE_BLOCK_CELLS / slots));
+    const capacity = Math.ceil(Math.min(rows, file.source.size / names.length + 1));
+    this.#block = new Block(capacity, numbers.length, labels.length);
+  }
+
+  async *blocks(): AsyncGenerator<Block, void> {
+    const [feed, cursor, { layout, options }] = [this.#feed, this.#cursor, this.#file];
+    cursor.setDelimiter(layout.delimiter);
+    await feed.skipTo(layout.firstLine);
+    while (await feed.hasLine()) {
+      if (this.#block.rows === this.#block.capacity) yield this.#takeBlock();
+      if (this.#readRows()) await this.#readOddRow();
+    }
+    const block = this.#takeBlock();
+    if (this.#lastRow && options.skipFooter === undefined)
+      for (const each of checkLastRow(layout, this.#lastRow, this.#addsUp()))
+        this.#file.warn("last row", each);
+    yield block;
+  }
+
+  /** Reads on for a while, and says whether it has stopped before a row that needs a closer look. */
+  #readRows(): boolean {
+    const [cursor, block, width] = [this.#cursor, this.#block, this.#roles.length];
+    const before = block.rows;
+    const limit = Math.min(block.capacity, before + Math.ceil(CELLS_AT_ONCE / width));
+    let [lastAt, lastLine, isOdd] = [-1, 0, false];
+    while (block.rows < limit && cursor.at < cursor.end && !isOdd) {
+      const { at, line } = cursor;
+      isOdd =
+        this.#emptyRows > 0 || this.#blankLine > 0 || cursor.atComment || !this.#readRow() || this.#hasWords;
+      if (isOdd) cursor.rewind(at, line);
+      else {
+        block.rows++;
+        lastAt = at;
+        lastLine = line;
+      }
+    }
+    this.#rows += block.rows - before;
+    if (lastAt >= 0 && (isOdd || cursor.at >= cursor.end)) {
+      const { at, line } = cursor;
+      cursor.rewind(lastAt, lastLine);
+      this.#lastRow = cursor.passRow(TOTAL_CELLS);
+      cursor.rewind(at, line);
+    }
+    return isOdd;
+  }
+
+  /** Fills the block's next row, and says whether it has the table's width and is not empty. */
+  #readRow(): boolean {
+    const cursor = this.#cursor;
+    const roles = this.#roles;
+    const mark = this.#bareMark;
+    const { bytes, line } = cursor;
+    const { values, rows, numberSlots } = this.#block;
+    const base = rows * numberSlots;
+    let count = 0;
+    let used = 0;
+    this.#hasWords = false;
+    for (let next = NEXT_CELL; next === NEXT_CELL; ) {
+      const role = count < roles.length ? roles[count] : SKIPPED;
+      count++;
+      const stop =
+        role >= 0 && mark !== undefined ? parseDecimal(bytes, cursor.at, mark, values, base + role) : -1;
+      next = stop < 0 ? NO_END : cursor.passEnd(stop);
+      if (next !== NO_END) used = count;
+      else {
+        next = cursor.passCell();
+        if (cursor.stop > cursor.start) used = count;
+        if (role >= 0) this.#storeNumber(role, line);
+        else if (role !== SKIPPED) this.#storeLabel(FIRST_LABEL - role);
+      }
+    }
+    return cursor.fault === undefined && count >= roles.length && used > 0 && used <= roles.length;
+  }
+
+  #storeNumber(slot: number, line: number): void {
+    const block = this.#block;
+    const { bytes, start, stop } = this.#cursor;
+    const index = block.rows * block.numberSlots + slot;
+    if (start === stop) block.values[index] = Number.NaN;
+    else if (parseDecimal(bytes, start, this.#mark, block.values, index) !== stop) {
+      const { text } = this.#cursor;
+      const value = this.#missing.has(text) ? Number.NaN : this.#read(text);
+      if (value !== undefined) block.setNumber(slot, value, text);
+      else {
+        // A column that is known to hold words has no more to tell about its rows.
+        this.#hasWords ||= !block.words.has(slot);
+        block.setWord(slot, text, line);
+      }
+    }
+  }
+
+  #storeLabel(slot: number): void {
+    const { bytes, start, stop, isEscaped } = this.#cursor;
+    const { codes, rows, labelSlots } = this.#block;
+    const dictionary = this.#dictionaries[slot];
+    let code = NULL_CODE;
+    if (isEscaped) {
+      const plain = new TextEncoder().encode(this.#cursor.text);
+      code = dictionary.codeOf(plain, 0, plain.length);
+    } else if (stop > start) code = dictionary.codeOf(bytes, start, stop);
+    codes[rows * labelSlots + slot] = code;
+  }
+
+  async #readOddRow(): Promise<void> {
+    const [cursor, { layout, options }, width] = [this.#cursor, this.#file, this.#roles.length];
+    const { at, line, atComment } = cursor;
+    if (atComment) {
+      // Its quotes need not close, so the cursor must not look past its end.
+      const { end } = cursor;
+      cursor.passLine();
+      const [nextAt, nextLine] = [cursor.at, cursor.line];
+      cursor.end = nextAt;
+      cursor.rewind(at, line);
+      for (const each of checkComment(layout, cursor.passRow())) this.#file.warn("comment", each);
+      cursor.end = end;
+      return cursor.rewind(nextAt, nextLine);
+    }
+    const row = cursor.passRow();
+    if (cursor.fault) return this.#feed.retry(at, line);
+    if (usedWidth(row) === 0) return this.#passEmptyRow(row, cursor.bytes.subarray(at, cursor.at));
+
+    const fits = row.cells.length >= width && usedWidth(row) <= width;
+    if (!fits && !isNote(row, this.#blankLine > 0)) throw widthError(layout, row);
+    cursor.rewind(at, line);
+    if (!fits || isSecondHeader(layout, row))
+      throw strayRowError(layout, row, this.#rows, await this.#feed.countLines(), options);
+    if (this.#blankLine > 0 && width === 1 && this.#rows > 0)
+      this.#file.warn("blank line", blankLineWarning(this.#blankLine, options));
+    this.#blankLine = 0;
+    if (this.#emptyRows > 0) {
+      this.#emptyRows--;
+      this.#block.addEmptyRow();
+    } else {
+      this.#readRow();
+      this.#block.rows++;
+      this.#lastRow = { ...row, cells: row.cells.slice(0, TOTAL_CELLS) };
+    }
+    this.#rows++;
+  }
+
+  /** A row of empty cells keeps its place as NaN, unless it lacks a label, is short or pads the table's edge. */
+  #passEmptyRow({ cells, line }: Row, bytes: Uint8Array): void {
+    const { labels, header } = this.#file.layout;
+    const isBlankLine = cells.length === 1 && !bytes.includes('"'.charCodeAt(0));
+    const keepsPlace = labels === 0 && cells.length >= this.#roles.length && (header || this.#rows > 0);
+    if (keepsPlace && (!isBlankLine || this.#missing.has(""))) this.#emptyRows++;
+    else if (isBlankLine) this.#blankLine ||= line;
+  }
+
+  #takeBlock(): Block {
+    const block = this.#block;
+    const { values, rows, numberSlots } = block;
+    for (const text of this.#missing) {
+      const sentinel = this.#read(text);
+      for (let at = 0; sentinel !== undefined && at < rows * numberSlots; at++)
+        if (values[at] === sentinel) values[at] = Number.NaN;
+    }
+    addRows(this.#sums, values, rows);
+    if (rows > 0) this.#lastNumbers = values.slice((rows - 1) * numberSlots, rows * numberSlots);
+    block.fraction = this.#feed.fraction;
+    this.#block = new Block(block.capacity, numberSlots, block.labelSlots);
+    return block;
+  }
+
+  /** Whether a number of the last row is the sum of those above it. */
+  #addsUp(): boolean {
+    const isSum = (last: number, slot: number) =>
+      Math.abs(this.#sums[slot] - 2 * last) < 1e-6 * Math.abs(last);
+    return this.#rows > 2 && this.#lastNumbers.some(isSum);
+  }
+}
+
+function addRows(sums: Float64Array, values: Float64Array, rows: number): void {
+  for (let row = 0, at = 0; row < rows; row++)
+    for (let slot = 0; slot < sums.length; slot++, at++)
+      if (!Number.isNaN(values[at])) sums[slot] += values[at];
+}
+
+/** The last block may have no rows. */
+export async function* scan(file: CsvFile, selection: Selection): AsyncGenerator<Block, void> {
+  const feed = new Feed(file.source, file.options, file.pacer);
+  try {
+    yield* new Scan(file, feed, selection).blocks();
+  } finally {
+    await feed.close();
+  }
+}

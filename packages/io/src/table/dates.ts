@@ -1,0 +1,114 @@
+// Dates as people spell them, as seconds from 1970. A time with no offset counts as UTC, so no machine's zone matters.
+
+/** The order of the fields in a date such as 03/04/05. */
+export type FieldOrder = "dmy" | "mdy" | "ymd";
+
+const MAX_LENGTH = 64;
+const SECONDS_PER_DAY = 86_400;
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
+
+const TIME =
+  /(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?[a-z]{0,4}(?:([-+])(\d\d?):?(\d\d)?)?$/iy;
+const AROUND_DAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?:,? at |(?<=\d)T|[\s,_]+)$/gi;
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
+/** Spellings that can be read only one way. */
+const PLAIN_DAYS = [
+  /^(?<year>\d{4})(?:[-/年]|\. ?)(?<month>\d\d?|[a-z]{3})(?:[-/月]|\. ?)(?<day>\d\d?)[日.]?$/i,
+  /^(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)$/,
+  /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?<month>[a-z]{3,9})\.?,?[-/ ]?(?<year>\d{4}|\d\d)$/i,
+  /^(?<month>[a-z]{3,9})\.?[-/ ](?<day>\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(?<year>\d{4}|\d\d)$/i,
+  /^(?<year>(?:1[6-9]|2[01])\d\d)(?:[-/ ]|(?=M\d)M)(?<month>\d\d?|[a-z]{3,9})$/i,
+  /^(?<month>[a-z]{3,9})\.?[-/ ](?<year>\d{4}|\d\d)$/i,
+  /^(?<month>\d\d?)[-/](?<year>(?:19|20)\d\d)$/,
+  /^(?<year>\d{4})[- ]?Q(?<quarter>[1-4])$/i,
+  /^Q(?<quarter>[1-4])[-/ ](?<year>\d{4})$/i,
+];
+
+function startOfDay(yearText: string, monthText: string, dayText = "1"): number {
+  // Two digits stand for 1969 to 2068, as in POSIX.
+  const year = Number(yearText) + (yearText.length > 2 ? 0 : Number(yearText) < 69 ? 2000 : 1900);
+  const month = Number(monthText) || MONTHS.findIndex((name) => name.startsWith(monthText.toLowerCase())) + 1;
+  const date = new Date(0);
+  date.setUTCFullYear(year, month - 1, Number(dayText));
+  return date.getUTCMonth() === month - 1 ? date.getTime() / 1000 : Number.NaN;
+}
+
+export class DateReader {
+  /** Whether any text so far would read otherwise in another order. */
+  dependsOnOrder = false;
+  /** Whether any has more than a time of day. */
+  hasDays = false;
+  #fraction = 0;
+  readonly #order: FieldOrder;
+  // Neighbours mostly share their day.
+  #dayText = "";
+  #day = 0;
+
+  constructor(order: FieldOrder) {
+    this.#order = order;
+  }
+
+  /** NaN if it is no date. */
+  seconds(text: string): number {
+    this.#fraction = 0;
+    if (text === "" || text.length > MAX_LENGTH) return Number.NaN;
+    const colon = text.indexOf(":");
+    if (colon < 0) return this.#dayOf(text);
+    const before = text.charCodeAt(colon - 2);
+    const hourAt = Math.max(colon - (before >= 48 && before <= 57 ? 2 : 1), 0);
+    TIME.lastIndex = hourAt;
+    const time = TIME.exec(text);
+    if (!time) return Number.NaN;
+    const hour = time[5] ? (Number(time[1]) % 12) + (/p/i.test(time[5]) ? 12 : 0) : Number(time[1]);
+    const offset = time[6] ? (time[6] === "-" ? -1 : 1) * (60 * Number(time[7]) + Number(time[8] ?? 0)) : 0;
+    if (time[4]) this.#fraction = Number(time[4]) / 10 ** time[4].length;
+    const seconds = 60 * (60 * hour + Number(time[2]) - offset) + Number(time[3] ?? 0);
+    if (Math.abs(seconds) > 2 * SECONDS_PER_DAY) return Number.NaN;
+    return this.#dayOf(text.slice(0, hourAt)) + seconds + this.#fraction;
+  }
+
+  /** The part of a second, which `seconds` is too coarse to hold whole. */
+  fractionOf(text: string): number {
+    this.seconds(text);
+    return this.#fraction;
+  }
+
+  #dayOf(text: string): number {
+    if (text !== this.#dayText) {
+      this.#dayText = text;
+      this.#day = text === "" ? 0 : this.#parseDay(text.replace(AROUND_DAY, ""));
+      this.hasDays ||= text !== "" && !Number.isNaN(this.#day);
+    }
+    return this.#day;
+  }
+
+  #parseDay(text: string): number {
+    const [, first, separator, second, last] = YEAR_LAST.exec(text) ?? [];
+    if (first !== undefined) {
+      this.dependsOnOrder = true;
+      if (this.#order === "dmy") return startOfDay(last, second, first);
+      if (this.#order === "mdy") return startOfDay(last, first, second);
+      return separator === "-" && text.length === 8 ? startOfDay(first, second, last) : Number.NaN;
+    }
+    for (const pattern of PLAIN_DAYS) {
+      const { year, month, day, quarter } = pattern.exec(text)?.groups ?? {};
+      if (year) return startOfDay(year, month ?? String(3 * Number(quarter) - 2), day);
+    }
+    return Number.NaN;
+  }
+}
+
+/** The orders to try, the likeliest first. */
+export function fieldOrders(dayFirst: boolean | undefined): FieldOrder[] {
+  if (dayFirst === undefined) return ["mdy", "dmy", "ymd"];
+  return dayFirst ? ["dmy"] : ["mdy", "ymd"];
+}
+
+export function isDate(text: string): boolean {
+  return fieldOrders(undefined).some((order) => {
+    const reader = new DateReader(order);
+    return !Number.isNaN(reader.seconds(text)) && reader.hasDays;
+  });
+}
