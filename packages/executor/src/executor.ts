@@ -113,6 +113,8 @@ class GraphExecutor {
   get streamHost(): StreamHost {
     return {
       backends: this.#backends,
+      home: this.#home,
+      enqueue: (job) => this.#enqueue(job),
       planFor: (tree) => this.#planFor("stream", tree),
       submit: (bound, args, kept, options) => this.#submit(bound, args, options?.resident, options, kept),
     };

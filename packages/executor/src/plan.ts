@@ -1,5 +1,5 @@
 // An outline at one set of sizes, with its kernels.
-import type { Backend, DType, Kernel, Value } from "@opfuse/core";
+import type { Backend, DType, Kernel, Numeric, Value } from "@opfuse/core";
 import { bytesPerElement, KeyedGroup, sizeOf } from "@opfuse/core/internal";
 import type { Graph } from "./graph.js";
 import type { Sizes } from "./guards.js";
@@ -36,6 +36,9 @@ export interface Plan {
   /** Of its kernels: not begun, under way, or done. */
   preparation: undefined | Promise<void> | "done";
 }
+
+export const scalarsOf = ({ scalars }: PlannedKernel, numbers: readonly Numeric[]): Numeric[] =>
+  scalars.map((from) => ("number" in from ? numbers[from.number] : from.constant));
 
 /** Gives nothing once the plan's kernels are prepared. After a failure, the next call tries again. */
 export function prepare(plan: Plan): Promise<void> | undefined {

@@ -3,7 +3,7 @@ import { isTensor, type Numeric, type Tensor, type TypedArray } from "@opfuse/co
 import { allocateArray, checkStillWhole, copyArray, HostTensor, ResidentTensor } from "@opfuse/core/internal";
 import { bindInput, type Input, NO_ARGUMENTS } from "./bind.js";
 import { mayOverwrite } from "./out.js";
-import { type Plan, type PlannedKernel, prepare } from "./plan.js";
+import { type Plan, type PlannedKernel, prepare, scalarsOf } from "./plan.js";
 import { outOfMemory, type Pool } from "./pool.js";
 import type { Job } from "./queue.js";
 import { DeviceResidence, type Home } from "./residence.js";
@@ -138,15 +138,13 @@ export class Run implements Job<Tensor[]> {
     });
   }
 
-  #launch(
-    storage: Storage,
-    { kernel, device, inputs, outputs, scalars }: PlannedKernel,
-  ): void | Promise<void> {
+  #launch(storage: Storage, step: PlannedKernel): void | Promise<void> {
+    const { kernel, device, inputs, outputs } = step;
     const { numbers, signal } = this.request;
     const bufferOf = (slot: number): unknown => storage.buffer(slot, device);
     return kernel.run({
       inputs: inputs.map(bufferOf),
-      scalars: scalars.map((from) => ("number" in from ? numbers[from.number] : from.constant)),
+      scalars: scalarsOf(step, numbers),
       outputs: outputs.map(bufferOf),
       signal,
     });

@@ -4,7 +4,7 @@ import * as o from "@opfuse/ops";
 import { expect } from "vitest";
 import { partitionsOf } from "../src/internal.js";
 
-function generator(seed) {
+export function generator(seed) {
   let state = Math.imul(seed + 1, 0x9e3779b1);
   const next = () => {
     state = (state + 0x6d2b79f5) | 0;
@@ -70,6 +70,8 @@ const SUMMARIES = [
   ),
   (x, y, { reduction }) => o.covariance(x, y, 0, reduction),
   (x) => o.argmin(x),
+  (x) => o.histogram(x, 5, { min: -6, max: 9 }),
+  (x, y) => o.scatterAdd(o.amax(y, 0, { keepDims: true }), 0, o.full(x.shape, 0, { dtype: "int32" }), x),
   (x) => affineMean(o.nanToNum(x)),
   (x) => o.select(x, 0, -1),
   (x, y) => o.sub(o.amax(o.sum(x, 0, { skipNaN: true })), o.mean(y, undefined, { skipNaN: true })),

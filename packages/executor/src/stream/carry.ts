@@ -1,6 +1,13 @@
 // The terms in which each op is rewritten: what it carries from batch to batch, and how its results follow from that.
 import type { DType, Numeric, Shape, Tensor, Value } from "@opfuse/core";
-import { allocateArray, elementWriter, HostTensor, sizeOf } from "@opfuse/core/internal";
+import {
+  allocateArray,
+  elementWriter,
+  HostTensor,
+  sameShape,
+  sizeOf,
+  type TensorType,
+} from "@opfuse/core/internal";
 
 /** All that later rows need to know of a stretch of rows. */
 export type Summary = readonly Tensor[];
@@ -16,6 +23,8 @@ export interface Carry {
   ofBatch(batch: Batch): Summary;
   /** Of one stretch and then another, which has rows. */
   merge(earlier: Summary, later: Summary): Summary;
+  /** Whether a summary has the shapes that it will keep. By default it has them from the start. */
+  isFull?(summary: Summary): boolean;
   /** A saved summary as this backend keeps it, or nothing if it cannot be this carry's. */
   adopt(saved: Summary): Summary | undefined;
 }
@@ -40,6 +49,10 @@ export interface Rule {
   readonly maxRows?: number;
   outputs(batch: Batch): readonly Tensor[];
 }
+
+export const isOfTypes = (saved: Summary, types: readonly TensorType[]): boolean =>
+  saved.length === types.length &&
+  types.every(({ dtype, shape }, at) => saved[at].dtype === dtype && sameShape(saved[at].shape, shape));
 
 export function hostFilled(value: Numeric, dtype: DType, shape: Shape): HostTensor {
   const data = allocateArray(dtype, sizeOf(shape));

@@ -1,5 +1,5 @@
 // Scans and reductions over the rows. Each folds its batch from the identity, and joins that to the state it carries.
-import type { Node, Shape, Tensor } from "@opfuse/core";
+import type { Backend, DType, Node, Shape, Tensor } from "@opfuse/core";
 import {
   type Attrs,
   definitionOf,
@@ -8,6 +8,7 @@ import {
   MAX_ELEMENTS,
   sameShape,
   sizeOf,
+  sourceOf,
 } from "@opfuse/core/internal";
 import { add, arange, lt, where } from "@opfuse/ops";
 import {
@@ -20,7 +21,9 @@ import {
   reshaped,
   SCAN_BY,
 } from "@opfuse/ops/internal";
-import { type Batch, type Carry, hostFilled, type Rule, type Summary } from "./carry.js";
+import { type Batch, type Carry, hostFilled, isOfTypes, type Rule, type Summary } from "./carry.js";
+import { lastOf } from "./history.js";
+import { reduceInSteps, scanInSteps } from "./in-steps.js";
 import { type Count, type LiveFold, widened } from "./live-fold.js";
 
 const asScan = (parts: FoldParts): FoldOp => new FoldOp({ kind: "scan", signature: "" }, parts);
@@ -66,6 +69,7 @@ export class FoldRule implements Rule, Carry {
     private readonly node: Node,
     private readonly fold: LiveFold,
     private readonly perRow: number,
+    private readonly backend: Backend,
   ) {
     const { op, attrs, inputs } = node;
     this.inputs = inputs;
@@ -85,9 +89,10 @@ export class FoldRule implements Rule, Carry {
     if (isGrouped(this.node.op)) return this.#fold(batch, asReductionBy, this.#groupedAttrs(), this.#shape);
     const dims = this.#dims;
     if (!this.#isScan) return this.#fold(batch, asReduction, { dims }, this.#shape);
-    return this.#scanned(batch).map((part) =>
-      sameShape(part.shape, this.#shape) ? part : lastOp.resultsOf([part], { dims }, this.#shape)[0],
-    );
+    return this.#scanned(batch).map((part) => {
+      const last = part.shape[dims[0]] > 1 && lastOp.resultsOf([part], { dims }, this.#shape)[0];
+      return last && !this.#isRefused(last) ? last : lastOf(part, dims[0], 1);
+    });
   }
 
   merge(earlier: Summary, later: Summary): Summary {
@@ -95,12 +100,13 @@ export class FoldRule implements Rule, Carry {
   }
 
   adopt(saved: Summary): Summary | undefined {
-    const dtypes = String(saved.map(({ dtype }) => dtype));
-    if (!saved.every(({ shape }) => sameShape(shape, this.#shape))) return undefined;
-    if (dtypes === String(this.fold.dtypes)) return saved;
-    return this.fold.precisions.some((other) => dtypes === String(other))
-      ? this.fold.recast(saved)
-      : undefined;
+    const has = (dtypes: readonly DType[]): boolean =>
+      isOfTypes(
+        saved,
+        dtypes.map((dtype) => ({ dtype, shape: this.#shape })),
+      );
+    if (has(this.fold.dtypes)) return saved;
+    return this.fold.precisions.some(has) ? this.fold.recast(saved) : undefined;
   }
 
   outputs(batch: Batch): readonly Tensor[] {
@@ -146,6 +152,22 @@ export class FoldRule implements Rule, Carry {
     if (this.locates) inputs.push(positionsIn(batch, inputs[0].shape, this.#dims, this.perRow));
     // One element needs no fold, and its maps fuse with everything around them.
     if (!ids && sameShape(inputs[0].shape, this.#shape)) return this.fold.lift(inputs);
-    return this.fold.op(make).resultsOf(ids ? [...inputs, ids] : inputs, attrs, shape);
+    const state = this.fold.op(make).resultsOf(ids ? [...inputs, ids] : inputs, attrs, shape);
+    if (ids || !this.#isRefused(state[0])) return state;
+    const combine = (earlier: Summary, later: Summary): Tensor[] => this.fold.combine(earlier, later);
+    const elements = this.fold.lift(inputs);
+    return this.#isScan
+      ? scanInSteps(elements, this.#dims[0], combine)
+      : reduceInSteps(elements, this.#dims, combine);
+  }
+
+  /** Whether the backend runs the node itself, but not this fold that was made from it. */
+  #isRefused(result: Tensor): boolean {
+    const source = sourceOf(result);
+    if (source.kind !== "result") return false;
+    const { op, attrs, inputs, results } = source.call;
+    return (
+      !this.backend.supports({ op, attrs, inputs, outputs: results }) && this.backend.supports(this.node)
+    );
   }
 }

@@ -1,14 +1,7 @@
 // Windows and shifts with `by`. They carry a table with room for the last few rows of every group, and run on that table
 // and the batch together. Rooms that are still empty belong to one more group, which nothing reads.
 import type { Node, Tensor } from "@opfuse/core";
-import {
-  applyOp,
-  checkShape,
-  definitionOf,
-  type HostTensor,
-  sameShape,
-  type TensorType,
-} from "@opfuse/core/internal";
+import { applyOp, checkShape, definitionOf, type HostTensor, type TensorType } from "@opfuse/core/internal";
 import {
   add,
   arange,
@@ -25,7 +18,15 @@ import {
   where,
 } from "@opfuse/ops";
 import { constant, type FoldOp, type FoldParts, groupedOp, picked, WINDOW_BY } from "@opfuse/ops/internal";
-import { type Batch, type Carry, hostFilled, hostZeros, type Rule, type Summary } from "./carry.js";
+import {
+  type Batch,
+  type Carry,
+  hostFilled,
+  hostZeros,
+  isOfTypes,
+  type Rule,
+  type Summary,
+} from "./carry.js";
 import { positionsIn } from "./folds.js";
 import { lastOf, range } from "./history.js";
 import { type LiveFold, widened } from "./live-fold.js";
@@ -94,9 +95,7 @@ export class GroupedSpanRule implements Rule, Carry {
   }
 
   adopt(saved: Summary): Summary | undefined {
-    const fits = ({ dtype, shape }: TensorType, at: number): boolean =>
-      saved[at].dtype === dtype && sameShape(saved[at].shape, shape);
-    return saved.length === this.#types.length && this.#types.every(fits) ? saved : undefined;
+    return isOfTypes(saved, this.#types) ? saved : undefined;
   }
 
   outputs(batch: Batch): Tensor[] {

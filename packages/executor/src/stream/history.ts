@@ -1,9 +1,9 @@
 // The rows that windows and shifts look back at, carried as they are.
 import type { Tensor, Value } from "@opfuse/core";
-import { type HostTensor, sameShape } from "@opfuse/core/internal";
-import { concat } from "@opfuse/ops";
-import { sliced } from "@opfuse/ops/internal";
-import { type Batch, type Carry, hostZeros, type Summary } from "./carry.js";
+import { definitionOf, type HostTensor } from "@opfuse/core/internal";
+import { concat, shift } from "@opfuse/ops";
+import { applyOne, broadcasted, sliced } from "@opfuse/ops/internal";
+import { type Batch, type Carry, hostZeros, isOfTypes, type Summary } from "./carry.js";
 import type { Growth } from "./probe.js";
 
 export const range = (x: Tensor, axis: number, start: number, count: number): Tensor =>
@@ -11,6 +11,10 @@ export const range = (x: Tensor, axis: number, start: number, count: number): Te
 
 export const lastOf = (x: Tensor, axis: number, count: number): Tensor =>
   range(x, axis, x.shape[axis] - count, count);
+
+/** `x` moved one position either way, with `row` in the place that this frees. Unlike a concat, it fuses. */
+export const shiftedIn = (x: Tensor, axis: number, by: 1 | -1, row: Tensor): Tensor =>
+  applyOne(definitionOf(shift.op), [x, broadcasted(row, x.shape)], { dim: axis, by }, x.dtype, x.shape);
 
 /** A range of `pieces` laid end to end, which copies them only if it spans several. */
 export function rangeOf(pieces: readonly Tensor[], axis: number, start: number, count: number): Tensor {
@@ -51,14 +55,19 @@ export class History implements Carry {
     const { axis } = this.growth;
     const total = earlier.shape[axis] + later.shape[axis];
     const count = Math.min(total, this.length);
+    if (count > 1 && count === earlier.shape[axis] && count === total - 1)
+      return [shiftedIn(earlier, axis, -1, later)];
     return [rangeOf([earlier, later], axis, this.end === "first" ? 0 : total - count, count)];
   }
 
   adopt(saved: Summary): Summary | undefined {
     const { value, growth, length } = this;
-    if (saved.length !== 1 || saved[0].dtype !== value.dtype) return undefined;
-    const kept = Math.min(saved[0].shape[growth.axis], length);
-    return sameShape(saved[0].shape, value.shape.with(growth.axis, kept)) ? saved : undefined;
+    const shape = value.shape.with(growth.axis, Math.min(saved[0]?.shape[growth.axis], length));
+    return isOfTypes(saved, [{ dtype: value.dtype, shape }]) ? saved : undefined;
+  }
+
+  isFull([rows]: Summary): boolean {
+    return rows.shape[this.growth.axis] === this.length;
   }
 
   /** How many elements there are before the batch, up to `most`. */

@@ -12,7 +12,7 @@ import type { Executor } from "../types.js";
 import { decodeState, encodeState } from "./format.js";
 import type { StreamHost } from "./host.js";
 import type { State } from "./program.js";
-import { evaluated, Runner, tracerOf } from "./runner.js";
+import { Runner, tracerOf } from "./runner.js";
 
 type Batches = Iterable<readonly unknown[]> | AsyncIterable<readonly unknown[]>;
 
@@ -37,8 +37,7 @@ export function partitionsOf(
   const { streamHost: host } = executor as unknown as { streamHost: StreamHost };
   const untyped = fn as (...args: unknown[]) => unknown;
   const { traced: program } = tracerOf(host, untyped).resolve(example);
-  const { fingerprint: graph, carries, levels } = program;
-  const empty = carries.map((carry) => carry.empty());
+  const { fingerprint: graph, carries, levels, empty } = program;
 
   function open(bytes: Uint8Array): { state: State; rows: number } {
     const saved = decodeState(bytes);
@@ -64,7 +63,7 @@ export function partitionsOf(
         if (levels[at] !== level) return later.state[at];
         return rows > earlier.rows ? carry.merge(earlier.state[at], later.state[at]) : earlier.state[at];
       });
-      return encodeState({ graph, rows, carries: await evaluated(host, state) });
+      return encodeState(await program.toSaved(state.flat(), rows));
     },
   };
 }

@@ -1,13 +1,12 @@
 // A function rewritten for one signature of arguments, with a plan for each size of batch that it has met.
-import { isTensor, OpfuseError, type Value } from "@opfuse/core";
-import { type ExtendedLimits, mapTree, sourceOf, Tensor } from "@opfuse/core/internal";
+import { type HostTensor, isTensor, OpfuseError, type Value } from "@opfuse/core";
+import { mapTree, sourceOf, Tensor } from "@opfuse/core/internal";
 import { applyOne, copyOp } from "@opfuse/ops/internal";
 import { createLRU } from "lru.min";
-import type { BoundPlan } from "../bind.js";
+import { type BoundPlan, NO_ARGUMENTS } from "../bind.js";
 import type { Carry, Summary } from "./carry.js";
 import { fingerprintOf, spell } from "./fingerprint.js";
 import { damaged, type SavedState } from "./format.js";
-import { History } from "./history.js";
 import type { StreamHost } from "./host.js";
 import { dependsOnRows, Prober, type Trace } from "./probe.js";
 import { Rewrite } from "./rewrite.js";
@@ -37,12 +36,12 @@ function onDevice(x: Tensor): Tensor {
 export class Program {
   readonly fingerprint: string;
   readonly carries: readonly Carry[];
+  /** The state before any row. */
+  readonly empty: readonly (readonly HostTensor[])[];
   readonly levels: readonly number[];
   readonly tensors: readonly Tensor[];
   readonly #rewrite: Rewrite;
   readonly #plans = createLRU<number | string, BoundPlan>({ max: MAX_PLANS });
-  /** From this many rows on, the state has the same shapes. */
-  readonly #warmRows: number;
   readonly #limit = { name: "", maxRows: Number.MAX_SAFE_INTEGER };
 
   constructor(
@@ -56,25 +55,21 @@ export class Program {
     this.tensors = tensorsIn(parameters);
     const prober = new Prober(fn, parameters, this.tensors);
     const [trace, other] = prober.few();
-    const { float64 = false }: ExtendedLimits = host.backends[0].limits;
-    this.#rewrite = new Rewrite(trace, float64);
+    this.#rewrite = new Rewrite(trace, host.backends[0]);
     const lines = spell(trace);
     checkSame(lines, other);
     checkSame(lines, prober.many(trace));
     this.fingerprint = fingerprintOf(lines);
     this.carries = [...this.#rewrite.carries.keys()];
+    this.empty = this.carries.map((carry) => carry.empty());
     this.levels = [...this.#rewrite.carries.values()];
-    this.#warmRows = Math.max(
-      1,
-      ...this.carries.map((carry) => (carry instanceof History ? carry.length : 0)),
-    );
     for (const [{ op }, { maxRows = Infinity }] of this.#rewrite.rules)
       if (maxRows < this.#limit.maxRows) this.#limit = { name: op.name, maxRows };
   }
 
   /** A saved state as this backend keeps it, which may take a run. */
   adopt({ graph, rows, carries }: SavedState): State {
-    if (graph === null && rows === 0) return this.carries.map((carry) => carry.empty());
+    if (graph === null && rows === 0) return this.empty;
     if (graph !== this.fingerprint) {
       throw new OpfuseError(
         "CONFIG",
@@ -87,8 +82,19 @@ export class Program {
     return state as State;
   }
 
+  /** Computes a state onto the host, or reads it from the device. */
+  async toSaved(state: readonly Tensor[], rows: number): Promise<SavedState> {
+    const onHost = await this.host.submit(this.host.planFor(state), NO_ARGUMENTS, 0);
+    return { graph: this.fingerprint, rows, carries: this.#grouped(onHost as HostTensor[]) };
+  }
+
+  /** Whether a state has the shapes that it will keep. */
+  isFull(state: readonly Tensor[]): boolean {
+    return this.#grouped(state).every((summary, at) => this.carries[at].isFull?.(summary) ?? true);
+  }
+
   /** Its arguments are the batch's and then the state's. Its results are the next state, if there are rows, and then the function's. */
-  planFor(rows: number, rowsBefore: number, state: State): BoundPlan {
+  planFor(rows: number, rowsBefore: number, state: readonly Tensor[], isFull: boolean): BoundPlan {
     const { name, maxRows } = this.#limit;
     if (rowsBefore + rows > maxRows) {
       throw new OpfuseError(
@@ -96,19 +102,28 @@ export class Program {
         `${name}: its positions or counts do not fit their dtype past ${maxRows} rows, and this push would make ${rowsBefore + rows}. Start a new stream.`,
       );
     }
-    const isWarm = rowsBefore >= this.#warmRows && this.level === undefined;
-    const key = isWarm ? rows : `${rows} ${rowsBefore === 0} ${state.map(([{ shape }]) => shape).join(" ")}`;
+    const key =
+      isFull && rowsBefore > 0
+        ? rows
+        : `${rows} ${rowsBefore > 0} ${state.map(({ shape }) => shape).join(" ")}`;
     const plan = this.#plans.get(key) ?? this.#plan(rows, rowsBefore, state);
     this.#plans.set(key, plan);
     return plan;
   }
 
-  #plan(rows: number, rowsBefore: number, state: State): BoundPlan {
+  #grouped<T>(state: readonly T[]): T[][] {
+    let next = 0;
+    return this.empty.map((summary) => summary.map(() => state[next++]));
+  }
+
+  #plan(rows: number, rowsBefore: number, state: readonly Tensor[]): BoundPlan {
     const { owner, level = Infinity } = this;
     let index = this.tensors.length;
     const standIn = ({ dtype, shape }: Tensor): Tensor =>
       new Tensor(dtype, shape, { kind: "parameter", owner, index: index++ });
-    const before = new Map(this.carries.map((carry, at) => [carry, state[at].map(standIn)]));
+    const before = new Map(
+      this.#grouped(state.map(standIn)).map((summary, at) => [this.carries[at], summary]),
+    );
     const step = new Step(this.#rewrite, owner, before, rows, rows + rowsBefore === 0, level);
     const next = (carry: Carry, at: number): Summary =>
       this.levels[at] > level ? step.before(carry) : step.after(carry);

@@ -1,14 +1,23 @@
 // Gives each node of a traced graph the rule by which it runs on a batch, or says why it has none.
-import type { Node, Tensor, Value } from "@opfuse/core";
-import { applyOp, definitionOf, patternOf, sizeOf, sourceOf } from "@opfuse/core/internal";
+import type { Backend, Node, Tensor, Value } from "@opfuse/core";
+import {
+  definitionOf,
+  type ExtendedLimits,
+  patternOf,
+  routineOf,
+  sizeOf,
+  sourceOf,
+} from "@opfuse/core/internal";
 import type { Batch, Carry, Rule } from "./carry.js";
 import { FoldRule } from "./folds.js";
 import { GroupedSpanRule } from "./grouped-spans.js";
 import { History } from "./history.js";
 import { type LiveFold, liveFoldOf } from "./live-fold.js";
 import { dependsOnRows, type Growth, type Trace } from "./probe.js";
+import { rebuilt } from "./rebuilt.js";
 import { cannotStream, isRowWise, needsLaterRows, readBack, refusalOf } from "./refusals.js";
 import { rowRule, shiftRule, windowRule } from "./spans.js";
+import { TallyRule } from "./tally.js";
 
 /** What is known of a value before any row. */
 interface Facts {
@@ -29,12 +38,14 @@ export class Rewrite {
   readonly #facts = new Map<Value, Facts>();
   readonly #producers = new Map<Value, Node>();
   readonly #histories = new Map<Value, History>();
+  readonly #float64: boolean;
   readonly #used: ReadonlySet<Value>;
 
   constructor(
     readonly trace: Trace,
-    private readonly float64: boolean,
+    private readonly backend: Backend,
   ) {
+    this.#float64 = (backend.limits as ExtendedLimits).float64 ?? false;
     const { graph, inputs, growths } = trace;
     this.#used = new Set([...graph.nodes.flatMap((node) => node.inputs), ...graph.results]);
     for (const [at, value] of graph.inputs.entries()) {
@@ -87,14 +98,16 @@ export class Rewrite {
   /** The rule of a node that looks across the rows. */
   #across(node: Node): Rule {
     const { op, attrs, inputs } = node;
-    const growth = inputs.length > 0 ? this.trace.growths.get(inputs[0]) : undefined;
+    const [growth, ofIndex] = inputs.map((value) => this.trace.growths.get(value));
+    if (routineOf(node) === "scatter" && attrs.add && growth === undefined && ofIndex)
+      return new TallyRule(node, ofIndex.perRow, this.#float64);
     if (!growth) throw refusalOf(node);
     if (attrs.reverse) throw needsLaterRows(op.name, "with reverse");
     switch (patternOf(node) ?? op.kind) {
       case "scan":
       case "scanBy":
       case "reduceBy":
-        return new FoldRule(node, this.#foldOf(node), growth.perRow);
+        return new FoldRule(node, this.#foldOf(node), growth.perRow, this.backend);
       case "reduce":
         return this.#reduction(node, growth);
       case "window": {
@@ -123,7 +136,7 @@ export class Rewrite {
     return liveFoldOf(
       node,
       node.outputs.map((output) => this.#used.has(output)),
-      this.float64,
+      this.#float64,
     );
   }
 
@@ -136,7 +149,7 @@ export class Rewrite {
         "its positions count through an axis before the rows",
         "Put the rows first",
       );
-    return new FoldRule(node, fold, sizeOf(dims.map((dim) => shape[dim])) / this.trace.rows);
+    return new FoldRule(node, fold, sizeOf(dims.map((dim) => shape[dim])) / this.trace.rows, this.backend);
   }
 
   #row(node: Node, growth: Growth): Rule {
@@ -170,15 +183,4 @@ export class Rewrite {
 function lookBack({ attrs }: Node): number {
   if (Number(attrs.by) < 0) throw needsLaterRows("shift", `by ${attrs.by}`);
   return Number(attrs.by);
-}
-
-/** The node itself, at the batch's sizes. The trace took every axis to be endless, which only the rows are. */
-function rebuilt(node: Node, batch: Batch): readonly Tensor[] {
-  const { op, attrs, inputs, outputs } = node;
-  const operands = inputs.map((value) => batch.tensorOf(value));
-  const types = outputs.map((value) => ({ dtype: value.dtype, shape: batch.shapeOf(value) }));
-  const [pattern, size] = [patternOf(node), types[0].shape[attrs.dim ?? 0]];
-  if (pattern === "shift" && Math.abs(Number(attrs.by)) >= size) return [operands[1]];
-  const bounded = pattern === "window" ? { ...attrs, window: Math.min(Number(attrs.window), size) } : attrs;
-  return applyOp(definitionOf(op), operands, bounded, types);
 }

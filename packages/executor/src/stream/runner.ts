@@ -1,20 +1,13 @@
 // A stream's state, and the pushes that replace it. Calls come one at a time.
 import { OpfuseError, type Tensor } from "@opfuse/core";
-import {
-  checkOptions,
-  type HostTensor,
-  isPlainObject,
-  ResidentTensor,
-  show,
-  typeOf,
-} from "@opfuse/core/internal";
-import { NO_ARGUMENTS } from "../bind.js";
+import { checkOptions, isPlainObject, show, typeOf } from "@opfuse/core/internal";
 import { fits, Tracer } from "../trace.js";
 import { unflatten } from "../tree.js";
 import { EVALUATE_OPTIONS, type EvaluateOptions } from "../types.js";
+import { DeviceState } from "./device-state.js";
 import { decodeState, encodeState, type SavedState } from "./format.js";
 import type { StreamHost } from "./host.js";
-import { Program, type State, tensorsIn } from "./program.js";
+import { Program, tensorsIn } from "./program.js";
 
 const FRESH: SavedState = { graph: null, rows: 0, carries: [] };
 
@@ -47,15 +40,14 @@ function checkLike(tensors: readonly Tensor[], earlier: readonly Tensor[]): void
   );
 }
 
-/** The same lists, holding `tensors` in order. */
-function regrouped<T>(state: State, tensors: readonly T[]): T[][] {
-  let next = 0;
-  return state.map((summary) => summary.map(() => tensors[next++]));
-}
-
-/** Computes a state, onto the host. */
-export async function evaluated(host: StreamHost, state: State): Promise<HostTensor[][]> {
-  return regrouped(state, (await host.submit(host.planFor(state), NO_ARGUMENTS, 0)) as HostTensor[]);
+/** Other numbers or strings among the arguments make another program, which may have the same graph. */
+function checkContinues(program: Program, earlier: Program): void {
+  checkLike(program.tensors, earlier.tensors);
+  if (program.fingerprint === earlier.fingerprint) return;
+  throw new OpfuseError(
+    "CONFIG",
+    "push: these arguments make another graph than the earlier ones did. Start a new stream for them.",
+  );
 }
 
 /** The program for some arguments. */
@@ -70,11 +62,18 @@ export function tracerOf(
   }, 1);
 }
 
+interface Started {
+  readonly program: Program;
+  readonly state: DeviceState;
+  rows: number;
+  isFull: boolean;
+}
+
 export class Runner {
   readonly #tracer: Tracer<Program>;
   readonly #saved: SavedState;
   /** Absent until a push has succeeded. */
-  #current: { readonly program: Program; readonly state: State; readonly rows: number } | undefined;
+  #started: Started | undefined;
   #isDisposed = false;
 
   constructor(
@@ -94,53 +93,36 @@ export class Runner {
     checkOptions("push", options, EVALUATE_OPTIONS);
     const { traced: program, args } = this.#tracer.resolve(options ? given.slice(0, -1) : given);
     const added = rowsIn(args.tensors);
-    const { state, rows } = this.#current ?? (await this.#start(program));
-    if (this.#current && program !== this.#current.program)
-      this.#checkContinues(program, this.#current.program);
+    const started = this.#started ?? (await this.#start(program));
+    const { state, rows } = started;
+    if (program !== started.program) checkContinues(program, started.program);
 
-    const plan = program.planFor(added, rows, state);
-    const tensors = [...args.tensors];
-    for (const summary of state) tensors.push(...summary);
-    const kept = added > 0 ? tensors.length - args.tensors.length : 0;
-    const results = await this.host.submit(
-      plan,
-      { owner: args.owner, tensors, numbers: [...args.numbers, rows] },
-      kept,
-      options,
-    );
-    if (added > 0) this.#release();
-    this.#current = { program, state: added > 0 ? regrouped(state, results) : state, rows: rows + added };
+    started.isFull ||= program.isFull(state.tensors);
+    const plan = program.planFor(added, rows, state.tensors, started.isFull);
+    const counted = { owner: args.owner, tensors: args.tensors, numbers: [...args.numbers, rows] };
+    const results = await (added > 0
+      ? state.advance(plan, counted, started.isFull, options)
+      : state.read(plan, counted, options));
+    started.rows += added;
+    this.#started = started;
     return unflatten(plan.skeleton, results);
   }
 
   async save(): Promise<Uint8Array> {
     this.#checkOpen();
-    if (!this.#current) return encodeState(this.#saved);
-    const { program, state, rows } = this.#current;
-    return encodeState({ graph: program.fingerprint, rows, carries: await evaluated(this.host, state) });
+    if (!this.#started) return encodeState(this.#saved);
+    const { program, state, rows } = this.#started;
+    return encodeState(await program.toSaved(state.tensors, rows));
   }
 
   dispose(): void {
-    this.#release();
+    this.#started?.state.dispose();
     this.#isDisposed = true;
   }
 
-  async #start(program: Program): Promise<{ state: State; rows: number }> {
-    return { state: await evaluated(this.host, program.adopt(this.#saved)), rows: this.#saved.rows };
-  }
-
-  #checkContinues(program: Program, earlier: Program): void {
-    checkLike(program.tensors, earlier.tensors);
-    if (program.fingerprint === earlier.fingerprint) return;
-    throw new OpfuseError(
-      "CONFIG",
-      "push: these arguments make another graph than the earlier ones did. Start a new stream for them.",
-    );
-  }
-
-  #release(): void {
-    for (const summary of this.#current?.state ?? [])
-      for (const tensor of summary) if (tensor instanceof ResidentTensor) tensor.dispose();
+  async #start(program: Program): Promise<Started> {
+    const { carries, rows } = await program.toSaved(program.adopt(this.#saved).flat(), this.#saved.rows);
+    return { program, state: new DeviceState(this.host, carries.flat()), rows, isFull: false };
   }
 
   #checkOpen(): void {

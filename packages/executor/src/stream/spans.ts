@@ -4,7 +4,7 @@ import { applyOp, definitionOf, isFloat, MAX_ELEMENTS } from "@opfuse/core/inter
 import { broadcasted, constant, type FoldOp, type FoldParts, windowOp } from "@opfuse/ops/internal";
 import type { Batch, Rule } from "./carry.js";
 import { positionsIn } from "./folds.js";
-import { type History, lastOf, range, rangeOf } from "./history.js";
+import { type History, lastOf, range, rangeOf, shiftedIn } from "./history.js";
 import { type LiveFold, widened } from "./live-fold.js";
 import type { Growth } from "./probe.js";
 
@@ -67,6 +67,8 @@ export function shiftRule({ attrs, inputs }: Node, { axis, perRow }: Growth, his
     carries: [history],
     outputs(batch) {
       const [size, back] = [batch.rows * perRow, history.reach(batch, by)];
+      if (by === 1 && back === 1 && size > 1)
+        return [shiftedIn(batch.tensorOf(inputs[0]), axis, 1, history.from(batch, 1, 1))];
       const unfilled = Math.min(by - back, size);
       const fill = range(batch.tensorOf(inputs[1]), axis, 0, unfilled);
       const pieces = unfilled < size ? [fill, history.from(batch, back, size - unfilled)] : [fill];
