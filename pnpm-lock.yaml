@@ -108,6 +108,9 @@ importers:
       '@opfuse/io':
         specifier: workspace:^
         version: link:../../packages/io
+      '@opfuse/query':
+        specifier: workspace:^
+        version: link:../../packages/query
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -133,6 +136,12 @@ importers:
       '@opfuse/formula':
         specifier: workspace:^
         version: link:../../packages/formula
+      '@opfuse/io':
+        specifier: workspace:^
+        version: link:../../packages/io
+      '@opfuse/query':
+        specifier: workspace:^
+        version: link:../../packages/query
       opfuse:
         specifier: workspace:^
         version: link:../../packages/opfuse
@@ -439,6 +448,28 @@ importers:
       '@opfuse/core':
         specifier: workspace:^
         version: link:../core
+
+  packages/query:
+    dependencies:
+      '@opfuse/formula':
+        specifier: workspace:^
+        version: link:../formula
+      '@opfuse/io':
+        specifier: workspace:^
+        version: link:../io
+    devDependencies:
+      '@opfuse/backend-reference':
+        specifier: workspace:^
+        version: link:../backend-reference
+      '@opfuse/core':
+        specifier: workspace:^
+        version: link:../core
+      '@opfuse/executor':
+        specifier: workspace:^
+        version: link:../executor
+      '@opfuse/ops':
+        specifier: workspace:^
+        version: link:../ops
 
 packages:
 

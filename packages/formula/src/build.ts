@@ -25,7 +25,18 @@ export type FormulaResult =
   | { [index: number]: FormulaResult }
   | { [name: string]: FormulaResult };
 
-const NAMED_VALUES = new Map<string, unknown>([
+/** An op that a formula is about to apply, for an operator or a call. */
+export interface Application {
+  readonly op: OpFunction;
+  readonly args: readonly unknown[];
+  /** An operator has none. */
+  readonly call?: CallExpression;
+}
+
+/** Sees each application, and gives its result by calling `apply`, with the same arguments or others. */
+export type Interceptor = (application: Application, apply: (args: readonly unknown[]) => unknown) => unknown;
+
+export const NAMED_VALUES: ReadonlyMap<string, unknown> = new Map<string, unknown>([
   ["NaN", Number.NaN],
   ["Infinity", Infinity],
   ["undefined", undefined],
@@ -33,7 +44,7 @@ const NAMED_VALUES = new Map<string, unknown>([
 ]);
 
 const isOp = (value: unknown): value is OpFunction => typeof value === "function" && "op" in value;
-const parameterCount = ({ op }: OpFunction): number => op.signature.replace(/\{.*\}/, "").split(",").length;
+export const parametersOf = ({ op }: OpFunction): string[] => op.signature.match(/\{.*\}|[^\s(),]+/g) ?? [];
 
 /** The methods that a chain calls, from the left: `rolling` and `mean` for the callee `x.close.rolling(20).mean`. */
 function methodsOf(callee: AnyNode): string[] {
@@ -49,6 +60,7 @@ export class Builder {
     private readonly text: string,
     private readonly inputs: ReadonlyMap<string, unknown>,
     private readonly ops: Registry,
+    private readonly intercept: Interceptor = ({ args }, apply) => apply(args),
   ) {}
 
   build(): FormulaResult {
@@ -136,12 +148,20 @@ export class Builder {
     throw this.#error(offset, `there is no operator ${symbol}. Write ${advice}.`);
   }
 
-  #apply(offset: number, { op, onNumbers }: Operator, args: readonly unknown[]): unknown {
+  #apply(
+    offset: number,
+    { op, onNumbers }: Operator,
+    args: readonly unknown[],
+    call?: CallExpression,
+  ): unknown {
     if (onNumbers && args.every((arg) => typeof arg === "number")) return onNumbers(...args);
-    return this.#at(offset, () => this.#constants.apply(op, args));
+    return this.#at(offset, () =>
+      this.intercept({ op, args, call }, (given) => this.#constants.apply(op, given)),
+    );
   }
 
-  #call({ callee, arguments: args }: CallExpression): unknown {
+  #call(call: CallExpression): unknown {
+    const { callee, arguments: args } = call;
     if (callee.type !== "Identifier") {
       const advice = methodsOf(callee).flatMap((method) => callFor(method, this.ops) ?? []);
       throw this.#error(
@@ -161,11 +181,11 @@ export class Builder {
       const remedy = advice ? `Write ${advice}` : `The ops are ${names.join(", ")}`;
       throw this.#error(start, `no op is named ${show(name)}. ${remedy}.`);
     }
-    const extra = args[parameterCount(op)];
+    const extra = args[parametersOf(op).length];
     if (extra)
       throw this.#error(extra.start, `too many arguments. The call is ${op.op.name}${op.op.signature}.`);
     if (op === grad && args[1]) this.#checkNamesInputs(args[1]);
-    return this.#apply(start, { op }, this.#values(args));
+    return this.#apply(start, { op }, this.#values(args), call);
   }
 
   /** Each expression is a new tensor, which nothing else depends on. Its gradient would be zeros, and look right. */

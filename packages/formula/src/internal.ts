@@ -3,6 +3,9 @@ import { isTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import { show } from "@opfuse/core/internal";
 import type { FormulaResult } from "./build.js";
 
+export { type Application, Builder, type Interceptor, parametersOf } from "./build.js";
+export { canNameInput, type Names, namesIn } from "./names.js";
+
 /** A result's tensors under flat names: `result` for a lone one, else paths such as `peak.values` or `arr_0`. */
 export function namedResults(result: FormulaResult): Record<string, Tensor> {
   const named = new Map<string, Tensor>();

@@ -12,6 +12,7 @@ const MAY_IMPORT = {
   ops: ["core"],
   grad: ["core", "ops"],
   formula: ["core", "ops", "grad"],
+  query: ["core", "ops", "formula", "io"],
   executor: ["core", "ops"],
   codegen: ["core", "ops"],
   conformance: ["core", "ops", "grad", "executor", "backend-reference"],

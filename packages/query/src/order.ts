@@ -1,0 +1,154 @@
+// Warnings for a formula that depends on the order of the rows, where that order is likely not the one meant.
+import { isTensor, type Tensor } from "@opfuse/core";
+import { isPlainObject, show } from "@opfuse/core/internal";
+import type { FileOptions, LabelColumn } from "@opfuse/io/internal";
+import { type Axes, isSpan, type Span } from "./axes.js";
+import type { BoundTable } from "./bind.js";
+import { type MadeCall, takes } from "./calls.js";
+import { type Dimension, firstDifference, labelsAt } from "./dimensions.js";
+import { seriesColumn, stepsOf } from "./series.js";
+import type { Remedy, Warning } from "./warning.js";
+
+/** Something in a formula that reads a table's rows in order. */
+interface Walk {
+  /** The subject and verb of a sentence. */
+  readonly doing: string;
+  readonly rows: Span;
+  readonly isBackward?: boolean;
+  /** It knows that there are several series, or has nothing to say on them. */
+  readonly isParted?: boolean;
+  readonly groups?: LabelColumn;
+  readonly call?: MadeCall;
+}
+
+/** The rows that a call works along, if it does. */
+function rowsOf({ operands, dim }: MadeCall, axes: Axes): Span | undefined {
+  const rank = Math.max(...operands.map(({ shape }) => shape.length));
+  const along = dim ?? (rank === 1 ? 0 : undefined);
+  if (typeof along !== "number") return undefined;
+  // Comparing ids with their neighbours is how a formula finds where a series starts.
+  const numbers = operands.filter((operand) => !axes.groupsOf(operand));
+  const spans = numbers.map((operand) => axes.of(operand).at(along < 0 ? along : along - rank));
+  return spans.filter(isSpan).find(({ dimension }) => dimension.kind === "rows");
+}
+
+function walksOf(calls: readonly MadeCall[], axes: Axes): Walk[] {
+  const folds = calls.flatMap((call): Walk[] => {
+    const { op, args, options } = call;
+    const rows = takes(op, "starts") ? rowsOf(call, axes) : undefined;
+    if (!rows) return [];
+    const { by, starts, reverse } = options;
+    const groups =
+      isPlainObject(by) && isTensor(by.ids) ? axes.groupsOf(by.ids as Tensor)?.column : undefined;
+    const isBackward = reverse === true || (op.op.name === "shift" && Number(args[2]) < 0);
+    const isParted = by !== undefined || starts !== undefined;
+    return [{ doing: `${op.op.name} runs down the rows`, rows, isBackward, isParted, groups, call }];
+  });
+  return [
+    ...folds,
+    ...axes.lags.map((rows) => ({ doing: "The formula compares each row with another", rows })),
+    ...axes.lasts.map((rows) => ({ doing: "The formula takes the last row", rows, isParted: true })),
+  ].filter(({ rows }) => rows.dimension.kind === "rows");
+}
+
+const OLDEST_FIRST = "to put the oldest row first";
+
+function reading(tables: readonly BoundTable[], options: FileOptions, when: string): Remedy {
+  return { kind: "read", inputs: tables.map(({ name }) => name), options, when };
+}
+
+function datesWarning({ doing, rows, isBackward, isParted, groups }: Walk): Warning | undefined {
+  const { tables } = rows.dimension;
+  const [{ table, options }] = tables;
+  const series = table.columns.get(seriesColumn(table) as string) as LabelColumn | undefined;
+  const columns = [...table.dates].map(([name, order]) => ({
+    name,
+    isUnknown: order === "unknown",
+    ...stepsOf(table.columns.get(name) as LabelColumn, groups ?? series),
+  }));
+  // A table in the order of any of its dates is in order.
+  if (columns.some(({ isUnknown, rises, falls }) => !isUnknown && rises > 0 && falls === 0)) return undefined;
+  const dates = columns.find(({ isUnknown, falls }) => isUnknown || falls > 0);
+  if (!dates) return undefined;
+
+  const { name: sortBy, isUnknown, rises } = dates;
+  if (isUnknown) {
+    return {
+      problem: `${doing}, and whether ${show(sortBy)} rises depends on which number is the day.`,
+      remedies: [
+        reading(tables, { sortBy, dayFirst: true }, "if the day comes first"),
+        reading(tables, { sortBy, dayFirst: false }, "if the month does"),
+      ],
+    };
+  }
+  const isTurned = Boolean(isBackward) !== rows.step < 0;
+  const isMeant = rises === 0 ? isTurned : options.sortBy !== undefined || (isParted && !groups && !series);
+  if (isMeant) return undefined;
+  return {
+    problem: `${doing}, but ${show(sortBy)} ${rises === 0 ? "runs newest first" : "is out of order"}.`,
+    remedies: [reading(tables, { sortBy }, OLDEST_FIRST)],
+  };
+}
+
+/** Gives the formula with `by` added to as many of these lists of calls as it can take. */
+export type Regrouper = (choices: readonly (readonly MadeCall[])[], column: string) => string | undefined;
+
+function seriesWarning(
+  walks: readonly Walk[],
+  reductions: readonly MadeCall[],
+  regroup: Regrouper,
+): Warning | undefined {
+  const { tables } = walks[0].rows.dimension;
+  const { table, names } = tables.find((each) => each.names.size > 0) ?? tables[0];
+  const series = seriesColumn(table);
+  if (series === undefined) return undefined;
+  const { labels } = table.columns.get(series) as LabelColumn;
+  const problem = `${walks[0].doing}, across the ${labels.length} series that ${show(series)} names: ${show(labels)}.`;
+
+  const column = names.get(series);
+  if (column === undefined)
+    return { problem: `${problem} To take each on its own, make this table x, and use by.`, remedies: [] };
+  const calls = walks.flatMap(({ call }) => call ?? []);
+  const formula = calls.length > 0 ? regroup([[...calls, ...reductions], calls], column) : undefined;
+  if (formula)
+    return { problem, remedies: [{ kind: "by", column, formula, when: "to take each on its own" }] };
+  const advice = `To take each on its own, use by, as in x - shift(x, 0, 1, { by: ${column} }).`;
+  return { problem: `${problem} ${advice}`, remedies: [] };
+}
+
+/** Rows are combined by position, which is wrong if two files have different dates there. */
+function clashWarning(pair: readonly Dimension[]): Warning | undefined {
+  const dated = pair.map((each) => ({
+    ...each,
+    levels: each.levels.filter(({ kind }) => kind === "date").slice(0, 1),
+  }));
+  if (dated.some(({ kind, levels }) => kind !== "rows" || levels.length === 0)) return undefined;
+  const row = firstDifference(dated[0], dated[1]);
+  if (row < 0) return undefined;
+  const places = dated.map((each) => `${show(labelsAt(each, row)[0])} in ${each.tables[0].name}`);
+  const problem = `Rows are paired by position, but row ${row} is ${places.join(" and ")}.`;
+
+  const falling = dated.filter(
+    ({ tables, levels }) => tables[0].table.dates.get(levels[0].name) === "falling",
+  );
+  if (falling.length !== 1) return { problem: `${problem} Give both files the same dates.`, remedies: [] };
+  const [{ tables, levels }] = falling;
+  return { problem, remedies: [reading(tables, { sortBy: levels[0].name }, OLDEST_FIRST)] };
+}
+
+/** At most one of each kind for each table. `axes` must have followed every result. */
+export function orderWarnings(calls: readonly MadeCall[], axes: Axes, regroup: Regrouper): Warning[] {
+  const walks = walksOf(calls, axes);
+  const warnings = [...new Set(walks.map(({ rows }) => rows.dimension))].flatMap((dimension) => {
+    const own = walks.filter(({ rows }) => rows.dimension === dimension);
+    const across = own.filter(({ isParted }) => !isParted);
+    const reductions = calls.filter(
+      (call) => takes(call.op, "keepDims") && !call.options.by && rowsOf(call, axes)?.dimension === dimension,
+    );
+    return [
+      own.reduce<Warning | undefined>((found, walk) => found ?? datesWarning(walk), undefined),
+      across.length > 0 ? seriesWarning(across, reductions, regroup) : undefined,
+    ];
+  });
+  return [...warnings, ...axes.clashes.slice(0, 1).map(clashWarning)].filter((each) => each !== undefined);
+}

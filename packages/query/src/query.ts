@@ -1,0 +1,80 @@
+import { type HostTensor, OpfuseError, type Tensor } from "@opfuse/core";
+import type { Column } from "@opfuse/io/internal";
+import { Axes, isSpan, labelsOf } from "./axes.js";
+import { type Bindings, bind, type Input } from "./bind.js";
+import { build, gradientsOf, type MadeCall, withBy } from "./calls.js";
+import { type AxisLabels, Dimensions } from "./dimensions.js";
+import { gapWarnings } from "./gaps.js";
+import type { LabelledResult } from "./labelled.js";
+import { orderWarnings } from "./order.js";
+import type { Warning } from "./warning.js";
+
+export interface QueryOptions {
+  /** Makes `skipNaN` the default of every op that has it. */
+  readonly skipNaN?: boolean;
+}
+
+/** A formula over a user's inputs. */
+export class Query {
+  /** To be evaluated. */
+  readonly graph: Record<string, Tensor>;
+  /** What it reads, by the names in the formula. */
+  readonly inputs: ReadonlyMap<string, Column>;
+  /** Those that can be given before it runs. */
+  readonly warnings: readonly Warning[];
+  readonly #bindings: Bindings;
+  readonly #calls: readonly MadeCall[];
+  readonly #axes: Axes;
+
+  constructor(
+    readonly text: string,
+    inputs: ReadonlyMap<string, Input>,
+    { skipNaN = false }: QueryOptions = {},
+  ) {
+    this.#bindings = bind(text, inputs);
+    const { results, calls } = build(text, this.#bindings.scope, skipNaN);
+    this.graph = results;
+    this.inputs = this.#bindings.inputs;
+    this.#calls = calls;
+    this.#axes = new Axes(new Dimensions(this.#bindings.tables));
+    for (const [gradient, source] of gradientsOf(calls)) this.#axes.mirror(gradient, source);
+    for (const result of [...Object.values(results), ...calls.flatMap(({ operands }) => operands)])
+      this.#axes.of(result);
+
+    const regroup = (choices: readonly (readonly MadeCall[])[], column: string): string | undefined =>
+      choices.map((chosen) => withBy(text, chosen, column)).find((formula) => this.#builds(formula));
+    this.warnings = [...this.#bindings.warnings, ...orderWarnings(calls, this.#axes, regroup)];
+  }
+
+  /** For each axis of a result, its labels, if it is a table's rows, columns or groups. */
+  labelsOf(name: string): (AxisLabels | undefined)[] {
+    const result = this.graph[name];
+    return this.#axes
+      .of(result)
+      .map((axis, dim) => (isSpan(axis) ? labelsOf(axis, result.shape[dim]) : undefined));
+  }
+
+  /** The evaluated graph with its labels, and the warnings that its values call for. */
+  answer(evaluated: Readonly<Record<string, HostTensor>>): {
+    results: LabelledResult[];
+    warnings: Warning[];
+  } {
+    return {
+      results: Object.entries(evaluated).map(([name, tensor]) => ({
+        name,
+        tensor,
+        labels: this.labelsOf(name),
+      })),
+      warnings: gapWarnings(this.graph, evaluated, this.#calls, this.#bindings.tables),
+    };
+  }
+
+  #builds(formula: string): boolean {
+    try {
+      return Boolean(build(formula, this.#bindings.scope, false));
+    } catch (error) {
+      if (error instanceof OpfuseError) return false;
+      throw error;
+    }
+  }
+}
