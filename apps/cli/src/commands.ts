@@ -1,17 +1,14 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { compare } from "./compare.js";
-import { doctor } from "./doctor.js";
-import { explain } from "./explain.js";
 import type { Context, Host, Report } from "./host.js";
 import { addReadFlags } from "./read-flags.js";
-import { run } from "./run.js";
 
 export type Job = (context: Context) => Promise<Report>;
 
 const EXAMPLES = `
 Examples:
   opfuse run "cummax(x, 0).values" x=prices.npy --out peaks.npy
-  opfuse run "amax(1 - x / cummax(x, 0).values)" x=prices.csv:close
+  opfuse run "amin(Close / cummax(Close, 0).values - 1, 0)" prices.csv --sort-by Date --skip-nan
+  opfuse run "mean(Close, 0, { by: Ticker })" prices.parquet --out means.csv --labelled
   opfuse explain "exp(w) * k" w=model.safetensors:bias k=0.5 --source
   opfuse compare got.bin want.npy --rtol 1e-3
   opfuse doctor --backend cpu:wasm --conformance
@@ -33,7 +30,7 @@ function share(text: string): number {
   throw new InvalidArgumentError("Give a share from 0 to 1, or a percentage such as 0.1%.");
 }
 
-/** The command line's grammar. Parsing runs nothing: it hands the work to `choose`. */
+/** The command line's grammar. Parsing runs nothing: it hands the work to `choose`, which loads only that. */
 export function createProgram(host: Host, choose: (job: Job) => void): Command {
   const program = new Command("opfuse")
     .description("Runs tensor formulas on your files, fused into few kernels.")
@@ -54,26 +51,34 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
       .command(name)
       .description(description)
       .argument("<formula>", 'such as "cummax(exp(x) * 2, -1).values"')
-      .argument("[inputs...]", "NAME=FILE, NAME=FILE:KEY for one tensor or column of several, or NAME=NUMBER")
+      .argument(
+        "[inputs...]",
+        "FILE, which is x, and its columns by name; NAME=FILE; NAME=FILE:KEY for one tensor or column of several; or NAME=NUMBER",
+      )
+      .option("--skip-nan", "make skipNaN the default of every op that has it")
       .option("--fuse", "fuse ops into few kernels (the default)")
       .option("--no-fuse", "run one op per kernel")
       .option("--fallback", "run the ops that the backend lacks on the CPU");
 
   addReadFlags(
-    formulaCommand("run", "evaluate a formula, and print a summary or write a file").option(
-      "-o, --out <file>",
-      "write to a .npy, .npz, .safetensors, .bin or .csv file",
-    ),
+    formulaCommand("run", "evaluate a formula, and print a summary or write a file")
+      .option("-o, --out <file>", "write to a .npy, .npz, .safetensors, .bin, .csv, .parquet or .arrow file")
+      .option("--labelled", "write a table with a header, and with the dates or names of its rows"),
   ).action((text, inputs, _, command) =>
-    choose((context) => run(context, text, inputs, command.optsWithGlobals())),
+    choose(async (context) =>
+      (await import("./run.js")).run(context, text, inputs, command.optsWithGlobals()),
+    ),
   );
 
   addReadFlags(
     formulaCommand("explain", "show a formula's kernels and the bytes that they move, without running it")
       .option("--source", "print each kernel's generated code")
-      .addOption(new Option("-o, --out <file>", "ignored, so that run's arguments work here").hideHelp()),
+      .addOption(new Option("-o, --out <file>", "ignored, so that run's arguments work here").hideHelp())
+      .addOption(new Option("--labelled", "ignored too").hideHelp()),
   ).action((text, inputs, _, command) =>
-    choose((context) => explain(context, text, inputs, command.optsWithGlobals())),
+    choose(async (context) =>
+      (await import("./explain.js")).explain(context, text, inputs, command.optsWithGlobals()),
+    ),
   );
 
   addReadFlags(
@@ -96,7 +101,9 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
         ]),
       )
       .option("--max-mismatch <share>", "let this share of the elements fail, such as 0.001 or 0.1%", share),
-  ).action((got, want, flags) => choose((context) => compare(context, got, want, flags)));
+  ).action((got, want, flags) =>
+    choose(async (context) => (await import("./compare.js")).compare(context, got, want, flags)),
+  );
 
   program
     .command("doctor")
@@ -107,7 +114,9 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
         conformance: true,
       }),
     )
-    .action((_, command) => choose((context) => doctor(context, command.optsWithGlobals())));
+    .action((_, command) =>
+      choose(async (context) => (await import("./doctor.js")).doctor(context, command.optsWithGlobals())),
+    );
 
   return program;
 }

@@ -2,7 +2,7 @@
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { type Contents, withContents } from "@opfuse/io/internal";
 import type { Context, Report } from "./host.js";
-import { type Input, readInput, resolveInputs } from "./inputs.js";
+import { type FileInput, readTensorInput, resolveInputs } from "./inputs.js";
 import type { Progress } from "./progress.js";
 import type { ReadFlags } from "./read-flags.js";
 import { type Criteria, judge } from "./verdict.js";
@@ -10,21 +10,24 @@ import { type Criteria, judge } from "./verdict.js";
 export type CompareFlags = ReadFlags & Criteria;
 
 /** A raw file takes the dtype and shape of the other, unless it is given its own. */
-async function readPair([got, want]: readonly Input[], progress: Progress): Promise<HostTensor[]> {
-  const isRaw = ({ options }: Input): boolean => options.format === "bin";
+async function readPair([got, want]: readonly FileInput[], context: Context): Promise<HostTensor[]> {
+  const isRaw = ({ options }: FileInput): boolean => options.format === "bin";
   const gotLeads = isRaw(want) && (!isRaw(got) || (got.options.dtype && !want.options.dtype));
   const [leader, follower] = gotLeads ? [got, want] : [want, got];
-  const model = await readInput(leader, progress);
+  const model = await readTensorInput(leader, context);
   const inherited = isRaw(follower) ? { dtype: model.dtype, shape: model.shape } : {};
-  const other = await readInput({ ...follower, options: { ...inherited, ...follower.options } }, progress);
+  const other = await readTensorInput(
+    { ...follower, options: { ...inherited, ...follower.options } },
+    context,
+  );
   return gotLeads ? [model, other] : [other, model];
 }
 
-const isWholeArchive = ({ options: { format, name } }: Input): boolean =>
+const isWholeArchive = ({ options: { format, name } }: FileInput): boolean =>
   (format === "npz" || format === "safetensors") && name === undefined;
 
 function withArchive(
-  { path, options }: Input,
+  { path, options }: FileInput,
   use: (contents: Contents) => Promise<Report>,
 ): Promise<Report> {
   return withContents(path, { format: options.format }, {}, (contents) => {
@@ -70,18 +73,19 @@ async function compareArchives(
 }
 
 export async function compare(
-  { progress }: Context,
+  context: Context,
   gotFile: string,
   wantFile: string,
   flags: CompareFlags,
 ): Promise<Report> {
+  const { progress } = context;
   const inputs = resolveInputs(new Map(Object.entries({ got: gotFile, want: wantFile })), flags);
   if (inputs.every(isWholeArchive)) {
     return withArchive(inputs[0], (got) =>
       withArchive(inputs[1], (want) => compareArchives(got, want, flags, progress)),
     );
   }
-  const [got, want] = await readPair(inputs, progress);
+  const [got, want] = await readPair(inputs, context);
   progress.begin("Comparing");
   return judge(got, want, flags);
 }

@@ -1,9 +1,8 @@
 import { formatBytes } from "@opfuse/executor/internal";
-import { buildGraph } from "./graph.js";
 import { type BackendFlags, type Context, type Report, withExecutor } from "./host.js";
-import type { ReadFlags } from "./read-flags.js";
+import { buildQuery, type FormulaFlags } from "./query.js";
 
-export interface ExplainFlags extends BackendFlags, ReadFlags {
+export interface ExplainFlags extends BackendFlags, FormulaFlags {
   readonly source?: boolean;
 }
 
@@ -13,9 +12,9 @@ export async function explain(
   bindings: readonly string[],
   flags: ExplainFlags,
 ): Promise<Report> {
-  const { results } = await buildGraph(text, bindings, flags, context.progress);
+  const { graph } = await buildQuery(context, text, bindings, flags);
   return withExecutor(context, flags, (executor) => {
-    const explanation = executor.explain(results);
+    const explanation = executor.explain(graph);
     const kernels = explanation.kernels.map((kernel) => ({
       ...kernel,
       source: flags.source ? kernel.source : undefined,

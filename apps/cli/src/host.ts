@@ -1,6 +1,6 @@
 import type { WriteStream } from "node:tty";
 import type { Executor } from "@opfuse/executor";
-import type { Progress } from "./progress.js";
+import type { Progress, Terminal } from "./progress.js";
 
 /** What the `opfuse` package lends its command. Importing that package here would make a cycle. */
 export interface Host {
@@ -9,7 +9,7 @@ export interface Host {
   /** The package's own, which checks the configuration that it is given. */
   createExecutor(config: object): Promise<Executor>;
   readonly stdout: Pick<WriteStream, "write">;
-  readonly stderr: Pick<WriteStream, "write" | "isTTY" | "columns">;
+  readonly stderr: Terminal;
 }
 
 export interface BackendFlags {
@@ -28,6 +28,8 @@ export interface Report {
 export interface Context {
   readonly host: Host;
   readonly progress: Progress;
+  /** For standard error, and for `warnings` in `--json`. A warning's words are made by `describeWarning`. */
+  warn(message: string): void;
 }
 
 export async function withExecutor<T>(

@@ -2,15 +2,19 @@
 import { existsSync } from "node:fs";
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { show } from "@opfuse/core/internal";
-import { type FormatName, type ReadOptions, readTensor } from "@opfuse/io";
-import { chooseFormat, FORMATS } from "@opfuse/io/internal";
-import type { Progress } from "./progress.js";
-import { READ_FLAGS, type ReadFlags, type ReadKey } from "./read-flags.js";
+import { type FormatName, type ReadOptions, type ReadWarning, readTensor } from "@opfuse/io";
+import { chooseFormat, FORMATS, isTable, loadTable, type Matrix } from "@opfuse/io/internal";
+import { forInput, type Input } from "@opfuse/query/internal";
+import type { Context } from "./host.js";
+import { flagOf, READ_FLAGS, type ReadFlags, type ReadKey } from "./read-flags.js";
+import { describeWarning, withFlags } from "./warnings.js";
 
-export interface Input {
+export interface FileInput {
   readonly name: string;
   readonly path: string;
   readonly options: ReadOptions & { format: FormatName; name?: string };
+  /** Whether it is the only file, so that a flag need not name it. */
+  readonly isAlone: boolean;
 }
 
 /** A file whose own name has a colon wins over `FILE:KEY`. */
@@ -20,7 +24,7 @@ function splitKey(file: string): [path: string, key?: string] {
 }
 
 /** Gives each file the flags that apply to it. A flag that would do nothing is an error. */
-export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFlags): Input[] {
+export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFlags): FileInput[] {
   const settings = (Object.keys(READ_FLAGS) as ReadKey[]).flatMap((key) =>
     (flags[key] ?? []).map((text) => {
       const only = [...files.keys()].find((name) => text.startsWith(`${name}=`));
@@ -28,7 +32,7 @@ export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFla
     }),
   );
   const unused = new Set(settings);
-  const inputs = [...files].map(([name, file]): Input => {
+  const inputs = [...files].map(([name, file]): FileInput => {
     const [path, key] = splitKey(file);
     const mine = [undefined, name].flatMap((target) => settings.filter(({ only }) => only === target));
     const format = chooseFormat(path, mine.findLast((setting) => setting.key === "format")?.value);
@@ -37,19 +41,48 @@ export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFla
     );
     for (const setting of applied) unused.delete(setting);
     const options = Object.fromEntries(applied.map((setting) => [setting.key, setting.value]));
-    return { name, path, options: { ...options, format, name: key } };
+    return { name, path, options: { ...options, format, name: key }, isAlone: files.size === 1 };
   });
   for (const { key, text } of unused) {
-    const { usage, help } = READ_FLAGS[key];
     throw new OpfuseError(
       "CONFIG",
-      `${usage.split(" ")[0]} ${show(text)} applies to none of the inputs (${help}). Drop it.`,
+      `${flagOf(key)} ${show(text)} applies to none of the inputs (${READ_FLAGS[key].help}). Drop it.`,
     );
   }
   return inputs;
 }
 
-export function readInput({ path, options }: Input, progress: Progress): Promise<HostTensor> {
+/** Shows the progress of `read`, and spells the remedies of its errors as flags. */
+async function reading<T>(
+  { name, path, options, isAlone }: FileInput,
+  { progress }: Context,
+  read: (path: string, options: ReadOptions) => Promise<T>,
+): Promise<T> {
   progress.begin(`Reading ${path}`);
-  return readTensor(path, { ...options, onProgress: progress.advance });
+  try {
+    return await read(path, { ...options, onProgress: progress.advance });
+  } catch (error) {
+    throw withFlags(error, name, isAlone);
+  }
+}
+
+export function readTensorInput(input: FileInput, context: Context): Promise<HostTensor> {
+  const onWarning = (warning: ReadWarning): void =>
+    context.warn(describeWarning(forInput(input.name, warning), input.isAlone));
+  return reading(input, context, (path, options) => readTensor(path, { ...options, onWarning }));
+}
+
+/** A table keeps its columns and labels. */
+export async function readInput(input: FileInput, context: Context): Promise<Input> {
+  if (!isTable(input.options.format)) return readTensorInput(input, context);
+  const table = await reading(input, context, loadTable);
+  // The matrix is made later, if the formula uses it, and has errors of its own.
+  const matrix = (): Matrix => {
+    try {
+      return table.matrix();
+    } catch (error) {
+      throw withFlags(error, input.name, input.isAlone);
+    }
+  };
+  return { table: { ...table, matrix }, options: input.options };
 }

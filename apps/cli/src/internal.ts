@@ -3,6 +3,7 @@ import { type ErrorCode, OpfuseError } from "@opfuse/core";
 import { jsonItem } from "@opfuse/core/internal";
 import { CommanderError } from "commander";
 import { createProgram, type Job } from "./commands.js";
+import { printable } from "./grid.js";
 import type { Host } from "./host.js";
 import { Progress } from "./progress.js";
 
@@ -20,16 +21,25 @@ export async function main(args: readonly string[], host: Host): Promise<number>
   });
   const printJson = (json: object): unknown => host.stdout.write(`${JSON.stringify(json, losslessly)}\n`);
 
+  const warnings = new Set<string>();
+  const printWarnings = (): void => {
+    for (const message of warnings) host.stderr.write(`warning: ${printable(message)}\n`);
+  };
+
   try {
     program.parse(args, { from: "user" });
     const progress = new Progress(host.stderr);
-    const { text, json, failed } = await (job as Job)({ host, progress }).finally(() => progress.end());
-    if (program.opts().json) printJson(json);
+    const context = { host, progress, warn: (message: string) => warnings.add(message) };
+    const { text, json, failed } = await (job as Job)(context).finally(() => progress.end());
+    if (program.opts().json) printJson({ ...json, warnings: [...warnings] });
     else host.stdout.write(`${text}\n`);
+    // After the result, which would scroll them out of sight.
+    printWarnings();
     return failed ? EXIT.failure : EXIT.success;
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return EXIT.success;
     if (!(error instanceof OpfuseError || error instanceof CommanderError)) throw error;
+    printWarnings();
     // Commander has printed its own errors already.
     if (error instanceof OpfuseError) host.stderr.write(`error (${error.code}): ${error.message}\n`);
     const code = error instanceof OpfuseError ? error.code : "CONFIG";

@@ -1,4 +1,6 @@
-import type { Host } from "./host.js";
+import type { WriteStream } from "node:tty";
+
+export type Terminal = Pick<WriteStream, "write" | "isTTY" | "columns">;
 
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\x1b[K";
@@ -11,7 +13,7 @@ export class Progress {
   #began = 0;
   #drawn = 0;
 
-  constructor(private readonly stream: Host["stderr"]) {
+  constructor(private readonly stream: Terminal) {
     if (stream.isTTY) this.#timer = setInterval(() => this.#draw(), REDRAW_MS).unref();
   }
 

@@ -86,6 +86,8 @@ export const READ_FLAGS: Readonly<
   encoding: { usage: "--encoding <name>", help: "csv: such as utf-16 (default: utf-8)", convert: asText },
 };
 
+export const flagOf = (key: ReadKey): string => READ_FLAGS[key].usage.split(" ")[0];
+
 export function addReadFlags(command: Command): Command {
   for (const { usage, help } of Object.values(READ_FLAGS)) {
     const option = new Option(usage, help).argParser((value, earlier: string[] = []) => [...earlier, value]);

@@ -1,31 +1,48 @@
-import type { HostTensor } from "@opfuse/core";
 import { typeOf } from "@opfuse/core/internal";
-import { writeTensors } from "@opfuse/io";
-import { chooseFormat } from "@opfuse/io/internal";
-import { buildGraph } from "./graph.js";
+import type { Column } from "@opfuse/io";
+import {
+  type AxisLabels,
+  isLabelColumn,
+  type LabelledResult,
+  labelAt,
+  labelsAt,
+} from "@opfuse/query/internal";
 import { type BackendFlags, type Context, type Report, withExecutor } from "./host.js";
-import type { ReadFlags } from "./read-flags.js";
+import { checkOutput, type OutputFlags, writeResults } from "./output.js";
+import { buildQuery, type FormulaFlags } from "./query.js";
 import { statisticsOf, summarize } from "./summary.js";
+import { describeWarning } from "./warnings.js";
 
 const MAX_JSON_VALUES = 100_000;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export interface RunFlags extends BackendFlags, ReadFlags {
-  readonly out?: string;
+export interface RunFlags extends BackendFlags, FormulaFlags, OutputFlags {}
+
+function describeInput(name: string, column: Column): Report {
+  const { dtype, shape } = isLabelColumn(column) ? column.ids : column;
+  if (!isLabelColumn(column)) return { text: `${name}: ${typeOf(column)}`, json: { name, dtype, shape } };
+  const groups = column.count;
+  return {
+    text: `${name}: ${groups} ${groups === 1 ? "group" : "groups"}`,
+    json: { name, dtype, shape, groups },
+  };
 }
 
-/** Holds a signal back until the half-written file has been removed, then lets it end the process. */
-async function writeWhole(path: string, results: Record<string, HostTensor>): Promise<void> {
-  const controller = new AbortController();
-  const stop = (name: NodeJS.Signals): void => controller.abort(name);
-  const { signal } = controller;
-  for (const name of STOP_SIGNALS) process.once(name, stop);
-  try {
-    await writeTensors(path, results, { signal });
-  } finally {
-    for (const name of STOP_SIGNALS) process.off(name, stop);
-    if (signal.aborted) process.kill(process.pid, signal.reason);
-  }
+/** A position that several columns label has a list. */
+function labelsInJson(axis: AxisLabels | undefined): unknown[] | null {
+  if (!axis || axis.size > MAX_JSON_VALUES) return null;
+  return Array.from({ length: axis.size }, (_, at) =>
+    axis.levels.length > 1 ? labelsAt(axis, at) : labelAt(axis.levels[0], at),
+  );
+}
+
+function describeResult(result: LabelledResult, isWritten: boolean): Report {
+  const { name, tensor } = result;
+  const { dtype, shape, data } = tensor;
+  const labels = result.labels.some(Boolean) ? result.labels.map(labelsInJson) : undefined;
+  if (isWritten) return { text: `${name}: ${typeOf(tensor)}`, json: { name, dtype, shape, labels } };
+  const statistics = statisticsOf(tensor);
+  const values = data.length > 0 && data.length <= MAX_JSON_VALUES ? tensor.toArray() : undefined;
+  return { text: summarize(result, statistics), json: { name, dtype, shape, ...statistics, labels, values } };
 }
 
 export async function run(
@@ -36,39 +53,33 @@ export async function run(
 ): Promise<Report> {
   const { progress } = context;
   const { out } = flags;
-  // A mistyped extension should not cost the whole computation.
-  if (out !== undefined) chooseFormat(out, undefined);
-  const graph = await buildGraph(text, bindings, flags, progress);
+  checkOutput(flags);
+  const query = await buildQuery(context, text, bindings, flags);
 
-  const { backend, results, milliseconds } = await withExecutor(context, flags, async (executor) => {
+  const { backend, evaluated, milliseconds } = await withExecutor(context, flags, async (executor) => {
     progress.begin(`Running on ${executor.backend.name}`);
     const began = performance.now();
-    const results = await executor.evaluate(graph.results);
-    return { backend: executor.backend.name, results, milliseconds: performance.now() - began };
+    const evaluated = await executor.evaluate(query.graph);
+    return { backend: executor.backend.name, evaluated, milliseconds: performance.now() - began };
   });
 
   progress.begin(out === undefined ? "Summarizing" : `Writing ${out}`);
-  if (out !== undefined) await writeWhole(out, results);
-  const described = Object.entries(results).map(([name, tensor]) => {
-    const { dtype, shape, data } = tensor;
-    if (out !== undefined) return { text: `${name}: ${typeOf(tensor)}`, json: { name, dtype, shape } };
-    const statistics = statisticsOf(tensor);
-    const values = data.length > 0 && data.length <= MAX_JSON_VALUES ? tensor.toArray() : undefined;
-    return { text: summarize(name, tensor, statistics), json: { name, dtype, shape, ...statistics, values } };
-  });
+  const answer = query.answer(evaluated);
+  for (const warning of answer.warnings) context.warn(describeWarning(warning, true));
+  if (out !== undefined) await writeResults(out, answer.results, flags.labelled);
 
-  const inputs = [...graph.inputs];
+  const inputs = [...query.inputs].map(([name, column]) => describeInput(name, column));
+  const results = answer.results.map((result) => describeResult(result, out !== undefined));
   return {
     text: [
-      ...inputs.map(([name, tensor]) => `${name}: ${typeOf(tensor)}`),
-      ...described.map((result) => result.text),
+      ...[...inputs, ...results].map((each) => each.text),
       `Ran on ${backend} in ${milliseconds.toFixed(1)} ms, compiling included.${out === undefined ? "" : ` Wrote ${out}.`}`,
     ].join("\n"),
     json: {
       backend,
       milliseconds,
-      inputs: inputs.map(([name, { dtype, shape }]) => ({ name, dtype, shape })),
-      results: described.map((result) => result.json),
+      inputs: inputs.map(({ json }) => json),
+      results: results.map(({ json }) => json),
       out,
     },
   };

@@ -1,9 +1,14 @@
 // A tensor in a few lines.
 import type { HostTensor, Numeric, Shape } from "@opfuse/core";
 import { brief, contiguousStrides, elementReader, typeOf } from "@opfuse/core/internal";
+import { type AxisLabels, type LabelledResult, labelsAt } from "@opfuse/query/internal";
+import { grid, printable } from "./grid.js";
 
 /** How many rows or columns are shown at each end. */
 const EDGE = 4;
+/** Groups and columns are what was asked about, so this many are listed whole. */
+const MAX_LISTED = 600;
+const MAX_LABEL_LENGTH = 40;
 
 export const positionOf = (index: number, shape: Shape): number[] =>
   contiguousStrides(shape).map((stride, dim) => Math.floor(index / stride) % shape[dim]);
@@ -31,29 +36,63 @@ export function statisticsOf({ data, dtype }: HostTensor): Statistics {
 }
 
 /** The positions to show, with undefined for those left out. */
-function ends(count: number): (number | undefined)[] {
-  if (count <= 2 * EDGE + 2) return Array.from({ length: count }, (_, index) => index);
+function ends(count: number, most = 2 * EDGE + 2): (number | undefined)[] {
+  if (count <= most) return Array.from({ length: count }, (_, index) => index);
   return [...ends(EDGE), undefined, ...ends(EDGE).map((_, index) => count - EDGE + index)];
 }
 
-export function summarize(name: string, tensor: HostTensor, { min, max, mean, nans }: Statistics): string {
-  const { data, dtype, shape } = tensor;
-  const read = elementReader(data, dtype);
-  const cell = (index: number): string => (dtype === "bool" ? String(read(index) === 1) : brief(read(index)));
-  const heading = `${name}: ${typeOf(tensor)}`;
-  if (data.length <= 1) return data.length === 0 ? heading : `${heading} = ${cell(0)}`;
+function spelled(axis: AxisLabels, position: number): string[] {
+  return labelsAt(axis, position)
+    .map((label) => printable(String(label)))
+    .map((text) => (text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH - 1)}…` : text));
+}
 
-  const width = shape[shape.length - 1];
-  const rows = ends(data.length / width).map((row) => [
-    row === undefined || shape.length === 1 ? "" : `[${positionOf(row, shape.slice(0, -1)).join(", ")}]`,
-    ...ends(width).map((column) =>
+/** A line for each position of the leading axes, with the last axis across. A labelled vector runs down. */
+function linesOf(
+  { tensor: { data, shape }, labels }: LabelledResult,
+  cell: (index: number) => string,
+): string[] {
+  const runsDown = shape.length === 1 && labels[0] !== undefined;
+  const [leading, across] = runsDown ? [shape] : [shape.slice(0, -1), labels[shape.length - 1]];
+  const width = runsDown ? 1 : shape[shape.length - 1];
+  const down = labels.slice(0, leading.length);
+  const isLabelled = down.some(Boolean);
+
+  function heads(row: number): string[] {
+    const position = positionOf(row, leading);
+    if (!isLabelled) return [leading.length === 0 ? "" : `[${position.join(", ")}]`];
+    return down.flatMap((axis, dim) => (axis ? spelled(axis, position[dim]) : `[${position[dim]}]`));
+  }
+  const blanks = heads(0).map(() => "");
+  const isListed = isLabelled && down.every((axis) => axis && axis.kind !== "rows");
+  const columns = ends(width);
+  const body = ends(data.length / width, isListed ? MAX_LISTED : undefined).map((row) => [
+    ...(row === undefined ? blanks : heads(row)),
+    ...columns.map((column) =>
       row === undefined || column === undefined ? "…" : cell(row * width + column),
     ),
   ]);
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const header = across && [
+    ...blanks,
+    ...columns.map((at) => (at === undefined ? "…" : spelled(across, at).join(" "))),
+  ];
+  return grid(header ? [header, ...body] : body, isLabelled ? blanks.length : 0);
+}
+
+export function summarize(result: LabelledResult, { min, max, mean, nans }: Statistics): string {
+  const { name, tensor, labels } = result;
+  const { data, dtype } = tensor;
+  const read = elementReader(data, dtype);
+  const cell = (index: number): string => (dtype === "bool" ? String(read(index) === 1) : brief(read(index)));
+  const heading = `${name}: ${typeOf(tensor)}`;
+  if (data.length === 0) return heading;
+  if (data.length === 1)
+    return [`${heading} = ${cell(0)}`, ...labels.flatMap((axis) => (axis ? spelled(axis, 0) : []))].join(
+      "  ",
+    );
+
   const facts = Object.entries({ min, max, mean, NaN: nans || undefined }).flatMap(([label, value]) =>
     value === undefined ? [] : `${label} ${brief(value)}`,
   );
-  const table = rows.map((row) => row.map((text, column) => text.padStart(widths[column] + 2)).join(""));
-  return [`${heading}  ${facts.join("  ")}`, ...table].join("\n");
+  return [`${heading}  ${facts.join("  ")}`, ...linesOf(result, cell)].join("\n");
 }

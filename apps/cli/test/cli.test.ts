@@ -1,61 +1,15 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tensor } from "@opfuse/core";
 import { readTensor, readTensors, writeTensors } from "@opfuse/io";
-import { afterAll, describe, expect, test } from "vitest";
-import { createExecutor, reference } from "../../../packages/opfuse/src/index.js";
-import { main } from "../src/internal.js";
-
-const home = process.cwd();
-const folder = mkdtempSync(join(tmpdir(), "opfuse-cli-"));
-process.chdir(folder);
-afterAll(() => {
-  process.chdir(home);
-  rmSync(folder, { recursive: true });
-});
+import { describe, expect, test } from "vitest";
+import { json, opfuse } from "./support.js";
 
 await writeTensors("prices.npy", tensor([3, 1, 4, 1, 5]));
 await writeTensors("model.safetensors", { "a:w": tensor([1, 2]), bias: tensor([10, 20]) });
 writeFileSync("prices.csv", "day;open;close\r\nMon;1,5;2\r\nTue;;8\r\n");
+writeFileSync("total.csv", "name,a\np,1\nq,2\nTotal,3\n");
 writeFileSync("titled.csv", "Prices\nopen,close\n1,2\n3,4\n");
 writeFileSync("data.bin", Int16Array.of(1, 2, 3, 4));
-
-const STAND_INS = {
-  absent: { name: "absent", open: () => Promise.reject(new Error("no device is plugged in")) },
-  idle: {
-    name: "idle",
-    async open() {
-      const backend = await reference().open();
-      return Object.assign(backend, { compile: () => ({ source: "", run() {} }) });
-    },
-  },
-};
-
-/** Runs the command in this process, on the reference unless it names a backend. */
-async function opfuse(args, { isTTY = false } = {}) {
-  const output = { stdout: "", stderr: "" };
-  const stream = (name) => ({
-    isTTY,
-    write(text) {
-      output[name] += text;
-    },
-  });
-  const status = await main(typeof args === "string" ? args.split(" ") : args, {
-    version: "1.2.3",
-    backendNames: ["reference", "absent"],
-    createExecutor: ({ backend = ["reference"], ...config }) =>
-      createExecutor({ ...config, backend: backend.map((name) => STAND_INS[name] ?? name) }),
-    stdout: stream("stdout"),
-    stderr: stream("stderr"),
-  });
-  return { status, ...output };
-}
-
-async function json(args) {
-  const { status, stdout } = await opfuse(`--json ${args}`);
-  return { status, ...JSON.parse(stdout) };
-}
 
 describe("run", () => {
   test("writes a file", async () => {
@@ -76,8 +30,9 @@ describe("run", () => {
     expect(stdout.split("\n").slice(0, -2)).toEqual([
       "x: float64 [2, 2]",
       "all: float64 [2, 2]  min 0.5  max 2.666667  mean 1.277778  NaN 1",
-      "  [0]  0.5  0.6666667",
-      "  [1]  NaN   2.666667",
+      "       open      close",
+      "  Mon   0.5  0.6666667",
+      "  Tue   NaN   2.666667",
       "big: int32 [12, 2]  min 0  max 23  mean 11.5",
       "   [0]   0   1",
       "   [1]   2   3",
@@ -307,12 +262,16 @@ test.each([
   ["run x+y prices.npy", 2, "FORMAT", /column 3.*\n {2}x\+y\n {4}\^/],
   ["run x missing.npy", 2, "CONFIG", /missing.npy: ENOENT/],
   ["run x model.safetensors", 2, "CONFIG", /FILE:NAME/],
-  ["run x titled.csv", 2, "FORMAT", /titled.csv: line 1: .*--skip-rows 1/],
+  ["run x total.csv", 2, "FORMAT", /total.csv: line 4: .*--skip-footer 1/],
   ["run x titled.csv --skip-rows one", 2, "CONFIG", /whole number/],
   ["run x prices.npy prices.csv", 2, "CONFIG", /x needs exactly one value/],
   ["run x prices.npy --dtype int8", 2, "CONFIG", /applies to none/],
   ["run {} -o bad.npz", 2, "FORMAT", /no result/],
   ["run x prices.npy -o bad.txt.gz", 2, "CONFIG", /names no format/],
+  ["run x prices.csv --labelled", 2, "CONFIG", /Add --out/],
+  ["run x prices.csv --labelled -o bad.npy", 2, "CONFIG", /writes a table/],
+  ["run [x,sum(x,0)] prices.csv --labelled -o bad.csv", 2, "SHAPE", /do not have the same rows/],
+  ["run x prices.csv --sort-by nope", 2, "CONFIG", /"nope"/],
   ["run cummax(x,0) prices.npy -o bad.npy", 2, "CONFIG", /holds one tensor/],
   ["run gather(x,0,arange(9)) prices.npy -o bad.npy", 2, "SHAPE", /out of range/],
   ["run x prices.npy --backend tpu", 2, "CONFIG", /unknown backend "tpu"/],
