@@ -9,6 +9,7 @@ export interface Manifest {
   readonly exports: Record<string, { readonly types: string; readonly default: string }>;
   readonly dependencies?: Record<string, string>;
   readonly peerDependencies?: Record<string, string>;
+  readonly peerDependenciesMeta?: Record<string, { readonly optional?: boolean }>;
 }
 
 export interface Package {
@@ -29,7 +30,7 @@ export function withDependencies(...names: string[]): Package[] {
   for (const { manifest } of found) {
     for (const name of Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })) {
       const sibling = published.get(name);
-      if (sibling) found.add(sibling);
+      if (sibling && !manifest.peerDependenciesMeta?.[name]?.optional) found.add(sibling);
     }
   }
   return [...found];

@@ -9,6 +9,7 @@ const BELOW_BACKENDS = ["core", "ops", "codegen"];
 const MAY_IMPORT = {
   core: [],
   io: ["core"],
+  temporal: ["core"],
   ops: ["core"],
   grad: ["core", "ops"],
   formula: ["core", "ops", "grad"],
