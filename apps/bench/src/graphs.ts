@@ -13,10 +13,10 @@ export interface Graph {
 
 export function graphOf(task: Task): Graph {
   if ("formula" in task) {
-    const names = Object.keys(task.inputs);
+    const names = Object.keys({ ...task.inputs, ...task.prepared });
     return {
       shapes: Object.values(task.inputs),
-      extraInputs: () => [],
+      extraInputs: () => Object.values(task.prepared ?? {}).map((text) => formula<Tensor>(text, {})),
       results(inputs) {
         const scope = Object.fromEntries(names.map((name, at) => [name, inputs[at]]));
         for (const [name, step] of Object.entries(task.steps ?? {}))

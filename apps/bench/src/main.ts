@@ -10,6 +10,7 @@ import { calls } from "./suites/calls.js";
 import { core } from "./suites/core.js";
 import { drawn, drawnWasm } from "./suites/drawn.js";
 import { named } from "./suites/named.js";
+import { order } from "./suites/order.js";
 import { rowLengths } from "./suites/rows.js";
 import type { JobSuite, Suite } from "./suites/suite.js";
 
@@ -18,6 +19,7 @@ const SUITES: Readonly<Record<string, Suite | JobSuite>> = {
   drawn,
   "drawn-wasm": drawnWasm,
   named,
+  order,
   rows: rowLengths,
   calls,
 };

@@ -15,6 +15,8 @@ export interface FormulaTask {
   readonly name: string;
   readonly formula: string;
   readonly inputs: Readonly<Record<string, Shape>>;
+  /** Formulas for further inputs, which are computed before the clock starts. */
+  readonly prepared?: Readonly<Record<string, string>>;
   /** Formulas for the other names that it uses. Each may use those before it. */
   readonly steps?: Readonly<Record<string, string>>;
   readonly dtype: FloatDType;
@@ -22,6 +24,8 @@ export interface FormulaTask {
   readonly axis?: number;
   /** The input is a random walk of prices along `axis`, in place of standard normal numbers. */
   readonly prices?: boolean;
+  /** The axis of that walk, if it is another. */
+  readonly timeAxis?: number;
   /** In place of the dtype's, where contenders rightly differ by more. */
   readonly tolerance?: number;
 }

@@ -7,6 +7,7 @@ import { outlineOf } from "../src/graphs.js";
 import { normal, prices } from "../src/inputs.js";
 import { drawn } from "../src/suites/drawn.js";
 import { named } from "../src/suites/named.js";
+import { order } from "../src/suites/order.js";
 import { rowLengths } from "../src/suites/rows.js";
 
 const product = (numbers) => numbers.reduce((a, b) => a * b);
@@ -107,11 +108,12 @@ describe("the check against a peer", () => {
 test("every job is a graph that opfuse can build", () => {
   const heats = [
     named.heats({}),
+    order.heats({}),
     drawn.heats({ seed: "5", count: "100" }),
     rowLengths.heats({ lengths: "1" }),
   ];
   for (const { job } of heats.flat())
-    expect(outlineOf(job).results[0].dtype, job.formula).toBe(job.name === "argmax" ? "int32" : job.dtype);
+    expect(outlineOf(job).results[0].dtype, job.formula).toBe(["argmax", "argsort", "histogram"].includes(job.name) ? "int32" : job.dtype);
 });
 
 test("a library reads a formula with its own ops, and says which it lacks", () => {
@@ -149,6 +151,13 @@ describe("the reports", () => {
     const markdown = named.render(reportOf(heats, cells));
     expect(markdown).toMatch(/`rollingMax\(p, 0, 250\)` \| float64 \[8192, 2000\] .* \*\*1.20 < 1.5\*\*/);
     expect(markdown.match(/window\)` .* 10.0 \| +16.0 \| \*\*1.60 > 1.5\*\*/g)).toHaveLength(3);
+  });
+
+  test("an order job is judged beside its peer, and by its growth", () => {
+    const heats = order.heats({ jobs: "topk" });
+    const markdown = order.render(reportOf(heats, (_, at) => ({ "cpu:native": ms([2, 1, 14][at]), torch: ms(8) })));
+    expect(markdown).toMatch(/\[64, 128000\] .* 4.00 ≥ 3/);
+    expect(markdown).toMatch(/\[64, 32000\] .* \*\*14.0 > 13\*\*/);
   });
 
   test("the worst step between row lengths goes either way, from 4 up", () => {

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 def to_function(task: dict, vocabulary: dict[str, Callable]) -> Callable:
     steps = [f"{name} = {step}" for name, step in task.get("steps", {}).items()]
-    body = re.sub(r"\{ (\w+): (\w+) \}", r"\1=\2", "; ".join([*steps, f"return {task['formula']}"]))
+    body = re.sub(r"\{ (.*?) \}", lambda options: options[1].replace(": ", "="), "; ".join([*steps, f"return {task['formula']}"]))
     for op in re.findall(r"(\w+)\(", body):
         if op not in vocabulary:
             raise NotImplementedError(f"it has no {op}")

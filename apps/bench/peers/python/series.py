@@ -105,6 +105,7 @@ class Bottleneck(SeriesPeer):
             "rollingMean": lambda x, axis, window: bn.move_mean(x, window),
             "rollingStd": lambda x, axis, window: bn.move_std(x, window, ddof=1),
             "rollingMax": lambda x, axis, window: bn.move_max(x, window),
+            "rank": lambda x, axis: bn.rankdata(x, 1),
             "shift": shift,
             "where": lambda condition, a, b: np.where(condition, np.float64(a), b),
             "mean": lambda x, axis, skipNaN: bn.nanmean(x, 1),
@@ -123,6 +124,16 @@ class Bottleneck(SeriesPeer):
 
     def pick(self, blocks: list[Array], positions: list[int]) -> list[float]:
         return self.pick_by_series(np.concatenate(blocks), positions)
+
+
+class NumPyOnThreads(Bottleneck):
+    def __init__(self, threads: int) -> None:
+        SeriesPeer.__init__(self, threads)
+        self.pool = ThreadPoolExecutor(threads)
+        self.description = f"NumPy {np.__version__}, its series split over {threads} threads"
+
+    def vocabulary(self) -> dict[str, Callable]:
+        return {"quantile": lambda x, q, axis: np.quantile(x, q, 1)}
 
 
 class Pandas(SeriesPeer):
@@ -147,6 +158,18 @@ class Pandas(SeriesPeer):
             "mean": lambda x, axis, skipNaN: x.mean(skipna=skipNaN),
             "std": lambda x, axis, skipNaN: x.std(skipna=skipNaN),
         }
+
+    def translate(self, task: dict) -> Callable[..., list[Array]]:
+        if task["name"] != "drawdown-by":
+            return super().translate(task)
+        days, count = self.shape
+        tickers = self.pd.Categorical.from_codes(np.tile(np.arange(count), days), range(count))
+
+        def drawdown(panel: Array) -> list[Array]:
+            price = self.pd.Series(panel.to_numpy().reshape(-1), copy=False)
+            return [price / price.groupby(tickers, observed=False).cummax() - 1]
+
+        return drawdown
 
     def pick(self, result: Array, positions: list[int]) -> list[float]:
         return self.pick_by_series(result.to_numpy().T, positions)
@@ -187,4 +210,10 @@ class Polars(Pandas):
         return lambda frame: [frame.lazy().select(query.name.keep()).collect()]
 
 
-SERIES_PEERS = {"numba": Numba, "bottleneck": Bottleneck, "pandas": Pandas, "polars": Polars}
+SERIES_PEERS = {
+    "numba": Numba,
+    "bottleneck": Bottleneck,
+    "numpy.threads": NumPyOnThreads,
+    "pandas": Pandas,
+    "polars": Polars,
+}

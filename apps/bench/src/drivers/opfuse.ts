@@ -29,7 +29,7 @@ async function residentJob(
     },
     settle: () => executor.synchronize(),
     read: (positions) =>
-      Promise.all([...results, ...extra].map(async (result, at) => pick(await result.read(), positions[at]))),
+      Promise.all(positions.map(async (some, at) => pick(await [...results, ...extra][at].read(), some))),
     countKernels: () => executor.explain(graph(inputs)).kernels.length,
     dispose() {
       for (const tensor of [...inputs, ...results]) tensor.dispose();
