@@ -101,6 +101,8 @@ export function storeInputs(folder: string, task: Task): StoredInput[] {
   if ("workload" in task)
     return WORKLOADS[task.workload].inputs.map((name) => storeUniform(folder, name, task));
   return Object.values(task.inputs).map((shape, stream) =>
-    !task.prices ? storeNormal(folder, stream, shape, task) : storePrices(folder, shape, task.timeAxis ?? task.axis ?? 0),
+    !task.prices
+      ? storeNormal(folder, stream, shape, task)
+      : storePrices(folder, shape, task.timeAxis ?? task.axis ?? 0),
   );
 }

@@ -113,7 +113,9 @@ test("every job is a graph that opfuse can build", () => {
     rowLengths.heats({ lengths: "1" }),
   ];
   for (const { job } of heats.flat())
-    expect(outlineOf(job).results[0].dtype, job.formula).toBe(["argmax", "argsort", "histogram"].includes(job.name) ? "int32" : job.dtype);
+    expect(outlineOf(job).results[0].dtype, job.formula).toBe(
+      ["argmax", "argsort", "histogram"].includes(job.name) ? "int32" : job.dtype,
+    );
 });
 
 test("a library reads a formula with its own ops, and says which it lacks", () => {
@@ -155,7 +157,9 @@ describe("the reports", () => {
 
   test("an order job is judged beside its peer, and by its growth", () => {
     const heats = order.heats({ jobs: "topk" });
-    const markdown = order.render(reportOf(heats, (_, at) => ({ "cpu:native": ms([2, 1, 14][at]), torch: ms(8) })));
+    const markdown = order.render(
+      reportOf(heats, (_, at) => ({ "cpu:native": ms([2, 1, 14][at]), torch: ms(8) })),
+    );
     expect(markdown).toMatch(/\[64, 128000\] .* 4.00 ≥ 3/);
     expect(markdown).toMatch(/\[64, 32000\] .* \*\*14.0 > 13\*\*/);
   });

@@ -1,13 +1,40 @@
 // Where a quantile lies among sorted elements: at `q * last`, rounded as float64 rounds it, on every backend.
 // A float32 product would miss by whole places along millions of elements.
-import type { DType, Tensor } from "@opfuse/core";
-import { converted } from "../../structural.js";
+import type { DType, Shape, Tensor } from "@opfuse/core";
+import { lateNumberOf, mapNumber, Scalar } from "@opfuse/core/internal";
+import { converted, filled, numberOperand, reshaped } from "../../structural.js";
 import { add, maximum, mul, sub } from "../arithmetic.js";
 import { bitwiseAnd, bitwiseLeftShift, bitwiseOr, bitwiseRightShift } from "../bitwise.js";
+import { concat } from "../indexing.js";
 import { gt, le, logicalAnd, logicalOr, where } from "../logic.js";
+import { hostVector } from "./routine.js";
 
 /** A function of each `q`, as a tensor. `label` tells it from other functions. */
-export type OfQ = (label: string, dtype: DType, compute: (q: number) => number) => Tensor;
+type OfQ = (label: string, dtype: DType, compute: (q: number) => number) => Tensor;
+
+export type Q = number | Scalar;
+
+/** Gives tensors of `shape`, which has one element for each of `qs`. */
+export function functionsOf(qs: readonly Q[], shape: Shape): OfQ {
+  return (label, dtype, compute) => {
+    if (qs.length > 1 && qs.every((q) => typeof q === "number"))
+      return reshaped(hostVector(qs.map(compute), dtype), shape);
+    const numbers = qs.map((q) => {
+      const value = mapNumber(q instanceof Scalar ? lateNumberOf(q) : q, label, (each) =>
+        compute(Number(each)),
+      );
+      return numberOperand("quantile", value, dtype);
+    });
+    if (qs.length === 1) return filled(shape, numbers[0]);
+    return reshaped(
+      concat(
+        numbers.map((number) => filled([1], number)),
+        0,
+      ),
+      shape,
+    );
+  };
+}
 
 /** Counted in halves of a place, so that a tie between two places is exact too. */
 export interface Position {

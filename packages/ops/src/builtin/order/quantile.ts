@@ -1,49 +1,43 @@
-import { type DType, OpfuseError, type Shape, type Tensor } from "@opfuse/core";
+import { type DType, OpfuseError, type Tensor } from "@opfuse/core";
 import {
   aBoolean,
+  anything,
   checkOptions,
   checkShape,
   checkTensor,
   type Floating,
   isFloat,
-  lateNumberOf,
-  mapNumber,
   type OpDefinition,
   oneOf,
-  Scalar,
   show,
   sizeOf,
 } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
 import { refuseNamedDim } from "../../fold-arguments.js";
+import { checkGroups, type Groups, onlyAxis } from "../../groups.js";
 import { checkedNumber, type NumberRule } from "../../number-option.js";
 import { operandDType } from "../../operands.js";
+import { along } from "../../positions.js";
 import { type Dims, type ReductionOptions, reducedAxes } from "../../reduction.js";
 import {
   applyOne,
   broadcasted,
   converted,
-  filled,
-  numberOperand,
   permuted,
   reshaped,
   sliced,
   withAnAxis,
 } from "../../structural.js";
-import { add, maximum, mul, sub } from "../arithmetic.js";
-import { bitwiseAnd, bitwiseRightShift } from "../bitwise.js";
-import { isfinite } from "../classes.js";
+import { add, maximum, minimum, sub } from "../arithmetic.js";
 import { full } from "../creation.js";
 import { concat, gather } from "../indexing.js";
-import { eq, isnan, logicalAnd, logicalOr, lt, where } from "../logic.js";
+import { eq, isnan, lt, where } from "../logic.js";
 import { sum } from "../reductions.js";
-import { type OfQ, type Position, positionOf } from "./quantile-position.js";
-import { hostVector, routineOp, widened } from "./routine.js";
-import { sort } from "./sort.js";
-
-const INTERPOLATIONS = ["linear", "lower", "higher", "nearest", "midpoint"] as const;
-type Interpolation = (typeof INTERPOLATIONS)[number];
-type Q = number | Scalar;
+import { cumsum } from "../scans.js";
+import { INTERPOLATIONS, type Interpolation, interpolated, placesAround } from "./interpolation.js";
+import { functionsOf, positionOf, type Q } from "./quantile-position.js";
+import { routineOp, widened } from "./routine.js";
+import { argsort, sort } from "./sort.js";
 
 export interface QuantileOptions extends ReductionOptions {
   /** What to give between two elements. The default is `"linear"`. */
@@ -54,57 +48,6 @@ const aShare: NumberRule = {
   expected: "a number from 0 to 1, or a list of them",
   holds: (q) => q >= 0 && q <= 1,
 };
-
-/** Gives tensors of `shape`, which has one element for each of `qs`. */
-function functionsOf(qs: readonly Q[], shape: Shape): OfQ {
-  return (label, dtype, compute) => {
-    if (qs.length > 1 && qs.every((q) => typeof q === "number"))
-      return reshaped(hostVector(qs.map(compute), dtype), shape);
-    const numbers = qs.map((q) => {
-      const value = mapNumber(q instanceof Scalar ? lateNumberOf(q) : q, label, (each) =>
-        compute(Number(each)),
-      );
-      return numberOperand("quantile", value, dtype);
-    });
-    if (qs.length === 1) return filled(shape, numbers[0]);
-    return reshaped(
-      concat(
-        numbers.map((number) => filled([1], number)),
-        0,
-      ),
-      shape,
-    );
-  };
-}
-
-/** The one place whose element is the quantile, or the two that it lies between. */
-function placesAround({ halves, rest }: Position, interpolation: Interpolation): Tensor[] {
-  const lower = converted(bitwiseRightShift(halves, 1), "int32");
-  const isPastHalf = bitwiseAnd(halves, 1);
-  const nextIf = (condition: Tensor): Tensor => add(lower, condition);
-  const higher = nextIf(logicalOr(isPastHalf, rest));
-  const nearest = nextIf(logicalAnd(isPastHalf, logicalOr(rest, bitwiseAnd(lower, 1))));
-  return interpolation === "linear" || interpolation === "midpoint"
-    ? [lower, higher]
-    : [{ lower, higher, nearest }[interpolation]];
-}
-
-/** From the nearer end, so that it never passes either. An infinite gap needs the form that has no subtraction. */
-function interpolated(
-  [a, b]: readonly Tensor[],
-  { halves, rest }: Position,
-  interpolation: Interpolation,
-): Tensor {
-  if (!b) return a;
-  const weight =
-    interpolation === "midpoint"
-      ? full([], 0.5, { dtype: a.dtype })
-      : mul(add(bitwiseAnd(halves, 1), rest), 0.5);
-  const [gap, left] = [sub(b, a), sub(1, weight)];
-  const between = where(lt(weight, 0.5), add(a, mul(gap, weight)), sub(b, mul(gap, left)));
-  const weighted = add(mul(a, maximum(left, 2 ** -24)), mul(b, weight));
-  return where(isfinite(gap), between, where(eq(a, b), a, weighted));
-}
 
 const selectOp = (documentation: Pick<OpDefinition, "name" | "signature" | "summary">): OpDefinition =>
   routineOp("select", {
@@ -136,6 +79,33 @@ function ofLines(
   return skipNaN ? result : where(isnan(sliced(selected, dim, shape[dim] - 1, 1, 1)), Number.NaN, result);
 }
 
+/** The quantiles of each group along `dim`, after the `listed` axis of `qs`, if any. */
+function ofGroups(
+  x: Tensor,
+  qs: readonly Q[],
+  listed: readonly number[],
+  dim: number,
+  by: Groups,
+  options: QuantileOptions,
+): Tensor {
+  const { interpolation = "linear", skipNaN } = options;
+  // The second sort is stable, so each group stays in order.
+  const { values, indices } = sort(x, dim);
+  const grouped = gather(values, dim, argsort(gather(along(by.ids, dim, x.shape), dim, indices), dim));
+
+  const sizes = sum(full(by.ids.shape, true), 0, { by, dtype: "int32" });
+  const counts = sum(eq(x, x), dim, { by, dtype: "int32" });
+  const starts = along(sub(cumsum(sizes, 0, { dtype: "int32" }), sizes), dim, counts.shape);
+  const ofQ = functionsOf(qs, [...listed, ...x.shape.map(() => 1)]);
+  const position = positionOf(ofQ, maximum(sub(counts, 1), 0), x.dtype);
+  const source = broadcasted(grouped, [...listed, ...x.shape]);
+  const ends = placesAround(position, interpolation).map((place) =>
+    gather(source, listed.length + dim, minimum(add(starts, place), x.shape[dim] - 1)),
+  );
+  const needed = skipNaN ? 1 : along(maximum(sizes, 1), dim, counts.shape);
+  return where(lt(counts, needed), Number.NaN, interpolated(ends, position, interpolation));
+}
+
 function quantiles(
   op: OpDefinition,
   x: Tensor,
@@ -149,17 +119,21 @@ function quantiles(
   const dtype = operandDType(name, "float", [x]);
   const input = widened(converted(withAnAxis(x), dtype));
   const listed = Array.isArray(q) ? [qs.length] : [];
-  const kept = x.shape.flatMap((size, axis) => (!dims.includes(axis) ? size : options.keepDims ? 1 : []));
+  const by =
+    options.by === undefined ? undefined : checkGroups(name, options.by, input.shape[onlyAxis(name, dims)]);
+  const left = by ? [by.count] : options.keepDims ? [1] : [];
+  const kept = (by ? input : x).shape.flatMap((size, axis) => (dims.includes(axis) ? left : size));
   const shape = checkShape(name, [...listed, ...kept]);
 
   const length = sizeOf(dims.map((axis) => input.shape[axis]));
-  if (length === 0 && !options.skipNaN) {
+  if (length === 0 && !options.skipNaN && !by) {
     throw new OpfuseError(
       "SHAPE",
       `${name}: axes ${show(dims)} of shape ${show(x.shape)} hold no elements, so there is no answer. Reduce axes that are not empty.`,
     );
   }
   if (length === 0 || qs.length === 0) return full(shape, Number.NaN, { dtype });
+  if (by) return converted(ofGroups(input, qs, listed, dims[0], by, options), dtype);
 
   // The reduced axes become one, where the first of them is.
   const [first] = dims;
@@ -172,11 +146,11 @@ function quantiles(
   return converted(reshaped(qFirst, shape), dtype);
 }
 
-const SHARED_OPTIONS = { keepDims: aBoolean, skipNaN: aBoolean };
+const SHARED_OPTIONS = { keepDims: aBoolean, skipNaN: aBoolean, by: anything };
 
 const quantileOp = selectOp({
   name: "quantile",
-  signature: "(x, q, dim?, { interpolation?, keepDims?, skipNaN? })",
+  signature: "(x, q, dim?, { interpolation?, keepDims?, skipNaN?, by? })",
   summary:
     "The value below which the share `q` of the elements lies. A list of `q` adds a first axis. NaN wins.",
 });
@@ -199,7 +173,7 @@ export const quantile = withOp(
 
 const medianOp = selectOp({
   name: "median",
-  signature: "(x, dim?, { keepDims?, skipNaN? })",
+  signature: "(x, dim?, { keepDims?, skipNaN?, by? })",
   summary: "The 0.5 quantile, so of an even count it is halfway between the middle two.",
 });
 
