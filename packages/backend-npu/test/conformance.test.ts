@@ -10,6 +10,7 @@ const LACKING = [
   /^(logcumsumexp|prod|variance|std|covariance|correlation|linearRecurrence|forwardFill) with /,
   /^(rolling\w+|ewm\w+|\w+(SkipNaN|Segmented)|latestAbove|firstAbove|reach|bitwise\w+) with /,
   /^(remainder|floorDivide) with u?int|^\w+ with uint(16|32|64)/,
+  /^(sort|topk|quantile|median|rank|searchsorted|scatter|scatterAdd|bincount|matmul) with /,
 ];
 /** The stand-in builds each fused launch with the C++ compiler, and these take dozens. */
 const hasLongBody = (name) =>

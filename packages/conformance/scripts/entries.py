@@ -213,7 +213,7 @@ CORRELATION = {**RATIO, "divide": 4, "floor": 1}
 # What has decayed to almost nothing need not be right to its last digits.
 DECAYING = {**RATIO, "floor": 2**-10}
 
-# The tolerances of the ops that series.py and draws.py define, the folds of src/user-folds.ts among them.
+# The tolerances of the ops that series.py, order.py and draws.py define, the folds of src/user-folds.ts among them.
 TOLERANCES = {
     **dict.fromkeys(["variance", "std", "rollingVariance", "rollingStd"], RATIO),
     **dict.fromkeys(["covariance", "rollingCovariance"], COVARIANCE),
@@ -232,5 +232,8 @@ TOLERANCES = {
     "rmsNorm": RATIO,
     # A gradient is a sum of several products, which may cancel. In every case the terms are of about this size.
     "pullback": {"sum": 1, "exp": 2, "log": 2, "divide": 4, "rounding": 8, "floor": 4, "eitherZero": True},
+    # Two elements of opposite signs may cancel, and in every case they are smaller than this.
+    **dict.fromkeys(["quantile", "median"], {"rounding": 3, "floor": 8, "eitherZero": True}),
+    **dict.fromkeys(["scatterAdd", "matmul"], SUM),
     "randn": stated(log=1, divide=1),
 }

@@ -199,7 +199,9 @@ def ewm(statistic):
     def apply(row, alpha=None, span=None, halflife=None, adjust=True, ignoreNaN=False, minCount=0):
         rate = mp.mpf(alpha) if alpha else mp.mpf(2) / (span + 1) if span else 1 - mp.mpf(2) ** (-1 / mp.mpf(halflife))
         weighed = lambda x: statistic(x, ewm_weights(x, rate, adjust, ignoreNaN)) if len(x) >= max(minCount, 1) else NAN
-        return [row.fold(weighed, row.present(met)) for met in row.histories()]
+        # A value ages by the steps of its own group.
+        by_step = lambda met: lambda x: weighed({met.index(at): value for at, value in x.items()})
+        return [row.fold(by_step(met), row.present(met)) for met in row.histories()]
 
     return apply
 

@@ -11,6 +11,7 @@ import gradient_batches
 import gradients
 import numpy as np
 import oracle
+import order
 import series
 import series_batches
 import torch
@@ -24,6 +25,7 @@ FILES = {
     "layouts": [batches.layouts, batches.movement, batches.axes],
     "series": series_batches.MAKERS,
     "gradients": gradient_batches.MAKERS,
+    "order": order.MAKERS,
 }
 # Enough to place a value within a thousandth of a ULP.
 UNROUNDED_DIGITS = {torch.float16: 9, torch.bfloat16: 9, torch.float32: 11}
@@ -64,7 +66,7 @@ def encode_argument(arg):
     return {"bigint": str(arg)} if isinstance(arg, int) and abs(arg) >= 2**53 else arg
 
 
-def evaluate(arg, inputs, apply=oracle.apply):
+def evaluate(arg, inputs, apply=order.apply):
     if isinstance(arg, Input):
         return inputs[arg.name]
     if isinstance(arg, Call) and arg.op == "pullback":

@@ -27,6 +27,8 @@ export const SUMS: readonly string[] = [
   "rollingMean",
   "ewmMean",
   "linearRecurrence",
+  "scatterAdd",
+  "matmul",
 ];
 
 export function toleranceOf({ op, args }: Call): Tolerance {

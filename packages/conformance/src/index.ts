@@ -3,6 +3,7 @@ import { aFunction, checkOptions, messageOf, show } from "@opfuse/core/internal"
 import type { Executor } from "@opfuse/executor";
 import { type ConformanceCase, hasCode } from "./case.js";
 import { longFoldCases } from "./long-folds.js";
+import { longRoutineCases } from "./long-routines.js";
 import { pitfallCases } from "./pitfalls/index.js";
 import { recordedCases } from "./recorded.js";
 
@@ -12,6 +13,7 @@ export type { ConformanceCase };
 export const conformanceCases: readonly ConformanceCase[] = Object.freeze([
   ...recordedCases,
   ...longFoldCases,
+  ...longRoutineCases,
   ...pitfallCases,
 ]);
 

@@ -24,10 +24,11 @@ export async function referenceResults(call: Call, inputs: Parts<HostTensor>): P
     if (isExact(toleranceOf(call)) || !isFloat(dtype))
       return mapParts(await executor.evaluate(parts), expectationOf);
 
-    const masks = inputsOf(call.args.map((arg) => isPlainObject(arg) && arg.starts));
+    const options = call.args.map((arg) => isPlainObject(arg) && [arg.starts, arg.by]);
+    const notNumbers = inputsOf([options, call.op === "scatterAdd" && call.args[2]]);
     const inFloat64 = async (change: (x: Tensor) => Tensor): Promise<Expectation["at"]> => {
       const wide = mapParts(inputs, (x, name) =>
-        masks.includes(name) ? x : change(cast(cast(x, dtype), "float64")),
+        notNumbers.includes(name) ? x : change(cast(cast(x, dtype), "float64")),
       );
       return readerOf(await executor.evaluate(build(givingFloat64(call), wide).result));
     };

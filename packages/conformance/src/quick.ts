@@ -5,10 +5,10 @@ export const LONG_BODIES =
   /^(rsqrt|log2|log10|sin|cos|tan|atan2?|erf\w*|lgamma|silu|gelu|pow|remainder|floorDivide|variance|std|covariance|correlation|linearRecurrence)\b/;
 
 const IN_ANOTHER_DTYPE = /( on |, in )(?!float32|int32)(bool|u?int\d|b?float\d)/;
-const OF_SERIES = /with gaps$|, in float64$/;
-const MILLIONS = /^large: (a draw|narrow count)/;
+const OF_SERIES = /with gaps$|in any order$|, in float64$/;
+const MILLIONS = /^large: (a draw|narrow count|a bin stalls)/;
 
-/** Keeps every op and option, but long bodies and series only in float32 and int32, and few gradients. */
+/** Keeps every op and option, but long bodies, series and routines only in float32 and int32, and few gradients. */
 export function isQuick(name: string): boolean {
   if (name.startsWith("pullback(")) return / on float32 (slopes|scans)$/.test(name);
   const isCostly = LONG_BODIES.test(name) || name.startsWith("bitwise") || OF_SERIES.test(name);

@@ -9,6 +9,7 @@ import folds from "./fixtures/folds.json" with { type: "json" };
 import gradients from "./fixtures/gradients.json" with { type: "json" };
 import layouts from "./fixtures/layouts.json" with { type: "json" };
 import maps from "./fixtures/maps.json" with { type: "json" };
+import order from "./fixtures/order.json" with { type: "json" };
 import series from "./fixtures/series.json" with { type: "json" };
 
 /** Tensors are spelled as `float32[2,2] 1 2 3 NaN`. */
@@ -45,7 +46,7 @@ function trial(inputs: Parts<string>, shape?: Shape): Trial<RecordedCall> {
 }
 
 export const recordedCases: readonly ConformanceCase[] = (
-  [maps, folds, layouts, series, gradients] as unknown as RecordedBatch[][]
+  [maps, folds, layouts, series, order, gradients] as unknown as RecordedBatch[][]
 )
   .flat()
   .flatMap(({ name, inputs, calls, lengths }) =>

@@ -1,6 +1,6 @@
 // Pitfalls of the core ops, of errors, and of what an executor keeps between calls.
 import { type DType, type Numeric, type Tensor, tensor } from "@opfuse/core";
-import { isBig, messageOf } from "@opfuse/core/internal";
+import { isBig } from "@opfuse/core/internal";
 import {
   amax,
   broadcastTo,
@@ -19,10 +19,19 @@ import {
   transpose,
   xlogy,
 } from "@opfuse/ops";
-import { hasCode } from "../case.js";
 import { Mismatch } from "../compare.js";
 import { noise } from "../noise.js";
-import { type Check, type Elements, expectValues, gives, INF, int32, NAN, repeated } from "./expect.js";
+import {
+  type Check,
+  type Elements,
+  expectValues,
+  fails,
+  gives,
+  INF,
+  int32,
+  NAN,
+  repeated,
+} from "./expect.js";
 
 const runningMaximum =
   (make: () => Tensor, values: Elements, indices: Elements): Check =>
@@ -30,20 +39,6 @@ const runningMaximum =
     const scanned = await executor.evaluate(cummax(make(), -1));
     await expectValues(executor, scanned.values, "float32", values);
     await expectValues(executor, scanned.indices, "int32", indices);
-  };
-
-const fails =
-  (code: string, make: () => Tensor): Check =>
-  async (executor) => {
-    const before = executor.memory().liveBytes;
-    const error = await (async () => executor.evaluate(make()))().then(
-      () => "no error",
-      (thrown: unknown) => thrown,
-    );
-    if (hasCode(error, "UNSUPPORTED")) throw error;
-    if (!hasCode(error, code)) throw new Mismatch(`expected a ${code} error, got: ${messageOf(error)}`);
-    if (executor.memory().liveBytes > before) throw new Mismatch("the failed run kept memory");
-    await expectValues(executor, mul(tensor([2]), 3), "float32", [6]);
   };
 
 function badGather(dtype: DType, index: Numeric): Check {

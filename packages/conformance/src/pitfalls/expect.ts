@@ -1,8 +1,9 @@
 // The words in which pitfalls are written.
 import { type DType, type HostTensor, type Numeric, OpfuseError, type Tensor, tensor } from "@opfuse/core";
-import { sizeOf } from "@opfuse/core/internal";
+import { messageOf, sizeOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
-import type { ConformanceCase } from "../case.js";
+import { mul } from "@opfuse/ops";
+import { type ConformanceCase, hasCode } from "../case.js";
 import { checkClose, Mismatch } from "../compare.js";
 import { toleranceOf } from "../entries.js";
 import type { Tolerance } from "../tolerance.js";
@@ -63,4 +64,31 @@ export const allOf =
   (...checks: Check[]): Check =>
   async (executor) => {
     for (const check of checks) await check(executor);
+  };
+
+/** Makes a case for each dtype, so that a backend without float64 still has one. */
+export function inBothWidths(
+  checks: (of: (...values: number[]) => HostTensor, dtype: DType) => Record<string, Check>,
+): Record<string, Check> {
+  const entries = (["float32", "float64"] as const).flatMap((dtype) =>
+    Object.entries(checks((...values) => tensor(values, { dtype }), dtype)).map(([name, check]) => [
+      `${name}, in ${dtype}`,
+      check,
+    ]),
+  );
+  return Object.fromEntries(entries);
+}
+
+export const fails =
+  (code: string, make: () => Tensor): Check =>
+  async (executor) => {
+    const before = executor.memory().liveBytes;
+    const error = await (async () => executor.evaluate(make()))().then(
+      () => "no error",
+      (thrown: unknown) => thrown,
+    );
+    if (hasCode(error, "UNSUPPORTED")) throw error;
+    if (!hasCode(error, code)) throw new Mismatch(`expected a ${code} error, got: ${messageOf(error)}`);
+    if (executor.memory().liveBytes > before) throw new Mismatch("the failed run kept memory");
+    await expectValues(executor, mul(tensor([2]), 3), "float32", [6]);
   };

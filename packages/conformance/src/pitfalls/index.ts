@@ -4,6 +4,7 @@ import { ERRORS, LARGE, STATE, VALUES } from "./core.js";
 import type { Check } from "./expect.js";
 import { GRADIENTS } from "./gradients.js";
 import { LARGE_DRAWS, MATHS } from "./maths.js";
+import { LARGE_ORDER, ORDER } from "./order.js";
 import { LARGE_SERIES, SERIES } from "./series.js";
 
 const named = (prefix: string, checks: Record<string, Check>): ConformanceCase[] =>
@@ -13,6 +14,6 @@ const named = (prefix: string, checks: Record<string, Check>): ConformanceCase[]
   }));
 
 export const pitfallCases: readonly ConformanceCase[] = [
-  ...named("pitfall", { ...VALUES, ...ERRORS, ...STATE, ...MATHS, ...SERIES, ...GRADIENTS }),
-  ...named("large", { ...LARGE, ...LARGE_DRAWS, ...LARGE_SERIES }),
+  ...named("pitfall", { ...VALUES, ...ERRORS, ...STATE, ...MATHS, ...SERIES, ...ORDER, ...GRADIENTS }),
+  ...named("large", { ...LARGE, ...LARGE_DRAWS, ...LARGE_SERIES, ...LARGE_ORDER }),
 ];

@@ -1,5 +1,5 @@
 // Pitfalls of windows, weights and long folds. The values come from exact arithmetic.
-import { type DType, type HostTensor, type Tensor, tensor } from "@opfuse/core";
+import { type DType, type Tensor, tensor } from "@opfuse/core";
 import {
   broadcastTo,
   cumprod,
@@ -26,22 +26,10 @@ import {
   gives,
   givesNearly,
   INF,
+  inBothWidths,
   NAN,
   repeated,
 } from "./expect.js";
-
-/** Makes a case for each dtype, so that a backend without float64 still has one. */
-function inBothWidths(
-  checks: (of: (...values: number[]) => HostTensor, dtype: DType) => Record<string, Check>,
-): Record<string, Check> {
-  const entries = (["float32", "float64"] as const).flatMap((dtype) =>
-    Object.entries(checks((...values) => tensor(values, { dtype }), dtype)).map(([name, check]) => [
-      `${name}, in ${dtype}`,
-      check,
-    ]),
-  );
-  return Object.fromEntries(entries);
-}
 
 const STD_OF_1_2_4_7 = [1.5275252316519468, 2.516611478423583];
 

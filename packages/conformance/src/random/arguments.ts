@@ -2,7 +2,8 @@
 import type { DType, Op } from "@opfuse/core";
 import { isFloat, sizeOf } from "@opfuse/core/internal";
 import { axesOf, type Context, lengthOf, someEntry, type Variable } from "./context.js";
-import { foldArguments, foldOperands, someStarts } from "./folds.js";
+import { foldArguments, foldOperands, someGroups, someStarts } from "./folds.js";
+import { ROUTINE_ARGUMENTS } from "./routines.js";
 
 /** Every float dtype holds these exactly. */
 const NUMBERS = [0, 1, -1, 2, 3, 100, 0.5, -2.5, Infinity, Number.NaN];
@@ -51,6 +52,7 @@ function reshapeArguments({ dice, x }: Context): unknown[] {
 const normArguments = ({ x, dim, add }: Context): unknown[] => [add("clamp", x, -4, 4), dim, { eps: 0.5 }];
 
 const BY_NAME: Readonly<Record<string, (context: Context) => unknown[]>> = {
+  ...ROUTINE_ARGUMENTS,
   cast: ({ dice, x, dtypes }) => [x, dice.pick(dtypes)],
   where: ({ x, partner, add }) => [add("lt", x, 1), x, partner()],
   full: ({ dice, x }) => [x.shape, dice.below(3), { dtype: x.dtype }],
@@ -82,7 +84,12 @@ const BY_NAME: Readonly<Record<string, (context: Context) => unknown[]>> = {
   shift: (context) => {
     const { dice, x, dim } = context;
     const n = dice.pick([1, 1, -1, 2, -3, 17, -70, 0]);
-    return [x, dim, n, { fill: dice.pick([undefined, 1]), starts: someStarts(context) }];
+    return [
+      x,
+      dim,
+      n,
+      { fill: dice.pick([undefined, 1]), starts: someStarts(context), by: someGroups(context) },
+    ];
   },
   softmax: ({ x, dim }) => [x, dim],
   logSoftmax: ({ x, dim }) => [x, dim],

@@ -77,7 +77,10 @@ function toleranceAgainstReference(call: Call, operands: readonly HostTensor[]):
   if (isExact(tolerance)) return tolerance;
   const isWide = operands.some(({ dtype }) => dtype === "float64");
   const accumulates = tolerance.sum && (isWide || call.op.endsWith("prod"));
-  const extra = accumulates ? sizeOf(operands[0].shape) : isWide ? (tolerance.stated?.[1] ?? 2) : 0;
+  // A product's sums may be carried in its own dtype.
+  const terms = call.op === "matmul" ? operands[0].shape.at(-1) : undefined;
+  const extra =
+    terms ?? (accumulates ? sizeOf(operands[0].shape) : isWide ? (tolerance.stated?.[1] ?? 2) : 0);
   return { ...tolerance, rounding: (tolerance.rounding ?? 0) + extra };
 }
 

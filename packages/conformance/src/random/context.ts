@@ -28,3 +28,7 @@ export const someEntry = (name: string, dice: Dice): Partial<Entry> =>
 
 export const axesOf = ({ shape }: Variable): number[] => [...shape.keys()];
 export const lengthOf = ({ x, dim }: Context): number => x.shape.at(dim) ?? 1;
+
+/** Whole numbers from 0 to `count - 1`. */
+export const someIndices = ({ dice, add }: Context, count: number, shape: Shape): Variable =>
+  add("randint", 0, Math.max(count, 1), shape, { seed: dice.below(1000) });

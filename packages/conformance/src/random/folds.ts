@@ -3,7 +3,7 @@ import type { Op } from "@opfuse/core";
 import { isFloat, sizeOf } from "@opfuse/core/internal";
 import { SUMS } from "../entries.js";
 import { OPS } from "../expression.js";
-import { axesOf, type Context, lengthOf, someEntry, type Variable } from "./context.js";
+import { axesOf, type Context, lengthOf, someEntry, someIndices, type Variable } from "./context.js";
 
 const MOMENTS = /variance|std|correlation/i;
 /** Shorter and longer than a vector, and than most rows. */
@@ -12,7 +12,7 @@ const WINDOWS = [1, 2, 3, 3, 5, 8, 16, 20, 67, 300];
 const RATES = [{ alpha: 0.25 }, { alpha: 0.0625 }, { alpha: 1 }, { span: 7 }, { halflife: 1 }];
 
 /** Whether a long sum, product or square overflows on the way depends on its order, which a backend may choose. */
-function tamed(name: string, x: Variable, context: Context): Variable {
+export function tamed(name: string, x: Variable, context: Context): Variable {
   const { add } = context;
   // The offset keeps differences from being so small that their squares underflow.
   if (MOMENTS.test(name)) return add("add", add("clamp", x, -4, 4), 8);
@@ -37,6 +37,14 @@ export function someStarts({ dice, x, partner, add }: Context): Variable | undef
   return dice.chance(0.5) ? add("gt", dice.pick([x, partner()]), 3) : add("eq", x, 1);
 }
 
+/** Often none. Otherwise few groups, or more than most axes have positions. */
+export function someGroups(context: Context): { ids: Variable; count: number } | undefined {
+  const { dice } = context;
+  if (dice.chance(0.8)) return undefined;
+  const count = dice.pick([1, 2, 5, 40]);
+  return { ids: someIndices(context, count, [lengthOf(context)]), count };
+}
+
 /** The reference takes time in proportion to the size and to the window. */
 const someWindow = ({ dice, x }: Context): number =>
   Math.min(dice.pick(WINDOWS), Math.ceil(2 ** 20 / sizeOf(x.shape)));
@@ -44,11 +52,13 @@ const someWindow = ({ dice, x }: Context): number =>
 export function foldArguments({ name, kind, signature }: Op, context: Context): unknown[] {
   const { dice, x, dim } = context;
   const window = signature.includes("window") ? someWindow(context) : undefined;
+  const by = someGroups(context);
   const choices: Record<string, () => unknown> = {
     reverse: () => dice.chance(0.25),
     keepDims: () => dice.chance(0.6),
     skipNaN: () => dice.chance(0.3),
     starts: () => someStarts(context),
+    by: () => by,
     minCount: () => dice.pick([undefined, dice.below(1 + (window ?? 4))]),
     correction: () => dice.pick([undefined, 0, 2]),
     adjust: () => dice.chance(0.5),
@@ -63,5 +73,5 @@ export function foldArguments({ name, kind, signature }: Op, context: Context): 
   };
   if (kind !== "reduce") return [...operands, dim, ...(window ? [window] : []), options];
   const list = name.startsWith("arg") ? dim : axesOf(x).filter(() => dice.chance(0.6));
-  return [...operands, dice.pick([dim, dim, list, undefined]), options];
+  return [...operands, by ? dim : dice.pick([dim, dim, list, undefined]), options];
 }
