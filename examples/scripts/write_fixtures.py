@@ -1,4 +1,4 @@
-"""Writes test/fixtures/recipes.json: seeded inputs, and what pandas, SciPy, NumPy, statsmodels or PyTorch makes of them.
+"""Writes test/fixtures/recipes.json: seeded inputs, and what pandas, SciPy, NumPy, statsmodels, scikit-learn or PyTorch makes of them.
 
 Where a library has no such function, the value comes from a plain loop and not from the recipe's formula.
 """
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import torch
 from scipy import special, stats
+from sklearn.metrics import average_precision_score, precision_recall_curve
 from statsmodels.stats.multitest import multipletests
 
 FIXTURES = Path(__file__).parent.parent / "test/fixtures"
@@ -38,8 +39,13 @@ def divergence() -> tuple[dict, dict]:
 
 
 def p_values() -> tuple[dict, dict]:
-    p = np.sort([1e-300, 1e-300, 3e-200, 1e-45, 0.004, 0.0041, 1, *random.random(14).round(3)])
-    return {"p": p}, {"holm": multipletests(p, method="holm")[1], "bh": stats.false_discovery_control(p)}
+    tests = np.array([1e-300, 1e-300, 3e-200, 1e-45, 0.004, 0.0041, 1, *random.random(14).round(3)])
+    p = np.stack([np.sort(tests), np.roll(tests, 9), np.where(tests > 0.7, np.nan, tests)[::-1]])
+    holm, bh = p.copy(), p.copy()
+    for row, present in enumerate(~np.isnan(p)):
+        holm[row, present] = multipletests(p[row, present], method="holm")[1]
+        bh[row, present] = stats.false_discovery_control(p[row, present])
+    return {"p": p}, {"holm": holm, "bh": bh}
 
 
 def average_precision() -> tuple[dict, dict]:
@@ -168,6 +174,54 @@ def monte_carlo() -> tuple[dict, dict]:
     return {}, {"price": np.float32(spot * (np.exp(-rate * years) * highest[-1] - 1))}
 
 
+def scored_precision() -> tuple[dict, dict]:
+    scores = random.random(60).round(1)
+    correct = random.random(60) < 0.2 + 0.5 * scores
+    precision, recall, _ = precision_recall_curve(correct, scores)
+    interpolated = -np.diff(recall) @ np.maximum.accumulate(precision)[:-1] * correct.sum() / 40
+    expected = {"score": np.float64(average_precision_score(correct, scores)), "interpolated": interpolated}
+    return {"correct": correct, "scores": scores}, expected
+
+
+def tail_risk() -> tuple[dict, dict]:
+    returns = pd.DataFrame(random.standard_t(3, (81, 3)).round(2) / 100).mask(random.random((81, 3)) < [0, 0.1, 0.4])
+    cutoff = returns.quantile(0.05)
+    expected = {"valueAtRisk": -cutoff, "expectedShortfall": -returns[returns <= cutoff].mean()}
+    return {"returns": returns.to_numpy()}, {name: x.to_numpy() for name, x in expected.items()}
+
+
+def long_table() -> tuple[dict, dict]:
+    """Five tickers over twelve days, with rows missing, gaps, and ties."""
+    table = pd.DataFrame(random_walks(12, 5).round()).stack().rename_axis(["day", "ticker"]).reset_index(name="close")
+    table = table.sample(frac=0.85, random_state=1).sort_values("day", kind="stable")
+    table["close"] = table.close.mask(random.random(len(table)) < 0.1)
+    drawdown = table.close / table.groupby("ticker").close.cummax() - 1
+    expected = {"drawdown": drawdown, "deepest": drawdown.groupby(table.ticker).min(), "rank": table.groupby("day").close.rank()}
+    inputs = {"close": table.close.to_numpy(), "day": np.int32(table.day), "ticker": np.int32(table.ticker)}
+    return inputs, {name: x.to_numpy() for name, x in expected.items()}
+
+
+def covariance_matrix() -> tuple[dict, dict]:
+    x = random_walks(30, 4)
+    gappy = np.where(random.random(x.shape) < 0.2, np.nan, x)
+    gappy[:15, 2] = gappy[15:, 3] = np.nan  # They never trade on the same day.
+    return {"x": x, "gappy": gappy}, {"whole": np.cov(x.T), "pairwise": pd.DataFrame(gappy).cov().to_numpy()}
+
+
+def sampling() -> tuple[dict, dict]:
+    logits, draws = random.normal(0, 2, (3, 50)).round(3), random.random((3, 20)).round(3)
+    logits[2, 7] = 30  # It leaves one token.
+
+    def sample(row: np.ndarray, uniform: np.ndarray) -> np.ndarray:
+        likeliest = np.argsort(-row)[:8]
+        chances = special.softmax(row[likeliest] / 0.7)
+        count = next(n for n in range(1, 9) if chances[:n].sum() >= 0.9)
+        nucleus = stats.rv_discrete(values=(range(count), chances[:count] / chances[:count].sum()))
+        return likeliest[nucleus.ppf(uniform).astype(int)]
+
+    return {"logits": logits, "draws": draws}, {"tokens": np.int32([*map(sample, logits, draws)])}
+
+
 def spell(x: np.ndarray | torch.Tensor) -> dict:
     """The elements are text, since JSON has no NaN or Infinity."""
     elements = " ".join(json.dumps(float(value)).removesuffix(".0") for value in x.reshape(-1).tolist())
@@ -178,6 +232,7 @@ fixtures = {}
 for recipe in (
     *(drawdown, divergence, p_values, average_precision, last_marked, lookback, poisson, mlstm),
     *(tear_sheet, drawdown_from_returns, bollinger, indicators, discounted_returns, monte_carlo),
+    *(scored_precision, tail_risk, long_table, covariance_matrix, sampling),
 ):
     inputs, expected = ({name: spell(x) for name, x in part.items()} for part in recipe())
     fixtures[recipe.__name__.replace("_", "-")] = {"inputs": inputs, "expected": expected}

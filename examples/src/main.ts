@@ -1,25 +1,38 @@
 // Runs the recipes on small inputs: node examples/dist/main.js [NAME...]
-import { createExecutor, type Tensor, tensor } from "opfuse";
-import { averagePrecision } from "./recipes/average-precision.js";
+import { createExecutor, type Groups, rand, type Tensor, tensor } from "opfuse";
+import { averagePrecision, averagePrecisionScore } from "./recipes/average-precision.js";
 import { bollingerSharpe } from "./recipes/bollinger.js";
+import { covarianceMatrix } from "./recipes/covariance-matrix.js";
 import { discountedReturns } from "./recipes/discounted-returns.js";
 import { entropy, klDivergence } from "./recipes/divergence.js";
 import { drawdownFromReturns, maximumDrawdown } from "./recipes/drawdown.js";
 import { macd, rsi } from "./recipes/indicators.js";
 import { forwardFill, packedPositions } from "./recipes/last-marked.js";
+import { dailyRank, drawdownByTicker } from "./recipes/long-table.js";
 import { lookbackPut, simulatedLookbackPut } from "./recipes/lookback.js";
 import { mlstmStabiliser } from "./recipes/mlstm.js";
 import { benjaminiHochberg, holm } from "./recipes/p-values.js";
 import { poissonLogLikelihood } from "./recipes/poisson.js";
+import { sampleTokens } from "./recipes/sampling.js";
+import { tailRisk } from "./recipes/tail-risk.js";
 import { tearSheet } from "./recipes/tear-sheet.js";
 
 const float64 = (values: number[], shape?: number[]): Tensor => tensor(values, { dtype: "float64", shape });
 const bfloat16 = (values: number[]): Tensor => tensor(values, { dtype: "bfloat16" });
 
 const p = tensor([0.5, 0.5, 0, 0]);
-const pValues = float64([1e-300, 0.01, 0.012, 0.6]);
+const pValues = float64([0.012, 0.6, 1e-300, 0.01]);
 const closes = [100, 101, 99, Number.NaN, 104, 103, 90, 95, 96, 110, 108];
 const index = [50, 51, 50, 50, 52, 51, 48, 49, 50, 53, 52];
+const groups = (ids: number[]): Groups => ({
+  ids: tensor(ids, { dtype: "int32" }),
+  count: Math.max(...ids) + 1,
+});
+const [day, ticker, close] = [
+  groups([0, 0, 1, 1, 2]),
+  groups([0, 1, 0, 1, 1]),
+  float64([100, 50, 80, 90, 45]),
+];
 const market = { spot: 100, rate: 0.05, volatility: 0.2, years: 1 };
 
 const RECIPES: Readonly<Record<string, Record<string, Tensor>>> = {
@@ -42,6 +55,17 @@ const RECIPES: Readonly<Record<string, Record<string, Tensor>>> = {
     returns: discountedReturns(tensor([1, 0, 2, 4]), tensor([false, true, false, true]), 0.5),
   },
   "monte-carlo": { price: simulatedLookbackPut(4096, 12, 1, market) },
+  "scored-precision": { score: averagePrecisionScore(tensor([false, true, true]), tensor([0.5, 0.2, 0.9])) },
+  "tail-risk": tailRisk(float64([0.01, -0.08, 0.03, -0.02, 0], [5, 1]), 0.25),
+  "long-table": { ...drawdownByTicker(close, ticker), rank: dailyRank(close, day, ticker) },
+  "covariance-matrix": { covariance: covarianceMatrix(float64([1, 6, 2, 4, 3, 2], [3, 2])) },
+  sampling: {
+    tokens: sampleTokens(tensor([[0, 3, -1, 2.5]]), rand([1, 8], { seed: 1 }), {
+      k: 3,
+      p: 0.9,
+      temperature: 1,
+    }),
+  },
 };
 
 const asked = process.argv.slice(2);

@@ -4,17 +4,21 @@ import { createExecutor, slice, tensor } from "opfuse";
 import { readTensor } from "opfuse/io";
 import { afterAll, describe, expect, test } from "vitest";
 import { CPU_ENGINES } from "../../test/support/programs.js";
-import { averagePrecision } from "../src/recipes/average-precision.js";
+import { averagePrecision, averagePrecisionScore } from "../src/recipes/average-precision.js";
 import { bollingerSharpe } from "../src/recipes/bollinger.js";
+import { covarianceMatrix, pairwiseCovarianceMatrix } from "../src/recipes/covariance-matrix.js";
 import { discountedReturns } from "../src/recipes/discounted-returns.js";
 import { entropy, klDivergence } from "../src/recipes/divergence.js";
 import { drawdownFromReturns, maximumDrawdown } from "../src/recipes/drawdown.js";
 import { macd, rsi } from "../src/recipes/indicators.js";
 import { forwardFill, packedPositions } from "../src/recipes/last-marked.js";
+import { dailyRank, drawdownByTicker } from "../src/recipes/long-table.js";
 import { lookbackPut, simulatedLookbackPut } from "../src/recipes/lookback.js";
 import { mlstmStabiliser } from "../src/recipes/mlstm.js";
 import { benjaminiHochberg, holm } from "../src/recipes/p-values.js";
 import { lgamma, poissonLogLikelihood } from "../src/recipes/poisson.js";
+import { sampleTokens } from "../src/recipes/sampling.js";
+import { tailRisk } from "../src/recipes/tail-risk.js";
 import { tearSheet } from "../src/recipes/tear-sheet.js";
 import fixtures from "./fixtures/recipes.json" with { type: "json" };
 
@@ -39,6 +43,22 @@ const RECIPES = {
   indicators: ({ prices }) => ({ rsi: rsi(prices), ...macd(prices) }),
   "discounted-returns": ({ rewards, done }) => ({ returns: discountedReturns(rewards, done, 0.99) }),
   "monte-carlo": () => ({ price: simulatedLookbackPut(2 ** 13, 12, 7, MARKET) }),
+  "scored-precision": ({ correct, scores }) => ({
+    score: averagePrecisionScore(correct, scores),
+    interpolated: averagePrecision(correct, 40, scores),
+  }),
+  "tail-risk": ({ returns }) => tailRisk(returns),
+  "long-table": ({ close, day, ticker }) => ({
+    ...drawdownByTicker(close, { ids: ticker, count: 5 }),
+    rank: dailyRank(close, { ids: day, count: 12 }, { ids: ticker, count: 5 }),
+  }),
+  "covariance-matrix": ({ x, gappy }) => ({
+    whole: covarianceMatrix(x),
+    pairwise: pairwiseCovarianceMatrix(gappy),
+  }),
+  sampling: ({ logits, draws }) => ({
+    tokens: sampleTokens(logits, draws, { k: 8, p: 0.9, temperature: 0.7 }),
+  }),
 };
 
 /** Relative, so that it means something at 1e-300. Every other dtype, bfloat16 included, must match exactly. */
