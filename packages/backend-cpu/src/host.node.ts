@@ -23,6 +23,6 @@ export const host: Host = {
   },
 
   async openNative(options, threads) {
-    return (await import("./native/engine.js")).openNativeEngine(options, threads);
+    return (await import("./native/open.js")).openNativeEngine(options, threads);
   },
 };

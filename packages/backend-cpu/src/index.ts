@@ -21,7 +21,7 @@ async function open(options: CpuOptions): Promise<Backend> {
   return backendOver(new WasmEngine(host, threads), notes);
 }
 
-/** Generated C where there is a compiler, and generated WebAssembly elsewhere. Both are vectorised and threaded. */
+/** Generated machine code where it can run, and generated WebAssembly elsewhere. Both are vectorised and threaded. */
 export function cpu(options: CpuOptions = {}): BackendFactory {
   checkCpuOptions(options);
   const settings = { ...options };

@@ -83,7 +83,7 @@ describe("the compiler", () => {
   test("cannot start for want of file descriptors: DEVICE, until there are some", async () => {
     const script = `
       import { closeSync, openSync } from "node:fs";
-      const executor = await createExecutor({ backend: cpu({ engine: "native", cacheDir: "${scratchFolder()}" }) });
+      const executor = await createExecutor({ backend: cpu({ engine: "native", compiler: "cc", cacheDir: "${scratchFolder()}" }) });
       const attempt = () => executor.evaluate(ops.neg(tensor([1]))).then((y) => y.item(), (error) => error.code);
       const held = [];
       try { for (;;) held.push(openSync("/dev/null")); } catch {}

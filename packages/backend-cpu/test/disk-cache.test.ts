@@ -26,7 +26,7 @@ const NOBODY = 65534;
 const LIBRARIES = 3;
 
 const doubling = (options) => `
-  const executor = await createExecutor({ backend: cpu(${JSON.stringify({ engine: "native", ...options })}) });
+  const executor = await createExecutor({ backend: cpu(${JSON.stringify({ engine: "native", compiler: "cc", ...options })}) });
   console.log(String((await executor.evaluate(ops.mul(tensor([1, 2, 3]), 2))).data));`;
 const doubleInProcess = (options) => inProcess(doubling(options));
 
@@ -72,7 +72,7 @@ describe("the disk cache", () => {
     // Root can write anywhere, so the process gives that up, once it has loaded what only root may be able to read.
     if (process.getuid() === 0) {
       chownSync(folder, NOBODY, NOBODY);
-      prelude = `await cpu({ engine: "native" }).open(); process.setuid(${NOBODY});`;
+      prelude = `await cpu({ engine: "native", compiler: "cc" }).open(); process.setuid(${NOBODY});`;
     }
     const run = (script) => inProcess(prelude + script);
     await run(`await cpu(${JSON.stringify({ engine: "native", compiler, cacheDir })}).open();`);

@@ -17,32 +17,43 @@ const workerOf = (body) => `
   })()`)}, { eval: true, execArgv: [] });`;
 
 describe.runIf(hasCompilers && process.platform === "linux")("cpu:native", () => {
-  test.each([
+  const ENDINGS = [
     ["returns", "", `await once(worker, "exit")`],
     ["is terminated", "setInterval(() => executor, 1000);", "await worker.terminate()"],
-  ])("gives back the memory, kernels and threads of a worker that %s", async (_, linger, end) => {
-    const job = `
-      const executor = await createExecutor({ backend: cpu({ engine: "native", threads: 4 }) });
+  ];
+  test.each(
+    ENDINGS.flatMap(([how, ...code]) => [undefined, "cc"].map((compiler) => [how, compiler, ...code])),
+  )(
+    "gives back the memory, kernels and threads of a worker that %s (compiler: %s)",
+    async (_, compiler, linger, end) => {
+      const job = `
+      const executor = await createExecutor({ backend: cpu(${JSON.stringify({ engine: "native", threads: 4, compiler })}) });
       globalThis.kept = await executor.evaluate(ops.full([2 ** 26], 1), { resident: true });
       parentPort.postMessage("done");
       ${linger}`;
-    const output = await inProcess(`${workerOf(job)}
+      const output = await inProcess(`${workerOf(job)}
       import { readdirSync, readFileSync } from "node:fs";
       const held = () => ({
         mebibytes: process.memoryUsage.rss() / 2 ** 20,
         threads: readdirSync("/proc/self/task").length,
         libraries: new Set(readFileSync("/proc/self/maps", "utf8").match(/[0-9a-f]{64}\\.so/g)).size,
+        code: readFileSync("/proc/self/maps", "utf8").match(/ r-xp 0+ 00:00 0 +$/gm)?.length ?? 0,
       });
       const before = held();
       const worker = start();
       await once(worker, "message");
       ${end};
       console.log(JSON.stringify([before, held()]));`);
-    const [before, after] = JSON.parse(output);
-    // The tensor alone is 256 MiB, and the one library that stays is the runtime.
-    expect(after.mebibytes - before.mebibytes).toBeLessThan(128);
-    expect(after).toMatchObject({ threads: before.threads, libraries: 1 });
-  });
+      const [before, after] = JSON.parse(output);
+      // The tensor alone is 256 MiB, and the one library that stays is C's runtime.
+      expect(after.mebibytes - before.mebibytes).toBeLessThan(128);
+      expect(after).toMatchObject({
+        threads: before.threads,
+        libraries: compiler ? 1 : 0,
+        code: before.code,
+      });
+    },
+  );
 
   /** A compiler that never finishes, and has a subprocess and a temporary file, as real ones do. */
   function stuckCompiler() {

@@ -53,7 +53,7 @@ describe.runIf(hasCompilers)("opening", () => {
     writeFileSync(join(folder, "cc"), "#!/bin/sh\necho broken >&2; exit 1", { mode: 0o755 });
     vi.stubEnv("PATH", folder + delimiter + process.env.PATH);
     vi.stubEnv("CC", undefined);
-    const executor = await open();
+    const executor = await open({ compilerFlags: [] });
     expect(executor.backend.description).toMatch(/built by (gcc|clang)/);
     expect(executor.backend.notes.join()).toMatch(/cc failed \(exit code 1\). broken/);
     expect(await doubled(executor)).toEqual([2, 4, 6]);

@@ -31,9 +31,11 @@ test("on Windows a compiler is found with or without its .exe", () => {
     expect(findCompilers(name)).toEqual([clang]);
 });
 
-test("on Windows cpu opens wasm, and does not claim that there is no compiler", async () => {
+test("on Windows C is refused, without the claim that there is no compiler", async () => {
   pretend("win32", ["gcc.exe"]);
-  expect((await open()).backend.notes).toEqual([expect.stringMatching(/gcc.exe was found, but .* WSL/)]);
+  expect((await open({ compilerFlags: [] })).backend.notes).toEqual([
+    expect.stringMatching(/gcc.exe was found, but .* WSL/),
+  ]);
 });
 
 describe.runIf(existsSync("/usr/bin/cc"))("on macOS, /usr/bin/cc", () => {

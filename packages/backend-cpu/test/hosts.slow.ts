@@ -67,7 +67,7 @@ test.each([
   ["--allow-read", { code: "CONFIG", message: expect.stringContaining("--allow-read --allow-env") }],
   ["--allow-read --allow-env", onWasm(/Run Deno with --allow-all/)],
   ["--allow-read --allow-env --allow-sys", onWasm(/Run Deno with --allow-all/)],
-  ["--allow-read --allow-env --allow-sys --allow-ffi", onWasm(/Run Deno with --allow-all/)],
+  ["--allow-read --allow-env --allow-sys --allow-ffi", NATIVE],
   ["--allow-all", NATIVE],
 ])("deno run %s", async (flags, expected) => {
   const args = ["run", "--no-prompt", ...(flags.match(/\S+/g) ?? []), "app.mjs"];

@@ -1,16 +1,11 @@
 import { totalmem } from "node:os";
-import { basename } from "node:path";
 import { OpfuseError, type TypedArray } from "@opfuse/core";
-import { checkStillWhole, messageOf } from "@opfuse/core/internal";
+import { checkStillWhole } from "@opfuse/core/internal";
 import { type Arena, arenaOver, type Engine, type Executable } from "../engine.js";
-import type { CpuOptions } from "../options.js";
 import { alignUp, PADDING_BYTES } from "../schedule/block.js";
 import type { Machine, Program } from "../schedule/code.js";
 import { transferInSlices } from "../transfer.js";
-import { isDenied } from "./denied.js";
-import { printC } from "./print.js";
-import type { Resource, Runtime } from "./runtime.js";
-import { Toolchain } from "./toolchain.js";
+import type { Allocation, Generator, NativeMemory } from "./generator.js";
 
 const ARENA_GRAIN = 1 << 18;
 const ADVISED_BYTES = 1 << 22;
@@ -21,29 +16,15 @@ type NativeBuffer = number | { readonly array: TypedArray; readonly length: numb
 /** A backstop for engines that are never disposed. */
 const abandoned = new FinalizationRegistry<() => void>((release) => release());
 
-export async function openNativeEngine(options: CpuOptions, threads: number): Promise<Engine<NativeBuffer>> {
-  try {
-    return new NativeEngine(await Toolchain.open(options), threads);
-  } catch (cause) {
-    if (!isDenied(cause)) throw cause;
-    const remedy =
-      "Deno" in globalThis ? "Run Deno with --allow-all" : "Run Node without its permission model";
-    throw new Error(
-      `it may not run a compiler and load the result (${messageOf(cause)}). ${remedy}, or use cpu:wasm.`,
-      { cause },
-    );
-  }
-}
-
 /** Outside the class, so that the closure does not keep an engine alive. */
-function releaser(runtime: Runtime, allocations: Map<number, Resource>): () => void {
+function releaser(allocations: Map<number, Allocation>): () => void {
   return () => {
-    for (const memory of allocations.values()) runtime.release(memory);
+    for (const memory of allocations.values()) memory.release();
     allocations.clear();
   };
 }
 
-class NativeEngine implements Engine<NativeBuffer> {
+export class NativeEngine implements Engine<NativeBuffer> {
   readonly name = "cpu:native";
   readonly description: string;
   readonly notes: readonly string[];
@@ -51,47 +32,36 @@ class NativeEngine implements Engine<NativeBuffer> {
   readonly tasksPerThread = 1;
   // Linux grants any allocation and kills the process later, so the refusal has to come from here.
   readonly memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  readonly #runtime: Runtime;
+  readonly #memory: NativeMemory;
   /** By address. */
-  readonly #allocations = new Map<number, Resource>();
+  readonly #allocations = new Map<number, Allocation>();
   #arena: Arena | undefined;
 
   constructor(
-    private readonly toolchain: Toolchain,
+    private readonly generator: Generator,
     readonly threads: number,
+    notes: readonly string[],
   ) {
-    const { compiler, isa, notes, runtime } = toolchain;
-    this.#runtime = runtime;
-    this.machine = isa.machine;
-    this.description = `C for ${isa.name}, built by ${basename(compiler.path)}, ${threads} ${threads > 1 ? "threads" : "thread"}`;
-    this.notes = notes;
-    abandoned.register(this, releaser(runtime, this.#allocations));
+    this.#memory = generator.memory;
+    this.machine = generator.machine;
+    this.description = `${generator.description}, ${threads} ${threads > 1 ? "threads" : "thread"}`;
+    this.notes = [...notes, ...generator.notes];
+    abandoned.register(this, releaser(this.#allocations));
   }
 
   print(program: Program): string {
-    return printC(program, this.toolchain.isa);
+    return this.generator.print(program);
   }
 
-  async load(program: Program): Promise<Executable> {
-    const runtime = this.#runtime;
-    try {
-      const { library, entry } = await this.toolchain.build(program);
-      return {
-        run: ({ address }, scratchAt, scratchBytes, threads) =>
-          runtime.run(entry, address, address + scratchAt, scratchBytes, threads),
-        unload: () => runtime.release(library),
-      };
-    } catch (cause) {
-      const message = `cpu:native could not build a kernel: ${messageOf(cause)}\nMend the compiler, or use cpu:wasm.`;
-      throw new OpfuseError("DEVICE", message, { cause });
-    }
+  load(program: Program): Promise<Executable> {
+    return this.generator.load(program);
   }
 
   arena(bytes: number): Arena {
     if (this.#arena && this.#arena.bytes.byteLength >= bytes) return this.#arena;
     const size = alignUp(bytes, ARENA_GRAIN);
     const storage = new Uint8Array(size + PADDING_BYTES);
-    const start = this.#runtime.addressOfArray(storage);
+    const start = this.#memory.addressOfArray(storage);
     this.#arena = arenaOver(storage.buffer, alignUp(start) - start, size, alignUp(start));
     return this.#arena;
   }
@@ -99,7 +69,7 @@ class NativeEngine implements Engine<NativeBuffer> {
   addressOf(buffer: NativeBuffer): number {
     if (typeof buffer === "number") return buffer;
     checkStillWhole(buffer.array, buffer.length);
-    return this.#runtime.addressOfArray(buffer.array);
+    return this.#memory.addressOfArray(buffer.array);
   }
 
   isFresh(buffer: NativeBuffer): boolean {
@@ -107,46 +77,44 @@ class NativeEngine implements Engine<NativeBuffer> {
   }
 
   allocate(bytes: number): NativeBuffer {
-    const memory = this.#runtime.allocate(bytes);
+    const memory = this.#memory.allocate(bytes);
     if (!memory) {
       throw new OpfuseError(
         "OUT_OF_MEMORY",
         `cpu:native could not allocate ${bytes} bytes. Dispose of resident tensors, or split the work.`,
       );
     }
-    const address = this.#runtime.address(memory);
-    this.#allocations.set(address, memory);
-    return address;
+    this.#allocations.set(memory.address, memory);
+    return memory.address;
   }
 
   free(buffer: NativeBuffer): void {
-    const memory = this.#allocations.get(buffer as number);
+    this.#allocations.get(buffer as number)?.release();
     this.#allocations.delete(buffer as number);
-    if (memory) this.#runtime.release(memory);
   }
 
   borrow(array: TypedArray, fresh: boolean): NativeBuffer {
     if (fresh && array.byteLength >= ADVISED_BYTES)
-      this.#runtime.advise(this.#runtime.addressOfArray(array), array.byteLength);
+      this.#memory.advise(this.#memory.addressOfArray(array), array.byteLength);
     return { array, length: array.length, fresh };
   }
 
   write(buffer: NativeBuffer, data: TypedArray): void | Promise<void> {
     return transferInSlices(data, (at, bytes) =>
-      this.#runtime.copy(this.addressOf(buffer) + at, this.#runtime.addressOfArray(data) + at, bytes),
+      this.#memory.copy(this.addressOf(buffer) + at, this.#memory.addressOfArray(data) + at, bytes),
     );
   }
 
   read(buffer: NativeBuffer, data: TypedArray): void | Promise<void> {
     if (data.byteLength >= ADVISED_BYTES)
-      this.#runtime.advise(this.#runtime.addressOfArray(data), data.byteLength);
+      this.#memory.advise(this.#memory.addressOfArray(data), data.byteLength);
     return transferInSlices(data, (at, bytes) =>
-      this.#runtime.copy(this.#runtime.addressOfArray(data) + at, this.addressOf(buffer) + at, bytes),
+      this.#memory.copy(this.#memory.addressOfArray(data) + at, this.addressOf(buffer) + at, bytes),
     );
   }
 
   dispose(): void {
-    this.toolchain.compiler.cancel();
+    this.generator.cancel();
     this.#arena = undefined;
   }
 }

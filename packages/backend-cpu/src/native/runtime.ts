@@ -1,10 +1,8 @@
-// The small C library that every native executor of a process shares: a thread pool, memory, and loading.
+// The small C library that executors share if their kernels are C: a thread pool, memory, and loading.
 // Addresses cross as doubles, which hold any user-space pointer and are the cheapest thing to pass.
-import { messageOf } from "@opfuse/core/internal";
-import type { CpuOptions } from "../options.js";
-import { isDenied } from "./denied.js";
+import type { Koffi } from "../jit/system/system.js";
+import type { NativeMemory } from "./generator.js";
 import { ISA_PROBE } from "./isa.js";
-import { warnOnce } from "./warn.js";
 
 export const RUNTIME_FLAGS = process.platform === "linux" ? ["-pthread", "-ldl"] : ["-pthread"];
 
@@ -183,57 +181,35 @@ const char *opfuse_error(void) { return dlerror(); }
 /** The handle of some memory or of a loaded library, or 0 for none. It lasts until it is released or its thread ends. */
 export type Resource = number;
 
-export interface Runtime {
+export interface Runtime extends NativeMemory {
   isa(): number;
   run(entry: number, block: number, scratch: number, scratchBytes: number, threads: number): void;
-  advise(address: number, bytes: number): void;
-  allocate(bytes: number): Resource;
-  address(memory: Resource): number;
-  addressOfArray(array: ArrayBufferView): number;
-  copy(to: number, from: number, bytes: number): void;
   open(path: string): Resource;
   entry(library: Resource): number;
   release(resource: Resource): void;
   error(): string | null;
 }
 
-async function importKoffi({ engine }: CpuOptions): Promise<typeof import("koffi").default> {
-  try {
-    return (await import("koffi")).default;
-  } catch (cause) {
-    if (isDenied(cause)) throw cause;
-    const message =
-      `koffi, which it needs to call C, did not load (${messageOf(cause)}). Install koffi with its optional ` +
-      "dependencies, and keep it out of any bundle (esbuild: --external:koffi).";
-    if (!engine)
-      warnOnce(
-        "OPFUSE_NO_KOFFI",
-        `opfuse uses the slower cpu:wasm, because cpu:native did not open: ${message}`,
-      );
-    throw new Error(message, { cause });
-  }
-}
-
-/** Gives the function that loads a built runtime. */
-export async function runtimeLoader(options: CpuOptions): Promise<(path: string) => Runtime> {
-  const koffi = await importKoffi(options);
-  return (path) => {
-    const library = koffi.load(path);
-    const bind = (name: string, result: string, ...parameters: string[]): never =>
-      library.func(`opfuse_${name}`, result, parameters) as never;
-    if (!library.func("opfuse_attach", "int", ["str"])(path)) throw new Error(`${path} could not be set up.`);
-    return {
-      isa: bind("isa", "int"),
-      run: bind("run", "void", "double", "double", "double", "double", "int"),
-      advise: bind("advise", "void", "double", "double"),
-      allocate: bind("allocate", "double", "double"),
-      address: bind("address", "double", "double"),
-      addressOfArray: (array) => Number(koffi.address(array)),
-      copy: bind("copy", "void", "double", "double", "double"),
-      open: bind("open", "double", "str"),
-      entry: bind("entry", "double", "double"),
-      release: bind("release", "void", "double"),
-      error: bind("error", "str"),
-    };
+export function loadRuntime(koffi: Koffi, path: string): Runtime {
+  const library = koffi.load(path);
+  const bind = (name: string, result: string, ...parameters: string[]): ReturnType<typeof library.func> =>
+    library.func(`opfuse_${name}`, result, parameters);
+  if (!bind("attach", "int", "str")(path)) throw new Error(`${path} could not be set up.`);
+  const [allocate, addressOf] = [bind("allocate", "double", "double"), bind("address", "double", "double")];
+  const release = bind("release", "void", "double");
+  return {
+    isa: bind("isa", "int"),
+    run: bind("run", "void", "double", "double", "double", "double", "int"),
+    advise: bind("advise", "void", "double", "double"),
+    allocate(bytes) {
+      const memory: Resource = allocate(bytes);
+      return memory ? { address: addressOf(memory), release: () => release(memory) } : undefined;
+    },
+    addressOfArray: (array) => Number(koffi.address(array)),
+    copy: bind("copy", "void", "double", "double", "double"),
+    open: bind("open", "double", "str"),
+    entry: bind("entry", "double", "double"),
+    release,
+    error: bind("error", "str"),
   };
 }

@@ -1,17 +1,21 @@
 // Settles on a compiler and an instruction set, by building with them: first the runtime, and then a probe.
 import { basename } from "node:path";
 import { DiskCache } from "@opfuse/codegen/internal/disk-cache";
+import { OpfuseError } from "@opfuse/core";
 import { messageOf } from "@opfuse/core/internal";
+import type { Executable } from "../engine.js";
+import type { Koffi } from "../jit/system/system.js";
 import type { CpuOptions } from "../options.js";
-import type { Program } from "../schedule/code.js";
+import type { Machine, Program } from "../schedule/code.js";
 import { loadLibrary } from "./cache.js";
 import { Compiler, CompilerFailed, CompilerHung } from "./compiler.js";
 import { isDenied } from "./denied.js";
 import { findCompilers } from "./find-compilers.js";
+import type { Generator } from "./generator.js";
 import { ISA_NAMES, ISAS, type Isa, type IsaName } from "./isa.js";
 import { printC } from "./print.js";
 import { probeFor } from "./probe.js";
-import { type Resource, RUNTIME_FLAGS, RUNTIME_SOURCE, type Runtime, runtimeLoader } from "./runtime.js";
+import { loadRuntime, type Resource, RUNTIME_FLAGS, RUNTIME_SOURCE, type Runtime } from "./runtime.js";
 import { warnOnce } from "./warn.js";
 
 /** The next plainer instruction set that a machine with this one can run. */
@@ -33,7 +37,7 @@ interface Probed {
 /** By the compiler's identity, so that executors share one runtime and its threads. */
 const probed = new Map<string, Probed>();
 
-export interface LoadedKernel {
+interface LoadedKernel {
   readonly library: Resource;
   readonly entry: number;
 }
@@ -47,12 +51,10 @@ function openKernel(runtime: Runtime, path: string): LoadedKernel {
   throw new Error(`${path} holds no kernel.`);
 }
 
-async function probe(
-  compiler: Compiler,
-  cache: DiskCache,
-  loadRuntime: (path: string) => Runtime,
-): Promise<Probed> {
-  const runtime = await loadLibrary(cache, compiler, RUNTIME_SOURCE, RUNTIME_FLAGS, loadRuntime);
+async function probe(compiler: Compiler, cache: DiskCache, koffi: Koffi): Promise<Probed> {
+  const runtime = await loadLibrary(cache, compiler, RUNTIME_SOURCE, RUNTIME_FLAGS, (path) =>
+    loadRuntime(koffi, path),
+  );
   const refusals: string[] = [];
   for (let isa: IsaName = ISA_NAMES[runtime.isa()]; ; ) {
     try {
@@ -70,18 +72,23 @@ async function probe(
   }
 }
 
-export class Toolchain {
+export class Toolchain implements Generator {
+  readonly description: string;
+  readonly machine: Machine;
+
   private constructor(
-    readonly compiler: Compiler,
+    private readonly compiler: Compiler,
     private readonly cache: DiskCache,
-    readonly runtime: Runtime,
-    readonly isa: Isa,
-    /** Why it is not the first choice, if it is not. */
+    readonly memory: Runtime,
+    private readonly isa: Isa,
     readonly notes: readonly string[],
-  ) {}
+  ) {
+    this.description = `C for ${isa.name}, built by ${basename(compiler.path)}`;
+    this.machine = isa.machine;
+  }
 
   /** Tries each compiler in turn: for this very CPU and then for any, unless the user has chosen the flags. */
-  static async open(options: CpuOptions): Promise<Toolchain> {
+  static async open(koffi: Koffi, options: CpuOptions): Promise<Toolchain> {
     const { compilerFlags } = options;
     const defaults = process.arch === "x64" ? [["-march=native"], []] : [[]];
     const commands = findCompilers(options.compiler);
@@ -89,7 +96,6 @@ export class Toolchain {
       throw new Error(
         `${commands[0][0]} was found, but the runtime needs POSIX threads and dlopen. Use WSL.`,
       );
-    const loadRuntime = await runtimeLoader(options);
     const cache = await DiskCache.open(options.cacheDir, "so");
     /** The first attempt that failed, by what it failed with. */
     const failures = new Map<string, string>();
@@ -97,7 +103,7 @@ export class Toolchain {
       for (const flags of compilerFlags ? [compilerFlags] : defaults) {
         try {
           const compiler = new Compiler(command, flags);
-          const found = probed.get(compiler.identity) ?? (await probe(compiler, cache, loadRuntime));
+          const found = probed.get(compiler.identity) ?? (await probe(compiler, cache, koffi));
           probed.set(compiler.identity, found);
           const passedOver = [...failures].map(
             ([failure, attempt]) => `cpu:native does not use ${attempt}: ${failure}`,
@@ -115,12 +121,34 @@ export class Toolchain {
     throw new Error([...failures.keys()].join("\n"));
   }
 
+  print(program: Program): string {
+    return printC(program, this.isa);
+  }
+
+  async load(program: Program): Promise<Executable> {
+    const runtime = this.memory;
+    try {
+      const { library, entry } = await this.#build(this.print(program));
+      return {
+        run: ({ address }, scratchAt, scratchBytes, threads) =>
+          runtime.run(entry, address, address + scratchAt, scratchBytes, threads),
+        unload: () => runtime.release(library),
+      };
+    } catch (cause) {
+      const message = `cpu:native could not build a kernel: ${messageOf(cause)}\nMend the compiler, or use cpu:wasm.`;
+      throw new OpfuseError("DEVICE", message, { cause });
+    }
+  }
+
+  cancel(): void {
+    this.compiler.cancel();
+  }
+
   /**
    * No probe can find a compiler's own bugs, which depend on the code around them. They also depend on the level of
    * optimisation, and results do not, so a kernel that fails is tried at the other levels.
    */
-  async build(program: Program): Promise<LoadedKernel> {
-    const source = printC(program, this.isa);
+  async #build(source: string): Promise<LoadedKernel> {
     for (const flags of [[], ["-O2"]]) {
       try {
         return await this.#load(source, flags);
@@ -137,6 +165,6 @@ export class Toolchain {
   }
 
   #load(source: string, flags: readonly string[]): Promise<LoadedKernel> {
-    return loadLibrary(this.cache, this.compiler, source, flags, (path) => openKernel(this.runtime, path));
+    return loadLibrary(this.cache, this.compiler, source, flags, (path) => openKernel(this.memory, path));
   }
 }

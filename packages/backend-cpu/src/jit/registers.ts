@@ -1,0 +1,36 @@
+// What each register holds at one point of a procedure. A live value that is in none of them is at its home.
+import { BANKS, type Bank, type Value } from "./graph.js";
+
+const BANK_SIZE = 32;
+
+/** A register's place in the file, which numbers all the banks through. */
+export const seatOf = (bank: Bank, register: number): number => bank * BANK_SIZE + register;
+export const registerAt = (seat: number): number => seat % BANK_SIZE;
+
+export class RegisterFile {
+  constructor(
+    /** A value stays here after its last use, until the register is wanted. */
+    readonly holders = new Array<Value | undefined>(BANKS.length * BANK_SIZE).fill(undefined),
+    /** Whether the holder's home may not have it yet. */
+    readonly dirty = new Array<boolean>(BANKS.length * BANK_SIZE).fill(false),
+  ) {}
+
+  copy(): RegisterFile {
+    return new RegisterFile(this.holders.slice(), this.dirty.slice());
+  }
+
+  /** Its seat, or -1. */
+  find(value: Value): number {
+    return this.holders.indexOf(value, value.bank * BANK_SIZE);
+  }
+
+  put(seat: number, value: Value | undefined, isDirty: boolean): void {
+    this.holders[seat] = value;
+    this.dirty[seat] = isDirty;
+  }
+
+  each(visit: (value: Value, seat: number) => void): void {
+    const { holders } = this;
+    for (let seat = 0; seat < holders.length; seat++) if (holders[seat]) visit(holders[seat] as Value, seat);
+  }
+}

@@ -1,0 +1,144 @@
+// Arithmetic and conversions of vectors, with AVX2 or AVX-512.
+import { elementBytes, type VectorType } from "../../schedule/code.js";
+import { type Emit, type Value, VECTOR } from "../graph.js";
+import type { Computation } from "../target.js";
+import { type Context, commuting, plain, READS_EITHER, READS_FIRST, READS_SECOND } from "./context.js";
+import { type FormName, formOf } from "./forms.js";
+import { compare, logic, select } from "./masks.js";
+import { TO_NEAREST_EVEN } from "./memory.js";
+import { shuffle } from "./shuffles.js";
+
+const CONVERSIONS: Partial<Record<string, FormName>> = {
+  "i32 i64": "vpmovsxdq",
+  "i32 u64": "vpmovsxdq",
+  "u32 i64": "vpmovzxdq",
+  "u32 u64": "vpmovzxdq",
+  "f32 f64": "vcvtps2pd",
+  "f64 f32": "vcvtpd2ps",
+  "i32 f32": "vcvtdq2ps",
+  "i32 f64": "vcvtdq2pd",
+  "u32 f32": "vcvtudq2ps",
+  "u32 f64": "vcvtudq2pd",
+  "i64 f32": "vcvtqq2ps",
+  "i64 f64": "vcvtqq2pd",
+  "u64 f32": "vcvtuqq2ps",
+  "u64 f64": "vcvtuqq2pd",
+  "f32 i32": "vcvttps2dq",
+  "f32 u32": "vcvttps2udq",
+  "f32 i64": "vcvttps2qq",
+  "f32 u64": "vcvttps2uqq",
+  "f64 i32": "vcvttpd2dq",
+  "f64 u32": "vcvttpd2udq",
+  "f64 i64": "vcvttpd2qq",
+  "f64 u64": "vcvttpd2uqq",
+};
+/** Immediates of `vroundpd` that raise no exception. */
+const [DOWN, TOWARD_ZERO] = [9, 11];
+
+export function vector(
+  context: Context,
+  operation: Computation,
+  type: VectorType,
+  args: Value[],
+  from: VectorType,
+): Value | undefined {
+  const { asm, graph } = context;
+  const [isFloat, isWide, isSigned] = [type.startsWith("f"), elementBytes(type) === 8, type.startsWith("i")];
+  const [packed, lane] = isWide ? (["pd", "q"] as const) : (["ps", "d"] as const);
+  const has = (name: FormName): boolean => asm.isEvex || formOf(name).scheme !== "evex";
+  const unary = (name: FormName): Value => graph.pure(VECTOR, args, plain(asm, name), READS_FIRST);
+  const ordered = (name: FormName): Value => graph.pure(VECTOR, args, plain(asm, name), READS_SECOND);
+  const unordered = (name: FormName): Value => graph.pure(VECTOR, args, commuting(asm, name), READS_EITHER);
+
+  switch (operation.op) {
+    case "add":
+      return unordered(isFloat ? `vadd${packed}` : `vpadd${lane}`);
+    case "sub":
+      return ordered(isFloat ? `vsub${packed}` : `vpsub${lane}`);
+    case "mul":
+      if (isFloat || !isWide) return unordered(isFloat ? `vmul${packed}` : "vpmulld");
+      return asm.isEvex && !args.every((arg) => arg.hasOnlyLowHalves) ? unordered("vpmullq") : undefined;
+    case "mulLow":
+      return unordered("vpmuludq");
+    case "div":
+      return ordered(`vdiv${packed}`);
+    case "sqrt":
+      return unary(`vsqrt${packed}`);
+    case "pmin":
+      return ordered(`vmin${packed}`);
+    case "pmax":
+      return ordered(`vmax${packed}`);
+    case "min":
+    case "max":
+      return unordered(`vp${operation.op}${isSigned ? "s" : "u"}d`);
+    case "fma":
+      return graph.pure(VECTOR, args, fma(context, packed), { tied: [2, 0, 1], memory: [0, 1, 2] });
+    case "and":
+    case "or":
+    case "xor":
+    case "not":
+      return logic(context, operation.op, args);
+    case "eq":
+    case "lt":
+    case "le":
+      return compare(context, operation.op, type, args);
+    case "select":
+      return select(context, args);
+    case "shl":
+    case "shr": {
+      const name = `vps${operation.op === "shl" ? "ll" : isSigned ? "ra" : "rl"}${lane}` as const;
+      return has(name) ? graph.pure(VECTOR, args, plain(asm, name, operation.by)) : undefined;
+    }
+    case "shiftRight":
+      return graph.pure(
+        VECTOR,
+        [args[0], inFirstLane(context, args[1])],
+        plain(asm, `vpsrl${lane}/count`),
+        READS_SECOND,
+      );
+    case "splat":
+      if (asm.isEvex) return graph.pure(VECTOR, args, plain(asm, "vpbroadcastd"));
+      return graph.pure(VECTOR, [inFirstLane(context, args[0])], plain(asm, "vbroadcastss"));
+    case "shuffle": {
+      const lanes = isWide ? operation.lanes.flatMap((each) => [2 * each, 2 * each + 1]) : operation.lanes;
+      return shuffle(context, lanes, args[0], args[1]);
+    }
+    case "roundToFloat16":
+      return graph.pure(VECTOR, args, (to, x) => {
+        asm.op("vcvtps2ph", to, x, TO_NEAREST_EVEN);
+        asm.op("vcvtph2ps", to, to);
+      });
+    case "convert": {
+      const name = CONVERSIONS[`${from} ${type}`];
+      if (name && has(name)) return unary(name);
+      return from === "f64" && isWide ? truncate(context, args[0]) : undefined;
+    }
+  }
+}
+
+const inFirstLane = ({ asm, graph }: Context, word: Value): Value =>
+  graph.pure(VECTOR, [word], plain(asm, "vmovd"), READS_FIRST);
+
+/** The three forms differ in which operand is overwritten, and which may be in memory. */
+const fma =
+  ({ asm }: Context, packed: "ps" | "pd"): Emit =>
+  (to, a, b, c) => {
+    const other = to === a ? b : a;
+    if (to === c) commuting(asm, `vfmadd231${packed}`)(to, a, b);
+    else if (typeof other === "number") asm.op(`vfmadd213${packed}`, to, other, c);
+    else asm.op(`vfmadd132${packed}`, to, c, other);
+  };
+
+/** A double as a 64-bit integer. Each half of it is an exact double, which is moved to the low bits of a significand. */
+function truncate({ asm, graph, builder }: Context, x: Value): Value {
+  const round = (value: Value, mode: number): Value =>
+    graph.pure(VECTOR, [value], plain(asm, "vroundpd", mode), READS_FIRST);
+  const bitsOf = (half: Value): Value => builder.vector("add", "f64", [half, 1.5 * 2 ** 52]);
+  const whole = round(x, TOWARD_ZERO);
+  const high = round(builder.vector("mul", "f64", [whole, 2 ** -32]), DOWN);
+  const low = builder.vector("fma", "f64", [high, -(2 ** 32), whole]);
+  return builder.vector("or", "u64", [
+    builder.vector({ op: "shl", by: 32 }, "u64", [bitsOf(high)]),
+    builder.vector("and", "u64", [bitsOf(low), 0xffffffff]),
+  ]);
+}
