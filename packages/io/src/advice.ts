@@ -28,3 +28,5 @@ export function warning(problem: string, remedies: readonly Remedy[] = [], colum
   const about = column === undefined ? {} : { column };
   return { message: describeAdvice({ problem, remedies }), problem, remedies, ...about };
 }
+
+export const printWarning = ({ message }: ReadWarning): void => console.warn(`opfuse: ${message}`);

@@ -6,9 +6,13 @@ import { ReadError } from "./advice.js";
 export const damaged = (problem: string, cause?: unknown): OpfuseError =>
   new OpfuseError("FORMAT", `${problem}. Check that the file is whole, and in this format.`, { cause });
 
+const isFromSystem = (cause: unknown): cause is Error => cause instanceof Error && "syscall" in cause;
+
 /** For a `catch` around a library's decoder, which meets damage with any kind of error. */
-export const asDamage = (what: string, cause: unknown): OpfuseError =>
-  cause instanceof OpfuseError ? cause : damaged(`${what} is unreadable: ${messageOf(cause)}`, cause);
+export const asDamage = (what: string, cause: unknown): Error =>
+  cause instanceof OpfuseError || isFromSystem(cause)
+    ? cause
+    : damaged(`${what} is unreadable: ${messageOf(cause)}`, cause);
 
 const MAX_EXPANSION = 1000;
 const ALWAYS_ALLOWED_BYTES = 2 ** 29;
@@ -31,7 +35,7 @@ export function withFileName(file: string, cause: unknown): unknown {
     return new ReadError(cause.code, `${file}: ${cause.problem}`, cause.remedies, { cause });
   if (cause instanceof OpfuseError)
     return new OpfuseError(cause.code, `${file}: ${cause.message}`, { cause });
-  if (!(cause instanceof Error && "syscall" in cause)) return cause;
+  if (!isFromSystem(cause)) return cause;
   const reason = messageOf(cause).split(",")[0];
   const message = `${file}: ${reason}. Check the path, its permissions and the free space.`;
   return new OpfuseError("CONFIG", message, { cause });

@@ -6,9 +6,17 @@ import { npy } from "./npy.js";
 import { npz } from "./npz.js";
 import type { FormatName } from "./options.js";
 import { safetensors } from "./safetensors.js";
-import { csv } from "./table/formats.js";
+import { arrow, csv, parquet } from "./table/formats.js";
 
-export const FORMATS: Readonly<Record<FormatName, Format>> = { npy, npz, safetensors, bin, csv };
+export const FORMATS: Readonly<Record<FormatName, Format>> = {
+  npy,
+  npz,
+  safetensors,
+  bin,
+  csv,
+  parquet,
+  arrow,
+};
 
 export const isTable = (format: FormatName): boolean => FORMATS[format].openTable !== undefined;
 
@@ -17,6 +25,10 @@ const OTHER_EXTENSIONS = new Map<string, FormatName>([
   ["raw", "bin"],
   ["tsv", "csv"],
   ["txt", "csv"],
+  ["pq", "parquet"],
+  ["arrows", "arrow"],
+  ["feather", "arrow"],
+  ["ipc", "arrow"],
 ]);
 
 function formatByExtension(file: string): FormatName | undefined {

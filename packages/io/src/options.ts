@@ -1,6 +1,6 @@
 import type { DType, Shape } from "@opfuse/core";
 
-export type FormatName = "npy" | "npz" | "safetensors" | "bin" | "csv";
+export type FormatName = "npy" | "npz" | "safetensors" | "bin" | "csv" | "parquet" | "arrow";
 
 /** The options that say what a file means, as against how a call runs. */
 export interface FileOptions {

@@ -9,7 +9,7 @@ import {
   show,
 } from "@opfuse/core/internal";
 import { openFile } from "#disk";
-import { warning } from "./advice.js";
+import { printWarning, warning } from "./advice.js";
 import { namingFile } from "./errors.js";
 import type { Contents } from "./format.js";
 import { chooseFormat, FORMATS } from "./formats.js";
@@ -54,7 +54,7 @@ export async function openFor(
     options?.signal?.throwIfAborted();
     return openSource(file);
   });
-  const onWarning = options?.onWarning ?? (({ message }: ReadWarning) => console.warn(`opfuse: ${message}`));
+  const onWarning = options?.onWarning ?? printWarning;
   const warn = ({ problem, remedies, column }: ReadWarning): void =>
     onWarning(warning(`${name}: ${problem}`, remedies, column));
   return { name, format, source, options: { ...options, onWarning: warn }, warn };

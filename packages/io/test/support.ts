@@ -5,6 +5,21 @@ import { expect } from "vitest";
 export const fixturePath = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 export const fixture = (name) => readFileSync(fixturePath(name));
 
+/** A table as plain lists: of numbers, or of each row's label. */
+export const listed = ({ columns }) =>
+  Object.fromEntries(
+    Object.entries(columns).map(([name, column]) => [
+      name,
+      "ids" in column ? column.ids.toArray().map((id) => column.labels[id]) : column.toArray(),
+    ]),
+  );
+
+export async function collect(batches) {
+  const all = [];
+  for await (const batch of batches) all.push(batch);
+  return all;
+}
+
 export const failure = (code, message) => ({
   name: "OpfuseError",
   code,

@@ -1,9 +1,23 @@
 // The names of columns, and the choice among them.
 import { OpfuseError } from "@opfuse/core";
-import { show } from "@opfuse/core/internal";
+import { aBoolean, anInteger, aText, MAX_ELEMENTS, type OptionRule, show } from "@opfuse/core/internal";
 import { ReadError, warning } from "../advice.js";
 import type { FileOptions, ReadWarning, Remedy } from "../options.js";
 import type { Schema, StoredField } from "./reader.js";
+
+export const aCount = anInteger(0, MAX_ELEMENTS);
+
+export const TABLE_OPTIONS: Readonly<Record<string, OptionRule>> = {
+  sortBy: aText,
+  dayFirst: aBoolean,
+  columns: {
+    expected: "a list of names, or of positions from 0",
+    accepts: (value) =>
+      Array.isArray(value) &&
+      value.length > 0 &&
+      value.every((item) => typeof item === "string" || aCount.accepts(item)),
+  },
+};
 
 /** Heads numbers that count time. */
 export const TIME_NAME = /^(?:date|datetime|timestamp)$/i;

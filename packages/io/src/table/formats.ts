@@ -1,9 +1,8 @@
 // The formats of tables. The code of each is loaded when it is first used.
-import { aBoolean, anInteger, aText, MAX_ELEMENTS, type OptionRule, oneOf } from "@opfuse/core/internal";
+import { aBoolean, type OptionRule, oneOf } from "@opfuse/core/internal";
 import { type Appender, appendOnce, type EncodeOptions, type Format, UNNAMED } from "../format.js";
+import { aCount, TABLE_OPTIONS } from "./fields.js";
 import type { OpenTable } from "./reader.js";
-
-const aCount = anInteger(0, MAX_ELEMENTS);
 
 const anEncoding: OptionRule = {
   expected: 'an encoding such as "utf-16" or "windows-1252"',
@@ -19,18 +18,6 @@ const anEncoding: OptionRule = {
 const aDelimiter: OptionRule = {
   expected: "one character, not a quote or a line break",
   accepts: (value) => typeof value === "string" && /^[^"\r\n\ufeff]$/.test(value),
-};
-
-const TABLE_OPTIONS: Format["options"] = {
-  sortBy: aText,
-  dayFirst: aBoolean,
-  columns: {
-    expected: "a list of names, or of positions from 0",
-    accepts: (value) =>
-      Array.isArray(value) &&
-      value.length > 0 &&
-      value.every((item) => typeof item === "string" || aCount.accepts(item)),
-  },
 };
 
 function tableFormat(
@@ -53,6 +40,16 @@ function tableFormat(
     encode: (tensors, options) => appendOnce(appender(options), tensors),
   };
 }
+
+export const parquet = tableFormat(
+  () => import("../parquet/read.js"),
+  () => import("../parquet/write.js"),
+);
+
+export const arrow = tableFormat(
+  () => import("../arrow/read.js"),
+  () => import("../arrow/write.js"),
+);
 
 const readingCsv = () => import("../csv/read.js");
 

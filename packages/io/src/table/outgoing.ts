@@ -2,7 +2,7 @@
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { allocateArray, isTensor, show } from "@opfuse/core/internal";
 import { uniqueNames } from "./fields.js";
-import type { Numbers } from "./reader.js";
+import { type Numbers, rowsPerPiece } from "./reader.js";
 import type { LabelColumn, NamedColumns } from "./table.js";
 
 /** Columns that lie side by side in one tensor, or one of labels. */
@@ -52,8 +52,7 @@ export interface OutgoingColumn {
   readonly values: Numbers | (string | null)[];
 }
 
-/** Some rows of each column, for the formats that store columns apart. */
-export function sliceColumns(stripes: readonly Stripe[], start: number, end: number): OutgoingColumn[] {
+function sliceColumns(stripes: readonly Stripe[], start: number, end: number): OutgoingColumn[] {
   const names = uniqueNames(columnNames(stripes));
   if (names.length === 0) throw new OpfuseError("SHAPE", "a table needs a column. Write .npy.");
   const columns = stripes.flatMap((stripe): OutgoingColumn["values"][] => {
@@ -74,4 +73,12 @@ export function sliceColumns(stripes: readonly Stripe[], start: number, end: num
     });
   });
   return columns.map((values, index) => ({ name: names[index], values }));
+}
+
+/** For the formats that store columns apart. A table with no rows is one piece. */
+export function* outgoingPieces(columns: NamedColumns): Generator<OutgoingColumn[]> {
+  const { rows, stripes } = stripesOf(columns);
+  const size = rowsPerPiece(stripes.reduce((count, { width }) => count + width, 0));
+  for (let start = 0; start < rows || start === 0; start += size)
+    yield sliceColumns(stripes, start, Math.min(start + size, rows));
 }

@@ -1,0 +1,143 @@
+// From the buffers of one Arrow array, in a file or in memory, to the parts of a column.
+import type { DType } from "@opfuse/core";
+import { allocateArray, bytesPerElement } from "@opfuse/core/internal";
+import { damaged } from "../errors.js";
+import { inSlices, type Work } from "../pace.js";
+import { GAP, pick } from "../table/parts.js";
+import type { Part } from "../table/reader.js";
+import { bitCells, bytesOf, type Cells, type Decode, elementsOf, packedCells } from "../table/values.js";
+import type { ColumnType, Storage } from "./types.js";
+
+export interface ArrowArray {
+  readonly length: number;
+  /** Absent if no row is null. */
+  readonly validity: Uint8Array | undefined;
+  /** Where the array starts in its bitmaps, if it is a slice. */
+  readonly firstBit: number;
+  /** Those after the validity, in the format's order. */
+  readonly buffers: readonly Uint8Array[];
+}
+
+const ROWS_AT_ONCE = 2 ** 14;
+const [VIEW_BYTES, MAX_INLINE_BYTES] = [16, 12];
+
+const slotsOf = (buffer: Uint8Array, width: number, start: number, end: number): Cells =>
+  packedCells(buffer.subarray(start * width), width, end - start);
+
+function checkInside(bytes: Uint8Array | undefined, start: number, end: number): void {
+  if (!(bytes && start >= 0 && start <= end && end <= bytes.length))
+    throw damaged("a text lies outside its buffer");
+}
+
+function offsetCells(
+  [offsets, bytes]: ArrowArray["buffers"],
+  dtype: DType,
+  start: number,
+  end: number,
+): Cells {
+  const bounds = elementsOf(
+    slotsOf(offsets, bytesPerElement(dtype), start, end + 1).packed as Uint8Array,
+    dtype,
+  );
+  return {
+    count: end - start,
+    forEach(visit) {
+      for (let row = 0, from = Number(bounds[0]); row < end - start; row++) {
+        const to = Number(bounds[row + 1]);
+        checkInside(bytes, from, to);
+        visit(row, bytes, from, to);
+        from = to;
+      }
+    },
+  };
+}
+
+/** A view is a length, then a short text itself, or else a prefix, a buffer's number and an offset in that. */
+function viewCells(
+  [views, ...texts]: ArrowArray["buffers"],
+  start: number,
+  end: number,
+  valid?: Uint8Array,
+): Cells {
+  const bytes = slotsOf(views, VIEW_BYTES, start, end).packed as Uint8Array;
+  const words = elementsOf(bytes, "int32");
+  return {
+    count: end - start,
+    forEach(visit) {
+      for (let row = 0; row < end - start; row++) {
+        // The view of a null may hold anything.
+        const length = valid?.[row] === 0 ? 0 : words[4 * row];
+        const isInline = length <= MAX_INLINE_BYTES;
+        const buffer = isInline ? bytes : texts[words[4 * row + 2]];
+        const from = isInline ? row * VIEW_BYTES + 4 : words[4 * row + 3];
+        checkInside(buffer, from, from + length);
+        visit(row, buffer, from, from + length);
+      }
+    },
+  };
+}
+
+function cellsOf(
+  { buffers, firstBit }: ArrowArray,
+  storage: Storage,
+  start: number,
+  end: number,
+  valid?: Uint8Array,
+): Cells {
+  if (typeof storage === "number") return slotsOf(buffers[0], storage, start, end);
+  if (storage === "bits") return bitCells(buffers[0], firstBit + start, end - start);
+  if (storage === "views") return viewCells(buffers, start, end, valid);
+  if (storage === "nothing")
+    return packedCells(bytesOf(allocateArray("float64", end - start).fill(Number.NaN)), 8, end - start);
+  return offsetCells(buffers, storage === "int32 offsets" ? "int32" : "int64", start, end);
+}
+
+function* eachSlice(
+  array: ArrowArray,
+  size: number,
+  read: (start: number, end: number, valid?: Uint8Array) => Part,
+): Work<Part[]> {
+  const { length, validity, firstBit } = array;
+  const parts: Part[] = [];
+  const add = (start: number, end: number): void => {
+    parts.push(read(start, end, validity && bitCells(validity, firstBit + start, end - start).packed));
+  };
+  yield* inSlices(length, add, size);
+  return parts;
+}
+
+/** Numbers without nulls keep their memory. */
+export function readValues(
+  array: ArrowArray,
+  { storage, kind, dtype }: ColumnType,
+  decode: Decode,
+): Work<Part[]> {
+  const isAsStored = !array.validity && kind === "number" && storage === bytesPerElement(dtype);
+  return eachSlice(array, isAsStored ? array.length : ROWS_AT_ONCE, (start, end, valid) => {
+    const values = decode(cellsOf(array, storage, start, end, valid));
+    if (!valid) return values;
+    const rows = allocateArray("int32", valid.length);
+    for (let row = 0; row < rows.length; row++) rows[row] = valid[row] ? row : GAP;
+    return pick(values, rows);
+  });
+}
+
+export function readIndexed(array: ArrowArray, indices: DType, entries: Part): Work<Part[]> {
+  return eachSlice(array, ROWS_AT_ONCE, (start, end, valid) => {
+    const stored = elementsOf(
+      slotsOf(array.buffers[0], bytesPerElement(indices), start, end).packed as Uint8Array,
+      indices,
+    );
+    const rows = allocateArray("int32", stored.length);
+    for (let row = 0; row < rows.length; row++) {
+      const index = Number(stored[row]);
+      if (valid?.[row] === 0) rows[row] = GAP;
+      else if (index >= 0 && index < entries.data.length) rows[row] = index;
+      else throw damaged(`a row refers to entry ${index} of a dictionary of ${entries.data.length}`);
+    }
+    return pick(entries, rows);
+  });
+}
+
+/** What a dictionary holds before its first entry. */
+export const noEntries = (decode: Decode): Part => decode(packedCells(new Uint8Array(0), 1, 0));
