@@ -1,6 +1,11 @@
 // Runs many random graphs on the named backends: npm run soak -- --runs 2000 cpu:native cpu:wasm
 import { parseArgs } from "node:util";
-import { checkAgainstReference, checkFusion, checkSameBits } from "../packages/conformance/dist/internal.js";
+import {
+  checkAgainstReference,
+  checkFusion,
+  checkGradients,
+  checkSameBits,
+} from "../packages/conformance/dist/internal.js";
 import { createExecutor } from "../packages/opfuse/dist/index.js";
 
 const USAGE =
@@ -12,14 +17,19 @@ const CHECKS = {
   fusion: async (executor, open, options) => checkFusion(executor, await open({ fuse: false }), options),
   threads: async (_, open, options) =>
     checkSameBits(await Promise.all(THREAD_COUNTS.map((threads) => open({ cpu: { threads } }))), options),
+  gradients: (executor, _, options) => checkGradients(executor, { ...options, largeShare: 0 }),
 };
+/** They need threads, and float64. */
+const ON_THE_CPU_ALONE = ["threads", "gradients"];
 
 async function soak(backend, { checks, fuse, options }) {
   const opened = [];
   const open = async (config) => opened[opened.push(await createExecutor({ backend, fuse, ...config })) - 1];
   try {
     const executor = await open();
-    for (const name of checks.filter((name) => name !== "threads" || backend.startsWith("cpu"))) {
+    for (const name of checks.filter(
+      (name) => !ON_THE_CPU_ALONE.includes(name) || backend.startsWith("cpu"),
+    )) {
       const coverage = await CHECKS[name](executor, open, options);
       const nodes = [...coverage.values()].reduce((total, count) => total + count, 0);
       console.log(

@@ -20,6 +20,6 @@ export async function leastDrawdown(executor: Executor, returns: Tensor) {
     const wealth = cumprod(add(matmul(returns, softmax(scores, 0)), 1), 0);
     return sub(1, amin(div(wealth, maximum(cummax(wealth, 0).values, 1))));
   }
-  const best = await adam(executor, depthAt, full([returns.shape[1]], 0, { dtype: returns.dtype }));
+  const best = await adam(executor, depthAt, full([returns.shape[1]], 0, { dtype: returns.dtype }), 2000);
   return executor.evaluate({ weights: softmax(best, 0), depth: depthAt(best) });
 }

@@ -13,6 +13,7 @@ import {
 } from "@opfuse/ops";
 import { expect, test } from "vitest";
 import { grad } from "../src/index.ts";
+import { expectClose, float64, valuesOf } from "./support.ts";
 
 /** The elements that all the nodes behind `root` compute. */
 function workOf(root) {
@@ -45,4 +46,11 @@ test.each(
     return workOf(grad(sum(f(x)), x));
   });
   expect(long / short).toBeLessThan(10.5);
+});
+
+test("a chain of 100,000 nodes does not overflow the stack", async () => {
+  const x = float64([1]);
+  let y = x;
+  for (let step = 1; step <= 100_000; step++) y = add(y, step % 1000 === 0 ? mul(x, step) : 1);
+  expectClose(await valuesOf(grad(y, x)), [1 + 1000 * 5050]);
 });
