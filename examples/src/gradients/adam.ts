@@ -26,7 +26,8 @@ export async function adam(
     const direction = div(nextMean, add(sqrt(nextSquare), 1e-12));
     return [sub(point, mul(direction, rate)), nextMean, nextSquare] as const;
   });
-  let [point, mean, square] = await executor.evaluate([start, mul(start, 0), mul(start, 0)]);
+  const zeros: Tensor = mul(start, 0);
+  let [point, mean, square] = await executor.evaluate([start, zeros, zeros]);
   for (let count = 1; count <= steps; count++) {
     const unbiasing = Math.sqrt(1 - 0.99 ** count) / (1 - 0.9 ** count);
     [point, mean, square] = await step(point, mean, square, 0.2 * (1 - count / steps) * unbiasing);

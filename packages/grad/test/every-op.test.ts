@@ -1,3 +1,4 @@
+import { reference } from "@opfuse/backend-reference";
 import { isFloat } from "@opfuse/core/internal";
 import { builtins } from "@opfuse/ops";
 import { expect, test } from "vitest";
@@ -21,8 +22,11 @@ test("every float op has a gradient case; if not, add it to the conformance suit
   expect(ofFloats.map(({ name }) => name).filter((name) => !tested.has(name))).toEqual([]);
 });
 
+// The fallback is for the bit ops of quantile, which have no body.
+const onPrimitives = await open({ backend: primitivesOnly, fallback: reference() });
+
 test.each([
-  ["a backend that knows only the primitives", await open({ backend: primitivesOnly }), /^/],
+  ["a backend that knows only the primitives", onPrimitives, /^/],
   ["cpu:wasm", ENGINES["cpu:wasm"], /float32/],
 ])("PyTorch's gradients, on %s", async (_, executor, wanted) => {
   const { passed, failed, skipped } = await runConformance(executor, {
