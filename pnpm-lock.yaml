@@ -44,6 +44,9 @@ importers:
       papaparse:
         specifier: ^5.7.1
         version: 5.7.2
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
     devDependencies:
       '@biomejs/biome':
         specifier: ^2.6.11
@@ -114,6 +117,9 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
     devDependencies:
       '@opfuse/core':
         specifier: workspace:^

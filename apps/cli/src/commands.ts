@@ -9,6 +9,7 @@ Examples:
   opfuse run "cummax(x, 0).values" x=prices.npy --out peaks.npy
   opfuse run "amin(Close / cummax(Close, 0).values - 1, 0)" prices.csv --sort-by Date --skip-nan
   opfuse run "mean(Close, 0, { by: Ticker })" prices.parquet --out means.csv --labelled
+  opfuse run "amin(x / cummax(x, 0).values - 1, 0)" "ticks/*.npy"
   opfuse explain "exp(w) * k" w=model.safetensors:bias k=0.5 --source
   opfuse compare got.bin want.npy --rtol 1e-3
   opfuse doctor --backend cpu:wasm --conformance
@@ -53,7 +54,7 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
       .argument("<formula>", 'such as "cummax(exp(x) * 2, -1).values"')
       .argument(
         "[inputs...]",
-        "FILE, which is x, and its columns by name; NAME=FILE; NAME=FILE:KEY for one tensor or column of several; or NAME=NUMBER",
+        "FILE, which is x, and its columns by name; NAME=FILE; NAME=FILE:KEY for one tensor or column of several; or NAME=NUMBER. A quoted glob is one long FILE",
       )
       .option("--skip-nan", "make skipNaN the default of every op that has it")
       .option("--fuse", "fuse ops into few kernels (the default)")
@@ -63,7 +64,9 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
   addReadFlags(
     formulaCommand("run", "evaluate a formula, and print a summary or write a file")
       .option("-o, --out <file>", "write to a .npy, .npz, .safetensors, .bin, .csv, .parquet or .arrow file")
-      .option("--labelled", "write a table with a header, and with the dates or names of its rows"),
+      .option("--labelled", "write a table with a header, and with the dates or names of its rows")
+      .option("--stream", "read a batch of rows at a time (the default for large inputs)")
+      .option("--no-stream", "read the inputs whole"),
   ).action((text, inputs, _, command) =>
     choose(async (context) =>
       (await import("./run.js")).run(context, text, inputs, command.optsWithGlobals()),
@@ -74,7 +77,9 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
     formulaCommand("explain", "show a formula's kernels and the bytes that they move, without running it")
       .option("--source", "print each kernel's generated code")
       .addOption(new Option("-o, --out <file>", "ignored, so that run's arguments work here").hideHelp())
-      .addOption(new Option("--labelled", "ignored too").hideHelp()),
+      .addOption(new Option("--labelled", "ignored too").hideHelp())
+      .addOption(new Option("--stream", "ignored too").hideHelp())
+      .addOption(new Option("--no-stream", "ignored too").hideHelp()),
   ).action((text, inputs, _, command) =>
     choose(async (context) =>
       (await import("./explain.js")).explain(context, text, inputs, command.optsWithGlobals()),

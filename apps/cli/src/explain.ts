@@ -1,6 +1,6 @@
 import { formatBytes } from "@opfuse/executor/internal";
 import { type BackendFlags, type Context, type Report, withExecutor } from "./host.js";
-import { buildQuery, type FormulaFlags } from "./query.js";
+import { buildQuery, type FormulaFlags, requestOf } from "./query.js";
 
 export interface ExplainFlags extends BackendFlags, FormulaFlags {
   readonly source?: boolean;
@@ -12,7 +12,7 @@ export async function explain(
   bindings: readonly string[],
   flags: ExplainFlags,
 ): Promise<Report> {
-  const { graph } = await buildQuery(context, text, bindings, flags);
+  const { graph } = await buildQuery(context, await requestOf(text, bindings, flags));
   return withExecutor(context, flags, (executor) => {
     const explanation = executor.explain(graph);
     const kernels = explanation.kernels.map((kernel) => ({

@@ -1,4 +1,5 @@
 import type { WriteStream } from "node:tty";
+import { jsonItem } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import type { Progress, Terminal } from "./progress.js";
 
@@ -24,6 +25,10 @@ export interface Report {
   readonly json: object;
   readonly failed?: boolean;
 }
+
+/** For `JSON.stringify` of a report. */
+export const losslessly = (_key: string, value: unknown): unknown =>
+  typeof value === "bigint" || typeof value === "number" ? jsonItem(value) : value;
 
 export interface Context {
   readonly host: Host;

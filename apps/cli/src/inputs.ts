@@ -1,9 +1,19 @@
 // The files on a command line, each with the flags that apply to it.
 import { existsSync } from "node:fs";
+import { isAbsolute, sep } from "node:path";
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { show } from "@opfuse/core/internal";
 import { type FormatName, type ReadOptions, type ReadWarning, readTensor } from "@opfuse/io";
-import { chooseFormat, FORMATS, isTable, loadTable, type Matrix } from "@opfuse/io/internal";
+import {
+  chooseFormat,
+  FORMATS,
+  isTable,
+  type LoadedTable,
+  loadJoined,
+  loadTable,
+  type Matrix,
+  surveyJoined,
+} from "@opfuse/io/internal";
 import { forInput, type Input } from "@opfuse/query/internal";
 import type { Context } from "./host.js";
 import { flagOf, READ_FLAGS, type ReadFlags, type ReadKey } from "./read-flags.js";
@@ -11,7 +21,10 @@ import { describeWarning, withFlags } from "./warnings.js";
 
 export interface FileInput {
   readonly name: string;
+  /** As it was given, which may be a glob. */
   readonly path: string;
+  /** Read as one, each below the one before. */
+  readonly files: readonly string[];
   readonly options: ReadOptions & { format: FormatName; name?: string };
   /** Whether it is the only file, so that a flag need not name it. */
   readonly isAlone: boolean;
@@ -41,7 +54,13 @@ export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFla
     );
     for (const setting of applied) unused.delete(setting);
     const options = Object.fromEntries(applied.map((setting) => [setting.key, setting.value]));
-    return { name, path, options: { ...options, format, name: key }, isAlone: files.size === 1 };
+    return {
+      name,
+      path,
+      files: [path],
+      options: { ...options, format, name: key },
+      isAlone: files.size === 1,
+    };
   });
   for (const { key, text } of unused) {
     throw new OpfuseError(
@@ -52,15 +71,27 @@ export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFla
   return inputs;
 }
 
+/** Gives a glob its files, in natural order: 2 before 10. A file whose own name looks like a glob wins. */
+export async function expandGlob(input: FileInput): Promise<FileInput> {
+  const { path } = input;
+  if (!/[*?[{]/.test(path) || existsSync(path)) return input;
+  const { glob } = await import("tinyglobby");
+  const pattern = path.replaceAll(sep, "/");
+  const files = await glob(pattern, { absolute: isAbsolute(path), expandDirectories: false });
+  if (files.length === 0) throw new OpfuseError("CONFIG", `${path}: no file matches. Check the pattern.`);
+  // The first sort settles names that the second takes as equal, such as 1 and 01.
+  return { ...input, files: files.sort().sort(new Intl.Collator("en", { numeric: true }).compare) };
+}
+
 /** Shows the progress of `read`, and spells the remedies of its errors as flags. */
-async function reading<T>(
-  { name, path, options, isAlone }: FileInput,
+export async function reading<T>(
+  { name, path, files, options, isAlone }: FileInput,
   { progress }: Context,
   read: (path: string, options: ReadOptions) => Promise<T>,
 ): Promise<T> {
   progress.begin(`Reading ${path}`);
   try {
-    return await read(path, { ...options, onProgress: progress.advance });
+    return await read(files[0], { ...options, onProgress: progress.advance });
   } catch (error) {
     throw withFlags(error, name, isAlone);
   }
@@ -74,8 +105,19 @@ export function readTensorInput(input: FileInput, context: Context): Promise<Hos
 
 /** A table keeps its columns and labels. */
 export async function readInput(input: FileInput, context: Context): Promise<Input> {
-  if (!isTable(input.options.format)) return readTensorInput(input, context);
-  const table = await reading(input, context, loadTable);
+  const { files, options } = input;
+  if (files.length === 1 && !isTable(options.format)) return readTensorInput(input, context);
+  const table = await reading(input, context, async (file, settings) =>
+    files.length === 1
+      ? loadTable(file, settings)
+      : loadJoined(await surveyJoined(files, settings), settings),
+  );
+  return asInput(input, table);
+}
+
+/** An array comes as a table with nothing but its matrix. */
+export function asInput(input: FileInput, table: LoadedTable, header?: readonly string[]): Input {
+  if (!isTable(input.options.format)) return table.matrix().tensor;
   // The matrix is made later, if the formula uses it, and has errors of its own.
   const matrix = (): Matrix => {
     try {
@@ -84,5 +126,5 @@ export async function readInput(input: FileInput, context: Context): Promise<Inp
       throw withFlags(error, input.name, input.isAlone);
     }
   };
-  return { table: { ...table, matrix }, options: input.options };
+  return { table: { ...table, matrix }, options: input.options, header };
 }

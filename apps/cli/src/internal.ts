@@ -1,17 +1,13 @@
 // For the opfuse package, which carries the command. Nothing here is stable.
 import { type ErrorCode, OpfuseError } from "@opfuse/core";
-import { jsonItem } from "@opfuse/core/internal";
 import { CommanderError } from "commander";
 import { createProgram, type Job } from "./commands.js";
 import { printable } from "./grid.js";
-import type { Host } from "./host.js";
+import { type Host, losslessly } from "./host.js";
 import { Progress } from "./progress.js";
 
 const EXIT = { success: 0, failure: 1, usage: 2 } as const;
 const CALLERS_MISTAKES: readonly ErrorCode[] = ["CONFIG", "FORMAT", "SHAPE", "DTYPE", "LIMIT"];
-
-const losslessly = (_key: string, value: unknown): unknown =>
-  typeof value === "bigint" || typeof value === "number" ? jsonItem(value) : value;
 
 /** Runs the command on its arguments, and gives the exit status. */
 export async function main(args: readonly string[], host: Host): Promise<number> {

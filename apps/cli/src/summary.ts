@@ -1,11 +1,20 @@
 // A tensor in a few lines.
 import type { HostTensor, Numeric, Shape } from "@opfuse/core";
-import { brief, contiguousStrides, elementReader, typeOf } from "@opfuse/core/internal";
-import { type AxisLabels, type LabelledResult, labelsAt } from "@opfuse/query/internal";
+import {
+  brief,
+  contiguousStrides,
+  elementReader,
+  sizeOf,
+  type TensorType,
+  typeOf,
+} from "@opfuse/core/internal";
+import { type AxisLabels, labelsAt } from "@opfuse/query/internal";
 import { grid, printable } from "./grid.js";
 
 /** How many rows or columns are shown at each end. */
 const EDGE = 4;
+/** As few as this are all shown. */
+export const SHOWN_ROWS = 2 * EDGE + 2;
 /** Groups and columns are what was asked about, so this many are listed whole. */
 const MAX_LISTED = 600;
 const MAX_LABEL_LENGTH = 40;
@@ -35,8 +44,19 @@ export function statisticsOf({ data, dtype }: HostTensor): Statistics {
   return nans === data.length ? { nans } : { min, max, mean: total / (data.length - nans), nans };
 }
 
+/** All that is shown of a result, which need not be in memory whole. */
+export interface Excerpt extends TensorType {
+  readonly name: string;
+  readonly labels: readonly (AxisLabels | undefined)[];
+  /** Has at least the first and the last `SHOWN_ROWS` along axis 0. */
+  read(index: number): Numeric;
+  statistics(): Statistics;
+  /** Only of a result that is small. */
+  values(): unknown;
+}
+
 /** The positions to show, with undefined for those left out. */
-function ends(count: number, most = 2 * EDGE + 2): (number | undefined)[] {
+function ends(count: number, most = SHOWN_ROWS): (number | undefined)[] {
   if (count <= most) return Array.from({ length: count }, (_, index) => index);
   return [...ends(EDGE), undefined, ...ends(EDGE).map((_, index) => count - EDGE + index)];
 }
@@ -48,10 +68,7 @@ function spelled(axis: AxisLabels, position: number): string[] {
 }
 
 /** A line for each position of the leading axes, with the last axis across. A labelled vector runs down. */
-function linesOf(
-  { tensor: { data, shape }, labels }: LabelledResult,
-  cell: (index: number) => string,
-): string[] {
+function linesOf({ shape, labels }: Excerpt, cell: (index: number) => string): string[] {
   const runsDown = shape.length === 1 && labels[0] !== undefined;
   const [leading, across] = runsDown ? [shape] : [shape.slice(0, -1), labels[shape.length - 1]];
   const width = runsDown ? 1 : shape[shape.length - 1];
@@ -66,7 +83,7 @@ function linesOf(
   const blanks = heads(0).map(() => "");
   const isListed = isLabelled && down.every((axis) => axis && axis.kind !== "rows");
   const columns = ends(width);
-  const body = ends(data.length / width, isListed ? MAX_LISTED : undefined).map((row) => [
+  const body = ends(sizeOf(shape) / width, isListed ? MAX_LISTED : undefined).map((row) => [
     ...(row === undefined ? blanks : heads(row)),
     ...columns.map((column) =>
       row === undefined || column === undefined ? "…" : cell(row * width + column),
@@ -79,14 +96,12 @@ function linesOf(
   return grid(header ? [header, ...body] : body, isLabelled ? blanks.length : 0);
 }
 
-export function summarize(result: LabelledResult, { min, max, mean, nans }: Statistics): string {
-  const { name, tensor, labels } = result;
-  const { data, dtype } = tensor;
-  const read = elementReader(data, dtype);
+export function summarize(result: Excerpt, { min, max, mean, nans }: Statistics): string {
+  const { name, dtype, shape, labels, read } = result;
   const cell = (index: number): string => (dtype === "bool" ? String(read(index) === 1) : brief(read(index)));
-  const heading = `${name}: ${typeOf(tensor)}`;
-  if (data.length === 0) return heading;
-  if (data.length === 1)
+  const heading = `${name}: ${typeOf(result)}`;
+  if (sizeOf(shape) === 0) return heading;
+  if (sizeOf(shape) === 1)
     return [`${heading} = ${cell(0)}`, ...labels.flatMap((axis) => (axis ? spelled(axis, 0) : []))].join(
       "  ",
     );

@@ -5,6 +5,8 @@ export { openWriter, type Writer } from "./append.js";
 export { dtypeOfCode } from "./descr.js";
 export type { Contents } from "./format.js";
 export { chooseFormat, FORMATS, isTable } from "./formats.js";
+export { loadJoined, surveyJoined } from "./joined/lazy.js";
+export type { Joined } from "./joined/survey.js";
 export type { Advice, FileOptions, Remedy } from "./options.js";
 export { withContents } from "./read.js";
 export { loadBatches, loadTable, readNumbering, surveyFile } from "./table/read.js";

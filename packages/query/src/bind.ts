@@ -10,6 +10,8 @@ export interface TableInput {
   readonly table: LoadedTable;
   /** Those that it was read with. */
   readonly options: FileOptions;
+  /** All of the file's columns, if only some were read. A column's name in a formula depends on the others. */
+  readonly header?: readonly string[];
 }
 
 export type Input = number | HostTensor | TableInput;
@@ -27,11 +29,19 @@ export interface BoundTable extends TableInput {
   readonly matrix?: Matrix;
 }
 
+/** An input as a whole, or one of its columns. */
+export interface Origin {
+  readonly input: string;
+  readonly column?: string;
+}
+
 export interface Bindings {
   /** Has every name, for messages, but maybe no value for one that the formula does not use. */
   readonly scope: ReadonlyMap<string, number | Column | undefined>;
   /** Every input, except that the columns that are used stand in for an `x` that is not. */
   readonly inputs: ReadonlyMap<string, Column>;
+  /** For each of `inputs`, where it comes from. */
+  readonly origins: ReadonlyMap<string, Origin>;
   readonly tables: readonly BoundTable[];
   readonly warnings: readonly Warning[];
 }
@@ -62,7 +72,7 @@ function usedNames(text: string, names: ReadonlyMap<string, string>): Names {
 export function bind(text: string, given: ReadonlyMap<string, Input>): Bindings {
   const main = given.get(MAIN);
   const columns = isTableInput(main) ? main.table.columns : new Map<string, Column>();
-  const names = columnNames(columns.keys(), given.keys());
+  const names = columnNames((isTableInput(main) && main.header) || columns.keys(), given.keys());
   const { used, differentiated } = usedNames(text, names);
   const usedColumns = [...names].filter(([, name]) => used.has(name));
 
@@ -89,7 +99,11 @@ export function bind(text: string, given: ReadonlyMap<string, Input>): Bindings 
 
   const inputs = new Map([...scope].filter((entry): entry is [string, Column] => isTensor(entry[1])));
   for (const [column, name] of names) scope.set(name, columns.get(column));
-  for (const [column, name] of usedColumns) inputs.set(name, columns.get(column) as Column);
+  const origins = new Map([...inputs.keys()].map((input): [string, Origin] => [input, { input }]));
+  for (const [column, name] of usedColumns) {
+    inputs.set(name, columns.get(column) as Column);
+    origins.set(name, { input: MAIN, column });
+  }
 
   // A plain number has no gradient, and neither app has another way to give a parameter.
   const floats = [...inputs.values()]
@@ -107,5 +121,5 @@ export function bind(text: string, given: ReadonlyMap<string, Input>): Bindings 
     const meaning = given.has(name) ? "the input" : scope.has(name) ? "another column" : "a constant";
     warnings.push({ problem: `In this formula, ${name} is ${meaning}. ${advice}`, remedies: [] });
   }
-  return { scope, inputs, tables, warnings };
+  return { scope, inputs, origins, tables, warnings };
 }

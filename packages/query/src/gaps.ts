@@ -9,7 +9,18 @@ import type { Warning } from "./warning.js";
 /** Ops that a formula uses to be rid of NaNs. */
 const FILLERS = new Set(["forwardFill", "nanToNum", "where", "isnan", "isfinite"]);
 
-function countNaNs({ data, dtype }: HostTensor): number {
+/** How many NaNs there are, in tensors that may never have been in memory whole. */
+export interface NaNCounts {
+  inColumn(column: HostTensor): number;
+  inResult(name: string): { nans: number; size: number };
+}
+
+export const countsIn = (results: Readonly<Record<string, HostTensor>>): NaNCounts => ({
+  inColumn: countNaNs,
+  inResult: (name) => ({ nans: countNaNs(results[name]), size: results[name].data.length }),
+});
+
+export function countNaNs({ data, dtype }: HostTensor): number {
   if (!isFloat(dtype)) return 0;
   const read = elementReader(data, dtype);
   let count = 0;
@@ -40,9 +51,9 @@ function columnsByTensor(tables: readonly BoundTable[]): Map<Tensor, [string, Ho
   return found;
 }
 
-function gapsIn(columns: readonly [string, HostTensor][]): Gaps | undefined {
+function gapsIn(columns: readonly [string, HostTensor][], counts: NaNCounts): Gaps | undefined {
   for (const [name, column] of columns) {
-    const count = countNaNs(column);
+    const count = counts.inColumn(column);
     if (count > 0)
       return { cause: `${show(name)} has ${count === 1 ? "a gap" : `${count} gaps`}`, isInTable: true };
   }
@@ -68,12 +79,12 @@ function gapsAfter(call: MadeCall, before: Gaps | undefined): Gaps | undefined {
   return leavesSome ? { cause: `${name} leaves NaN where it has too few rows`, isInTable: false } : undefined;
 }
 
-function warningFor(name: string, result: HostTensor, gaps: Gaps): Warning | undefined {
+function warningFor(name: string, counts: NaNCounts, gaps: Gaps): Warning | undefined {
   const { cause, isInTable, spreader, isHidden } = gaps;
-  const nans = countNaNs(result);
+  const { nans, size } = counts.inResult(name);
   if (!spreader) {
     const problem = `${cause}, and ${show(name)} is all NaN. Fill the gaps with forwardFill or nanToNum.`;
-    return isInTable && nans > 0 && nans === result.data.length ? { problem, remedies: [] } : undefined;
+    return isInTable && nans > 0 && nans === size ? { problem, remedies: [] } : undefined;
   }
   if (nans === 0 && !isHidden) return undefined;
   const problem = `${cause}, and ${spreader.op.op.name} carries NaN on, which spoils ${show(name)}.`;
@@ -82,10 +93,9 @@ function warningFor(name: string, result: HostTensor, gaps: Gaps): Warning | und
     : { problem: `${problem} Give it a minCount, or fill the gaps with forwardFill.`, remedies: [] };
 }
 
-/** `graph` and `results` are the same tensors, before and after they were evaluated. */
 export function gapWarnings(
   graph: Readonly<Record<string, Tensor>>,
-  results: Readonly<Record<string, HostTensor>>,
+  counts: NaNCounts,
   calls: readonly MadeCall[],
   tables: readonly BoundTable[],
 ): Warning[] {
@@ -107,14 +117,14 @@ export function gapWarnings(
       inherited.find(({ isInTable }) => isInTable) ??
       inherited[0];
     const maker = makers.get(tensor);
-    const after = maker ? gapsAfter(maker, before) : (before ?? gapsIn(columns.get(tensor) ?? []));
+    const after = maker ? gapsAfter(maker, before) : (before ?? gapsIn(columns.get(tensor) ?? [], counts));
     gaps.set(tensor, isFloat(tensor.dtype) ? after : hidden(after));
   }
 
   for (const [name, tensor] of Object.entries(graph)) {
     postOrder([tensor], inputsOf, (each) => gaps.has(each), visit);
     const found = gaps.get(tensor);
-    const warning = found && warningFor(name, results[name], found);
+    const warning = found && warningFor(name, counts, found);
     if (warning) return [warning];
   }
   return [];

@@ -1,10 +1,10 @@
 import { type HostTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import type { Column } from "@opfuse/io/internal";
 import { Axes, isSpan, labelsOf } from "./axes.js";
-import { type Bindings, bind, type Input } from "./bind.js";
+import { type Bindings, bind, type Input, isLabelColumn, type Origin } from "./bind.js";
 import { build, gradientsOf, type MadeCall, withBy } from "./calls.js";
 import { type AxisLabels, Dimensions } from "./dimensions.js";
-import { gapWarnings } from "./gaps.js";
+import { countsIn, gapWarnings, type NaNCounts } from "./gaps.js";
 import type { LabelledResult } from "./labelled.js";
 import { orderWarnings } from "./order.js";
 import type { Warning } from "./warning.js";
@@ -20,11 +20,13 @@ export class Query {
   readonly graph: Record<string, Tensor>;
   /** What it reads, by the names in the formula. */
   readonly inputs: ReadonlyMap<string, Column>;
+  readonly origins: ReadonlyMap<string, Origin>;
   /** Those that can be given before it runs. */
   readonly warnings: readonly Warning[];
   readonly #bindings: Bindings;
   readonly #calls: readonly MadeCall[];
   readonly #axes: Axes;
+  readonly #skipNaN: boolean;
 
   constructor(
     readonly text: string,
@@ -35,6 +37,8 @@ export class Query {
     const { results, calls } = build(text, this.#bindings.scope, skipNaN);
     this.graph = results;
     this.inputs = this.#bindings.inputs;
+    this.origins = this.#bindings.origins;
+    this.#skipNaN = skipNaN;
     this.#calls = calls;
     this.#axes = new Axes(new Dimensions(this.#bindings.tables));
     for (const [gradient, source] of gradientsOf(calls)) this.#axes.mirror(gradient, source);
@@ -65,8 +69,22 @@ export class Query {
         tensor,
         labels: this.labelsOf(name),
       })),
-      warnings: gapWarnings(this.graph, evaluated, this.#calls, this.#bindings.tables),
+      warnings: this.gapWarnings(countsIn(evaluated)),
     };
+  }
+
+  gapWarnings(counts: NaNCounts): Warning[] {
+    return gapWarnings(this.graph, counts, this.#calls, this.#bindings.tables);
+  }
+
+  /** The graph over other rows of some of `inputs`. A column of labels is given as its ids. */
+  graphOver(rows: ReadonlyMap<string, Tensor>): Record<string, Tensor> {
+    const scope = new Map(this.#bindings.scope);
+    for (const [name, tensor] of rows) {
+      const column = this.inputs.get(name) as Column;
+      scope.set(name, (isLabelColumn(column) ? { ...column, ids: tensor } : tensor) as Column);
+    }
+    return build(this.text, scope, this.#skipNaN).results;
   }
 
   #builds(formula: string): boolean {

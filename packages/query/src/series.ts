@@ -2,7 +2,8 @@
 import type { LabelColumn, LoadedTable } from "@opfuse/io/internal";
 import { isLabelColumn } from "./bind.js";
 
-const NAMES_A_SERIES = /ticker|symbol|^(sym|isin|cusip|ric|asset|stock|security|instrument|series)(.?id)?$/i;
+export const NAMES_A_SERIES =
+  /ticker|symbol|^(sym|isin|cusip|ric|asset|stock|security|instrument|series)(.?id)?$/i;
 /** A series has few dates twice, and series that share their dates have each at least this often, on average. */
 const [MOST_TIES, LEAST_SHARING] = [0.05, 1.5];
 

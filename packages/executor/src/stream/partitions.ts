@@ -22,6 +22,10 @@ export interface Partitions {
   readonly levels: number;
   /** The state before any row. */
   readonly start: Uint8Array;
+  /** For each of the results in turn, the axis that has its rows. A reduction over them has none. */
+  readonly rowAxes: readonly (number | undefined)[];
+  /** How many rows a state comes after. */
+  rowsBefore(state: Uint8Array): number;
   /** Runs a partition from its state as merged for the level before. Each batch is the arguments of a push. */
   summarise(level: number, start: Uint8Array, batches: Batches, signal?: AbortSignal): Promise<Uint8Array>;
   /** The state at a partition's end, from that at its start. Both are right up to `level`. */
@@ -47,6 +51,8 @@ export function partitionsOf(
   return {
     levels: Math.max(-1, ...levels) + 1,
     start: encodeState({ graph, rows: 0, carries: empty }),
+    rowAxes: program.rowAxes,
+    rowsBefore: (state) => decodeState(state).rows,
     async summarise(level, start, batches, signal) {
       const runner = new Runner(host, untyped, start, level);
       try {

@@ -67,6 +67,11 @@ export class Program {
       if (maxRows < this.#limit.maxRows) this.#limit = { name: op.name, maxRows };
   }
 
+  get rowAxes(): (number | undefined)[] {
+    const { graph, growths } = this.#rewrite.trace;
+    return graph.results.map((value) => growths.get(value)?.axis);
+  }
+
   /** A saved state as this backend keeps it, which may take a run. */
   adopt({ graph, rows, carries }: SavedState): State {
     if (graph === null && rows === 0) return this.empty;

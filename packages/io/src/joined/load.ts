@@ -31,7 +31,11 @@ async function joinArrays(
       if (describeRows(stored) !== describeRows(array) || rowsOf(stored) !== surveyed)
         throw new OpfuseError("FORMAT", "it changed while it was being read. Read it again.");
       const { signal } = options;
-      for await (const batch of arrayBatches(source, stored, { signal, range: [0, mostRows], recycle: true })) {
+      for await (const batch of arrayBatches(source, stored, {
+        signal,
+        range: [0, mostRows],
+        recycle: true,
+      })) {
         const part = batch.matrix().tensor.data;
         copyArray(data.subarray(at), part);
         at += part.length;
@@ -120,9 +124,12 @@ async function joinTables(joined: Joined, options: Options, mostRows: number): P
   const isChosen = (options.name ?? options.columns) !== undefined;
   const matrix = isChosen ? first.matrix.map(inJoined) : fields.filter(({ inMatrix }) => inMatrix);
   const isCounted = members.every(({ rows }) => rows !== undefined);
-  const rows = isCounted ? members.reduce((sum, { rows = 0 }) => sum + Math.min(rows, mostRows), 0) : undefined;
+  const rows = isCounted
+    ? members.reduce((sum, { rows = 0 }) => sum + Math.min(rows, mostRows), 0)
+    : undefined;
   const reader = { ...first, fields, matrix, rows, warnings, pieces };
-  return loadWhole(path, { reader, source: { ...source, size: bytes }, options, pacer }, fields);
+  const name = members.length > 1 ? "among the files" : path;
+  return loadWhole(name, { reader, source: { ...source, size: bytes }, options, pacer }, fields);
 }
 
 /** Reads the files whole, or only the first `mostRows` of each. An array is the table's `matrix()`. */

@@ -50,7 +50,9 @@ function checkNames(path: string, fields: readonly StoredField[], first: Found[]
   const [names, wanted] = [fields, first.map(({ field }) => field)].map((all) => all.map(({ name }) => name));
   const at = (names.length > wanted.length ? names : wanted).findIndex((_, at) => names[at] !== wanted[at]);
   if (at < 0) return;
-  const [has, otherHas] = [names[at], wanted[at]].map((name) => (name === undefined ? "missing" : show(name)));
+  const [has, otherHas] = [names[at], wanted[at]].map((name) =>
+    name === undefined ? "missing" : show(name),
+  );
   throw disagreement(path, `column ${at} is ${has}`, first[0]?.path ?? "the first file", `it is ${otherHas}`);
 }
 
@@ -93,4 +95,3 @@ export async function surveyJoined(paths: readonly string[], options: Options): 
   }
   return { members, array, fields: columns?.map(({ field }) => field) ?? [] };
 }
-
