@@ -28,7 +28,7 @@ const LIMITS: Omit<ExtendedLimits, `${string}Bytes`> = {
   operands: 24,
   cost: 320,
   float64: true,
-  patterns: ["window", "shift", "positions", "scanBy", "reduceBy"],
+  patterns: ["window", "shift", "positions", "scanBy", "reduceBy", "originsBy"],
   spanElements: 1 << 16,
   rowElements: 1 << 20,
   totals: true,

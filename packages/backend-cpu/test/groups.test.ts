@@ -1,4 +1,4 @@
-import { amax, argmax, cummax, cumsum, defineReduction, gt, sum } from "@opfuse/ops";
+import { amax, argmax, cummax, cumsum, defineReduction, gt, shift, sum } from "@opfuse/ops";
 import { describe, expect, test } from "vitest";
 import { dense, ENGINES, expectSame, LAYOUTS, laidOut, seeded } from "./drawn-operands.js";
 
@@ -19,9 +19,9 @@ const last = defineReduction({
   combine: (_, later) => later,
 });
 
-/** Runs of one group, long and short, between stretches of mixed ones. The last group is only met at the end. */
+/** Runs of one group, mixed ones, and each in turn. The last group is only met at the end. */
 function idsOf(length, count, random) {
-  const mixed = (at) => (at % 300 < 100 ? Math.floor(at / 45) % (count - 1) : random(count - 1));
+  const mixed = (at) => [Math.floor(at / 45), random(count - 1), at][Math.floor(at / 100) % 3] % (count - 1);
   return (at) => (at > length - 3 ? count - 1 : mixed(at));
 }
 
@@ -41,6 +41,22 @@ describe.each(ENGINES)("folds by groups on $engine", ({ engine, executor, alone 
       }
     },
   );
+
+  test("shift by any distance, either way", async () => {
+    for (const [at, [, length, inner, count]] of SIZES.entries()) {
+      const by = {
+        ids: laidOut(LAYOUTS[at % 4], [length], "int32", idsOf(length, count, seeded(at))),
+        count,
+      };
+      const x = dense([length, inner], "float32", Number);
+      const distances = length > 1000 ? [-5000] : [0, 1, -1, 7, -3, 2 ** 32 + 1];
+      await expectSame(
+        executor,
+        distances.map((n) => shift(x, 0, n, { by })),
+        `${length}`,
+      );
+    }
+  });
 
   test("give the same bits on any number of threads, and the sums of a plain loop", async () => {
     const [random, length, count] = [seeded(3), 2_200_001, 700];
@@ -62,9 +78,11 @@ describe.each(ENGINES)("folds by groups on $engine", ({ engine, executor, alone 
     ["in a run", (at) => (at < 32 ? -1 : 0)],
   ])("refuse an id out of range %s", async (_, idAt) => {
     const by = { ids: dense([64], "int32", idAt), count: 3 };
-    await expect(executor.evaluate(cumsum(dense([64], "float64", Number), 0, { by }))).rejects.toMatchObject({
-      code: "SHAPE",
-      message: expect.stringContaining("by.ids: an index is out of range"),
-    });
+    const x = dense([64], "float64", Number);
+    for (const result of [cumsum(x, 0, { by }), shift(x, 0, 1, { by })])
+      await expect(executor.evaluate(result)).rejects.toMatchObject({
+        code: "SHAPE",
+        message: expect.stringContaining("by.ids: an index is out of range"),
+      });
   });
 });

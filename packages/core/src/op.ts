@@ -46,8 +46,9 @@ export type Pattern = "window" | "shift" | "positions" | GroupedPattern;
  * A fold has its options in `attrs.options`, and its `finish` ignores the count. The results of `reduceBy` have
  * size `count` along `dim`. Its combiner takes the identity on either side, but need not commute. A `window` or a shift's
  * `by` may exceed the axis. A backend that lists one of these gets it as it gets a routine, in a group of its own.
+ * `originsBy` takes the ids alone, and gives the position that `shiftBy` takes each element from, or -1.
  */
-export type GroupedPattern = "scanBy" | "reduceBy" | "windowBy" | "shiftBy";
+export type GroupedPattern = "scanBy" | "reduceBy" | "windowBy" | "shiftBy" | "originsBy";
 
 /** An op's identity and documentation. Names need not be unique, so compare ops with `===`. */
 export interface Op {

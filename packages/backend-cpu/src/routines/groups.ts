@@ -9,6 +9,7 @@ import { alignUp, PADDING_BYTES, unitOf } from "../schedule/block.js";
 import type { Machine } from "../schedule/code.js";
 import { TASK_ELEMENTS } from "../tiling/problem.js";
 import { blocksIn } from "./grid.js";
+import { planOrigins } from "./group-origins.js";
 import {
   ELEMENT_GRID,
   ENTRY_GRID,
@@ -63,6 +64,7 @@ const STATELESS = { element: [], identity: [], earlier: [], later: [], combined:
 
 export function planGroups(group: Group, machine: Machine, target: Target): RoutinePlan {
   const [node] = group.nodes;
+  if (patternOf(node) === "originsBy") return planOrigins(group);
   const { dim, count, reverse } = node.attrs as { dim: number; count: number; reverse?: boolean };
   const lowered = lower(group, target);
   const { scans, fold } = lowered;

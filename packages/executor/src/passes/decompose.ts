@@ -27,7 +27,7 @@ const SMALL_TABLE = 1 << 16;
 
 /** Whether a state for every group of every line would cost more than sorting the elements. */
 export function hasSparseGroups(node: Node, shape: Shape = node.outputs[0].shape): boolean {
-  if (patternOf(node) !== "scanBy") return false;
+  if (patternOf(node) !== "scanBy" && patternOf(node) !== "originsBy") return false;
   const { dim = 0, count } = node.attrs;
   return sizeOf(shape.with(dim, Number(count))) > Math.max(sizeOf(shape), SMALL_TABLE);
 }

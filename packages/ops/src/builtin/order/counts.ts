@@ -15,10 +15,12 @@ import {
 import { withOp } from "../../definition.js";
 import { aCount, checkedSize, type NumberRule } from "../../number-option.js";
 import { plainOp } from "../../plain-op.js";
-import { broadcasted, reshaped, sliced } from "../../structural.js";
+import { broadcasted, converted, reshaped, sliced } from "../../structural.js";
+import { add, minimum, mul, sub } from "../arithmetic.js";
 import { isfinite } from "../classes.js";
 import { full } from "../creation.js";
-import { le, logicalAnd, where } from "../logic.js";
+import { gather } from "../indexing.js";
+import { gt, le, logicalAnd, where } from "../logic.js";
 import { hostVector, widened } from "./routine.js";
 import { scatterFunction, scatterOp } from "./scatter.js";
 import { addedUp } from "./scatter-add.js";
@@ -61,6 +63,27 @@ function lowerEdges(dtype: DType, bins: number, min: number, max: number): Numer
     .map(saturatorTo(dtype));
 }
 
+/**
+ * How many of the edges each value has reached. Arithmetic finds its nearest edge, and one comparison its side of that.
+ * Bins so narrow that rounding could miss by half of one are searched.
+ */
+function edgesReached(values: Tensor, bins: number, min: number, max: number): Tensor {
+  const { dtype } = values;
+  const edges = lowerEdges(dtype, bins, min, max);
+  const table = hostVector(edges, dtype);
+  const [float, precision] = dtype === "float64" ? [dtype, 2 ** -52] : ["float32" as const, 2 ** -23];
+  const [scale, magnitude] = [bins / (max - min), Math.max(-min, max)];
+  const isNearItsPlace = (edge: Numeric, bin: number): boolean =>
+    !isFloat(dtype) || Math.abs((Number(edge) - min) * scale - bin) < 1 / 4;
+  const isEven = edges.length === bins && edges.every(isNearItsPlace);
+  if (!isEven || magnitude * scale * precision > 1 / 32 || Math.max(magnitude, scale) > 2 ** 100)
+    return searchsorted(table, values, { right: true });
+
+  const place = add(mul(sub(converted(values, float), min), scale), 0.5);
+  const nearest = converted(where(gt(place, 0), minimum(place, bins - 1), 0), "int32");
+  return add(nearest, converted(le(gather(table, 0, nearest), values), "int32"));
+}
+
 /** Counts the elements in each of `bins` equal parts of `min` to `max`. Only the last part holds its upper edge. */
 export const histogram = withOp(
   plainOp(
@@ -84,11 +107,10 @@ export const histogram = withOp(
     }
     // As in NumPy, a range of one value is given some width.
     const [min, max] = from === to ? [from - 0.5, to + 0.5] : [from, to];
-    const values = isFloat(dtype) ? x : widened(x);
-    const edges = hostVector(lowerEdges(values.dtype, bins, min, max), values.dtype);
+    const values = reshaped(isFloat(dtype) ? x : widened(x), [sizeOf(x.shape)]);
     const isInside = logicalAnd(le(values, isFloat(dtype) ? max : Math.floor(max)), isfinite(values));
     // Slot 0 takes what is left out.
-    const slots = where(isInside, searchsorted(edges, values, { right: true }), 0);
+    const slots = where(isInside, edgesReached(values, bins, min, max), 0);
     return sliced(bincount(slots, bins + 1), 0, 1, bins, 1) as Tensor<"int32">;
   },
 );

@@ -40,16 +40,27 @@ const shiftOp = createOp({
   },
 });
 
+type GroupedShift = { dim: number; count: number; by: number };
+
+const originsByOp = createOp({
+  ...shiftOp,
+  pattern: "originsBy",
+  decompose([ids], attrs) {
+    const { count, by } = attrs as GroupedShift;
+    const groups = new SortedGroups({ ids, count });
+    const moved = (vector: Tensor): Tensor => shifted(vector, 0, by, constant(-1, "int32", ids.shape));
+    const sorted = where(eq(moved(groups.ids), groups.ids), moved(groups.origins), -1);
+    return [gather(sorted, 0, groups.places)];
+  },
+});
+
 const shiftByOp = createOp({
   ...shiftOp,
   pattern: "shiftBy",
   decompose([x, fill, ids], attrs) {
-    const { dim, count, by } = attrs as { dim: number; count: number; by: number };
-    const groups = new SortedGroups({ ids, count });
-    const moved = (vector: Tensor): Tensor => shifted(vector, 0, by, constant(-1, "int32", ids.shape));
-    const sorted = where(eq(moved(groups.ids), groups.ids), moved(groups.origins), -1);
-    const sources = gather(sorted, 0, groups.places);
-    return [where(along(lt(sources, 0), dim, x.shape), fill, picked(x, dim, maximum(sources, 0)))];
+    const { dim, count, by } = attrs as GroupedShift;
+    const origins = applyOne(originsByOp, [ids], { dim: 0, count, by }, "int32", ids.shape);
+    return [where(along(lt(origins, 0), dim, x.shape), fill, picked(x, dim, maximum(origins, 0)))];
   },
 });
 
