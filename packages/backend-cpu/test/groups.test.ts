@@ -73,6 +73,25 @@ describe.each(ENGINES)("folds by groups on $engine", ({ engine, executor, alone 
     expect(data.findIndex(isWrong)).toBe(-1);
   });
 
+  test.each([engine === "wasm" ? 600_000 : 2_000_000])("take 700,001 rows in %d groups", async (count) => {
+    const random = seeded(count);
+    const by = { ids: dense([700_001], "int32", () => random(count)), count };
+    const x = dense([700_001], "float64", () => random(99));
+    const [totals, latest] = [0, -1].map((start) => new Float64Array(count).fill(start));
+    const [running, before] = [x.data.slice(), x.data.slice()];
+    for (const [at, id] of by.ids.data.entries()) {
+      totals[id] += x.data[at];
+      [running[at], before[at], latest[id]] = [totals[id], latest[id], x.data[at]];
+    }
+    const found = await executor.evaluate([
+      sum(x, 0, { by }),
+      cumsum(x, 0, { by }),
+      shift(x, 0, 1, { by, fill: -1 }),
+    ]);
+    const firstWrong = (wanted, index) => wanted.findIndex((value, at) => value !== found[index].data[at]);
+    expect([totals, running, before].map(firstWrong)).toEqual([-1, -1, -1]);
+  });
+
   test.each([
     ["among others", (at) => (at === 40 ? 3 : at % 3)],
     ["in a run", (at) => (at < 32 ? -1 : 0)],

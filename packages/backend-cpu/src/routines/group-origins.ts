@@ -85,9 +85,13 @@ export function planOrigins({ nodes: [node], inputs, outputs }: Group): RoutineP
       ...{ ids: run.input(ids), idStride: UNIT * ids.strides[1], origins: run.output(origins) },
       ...{ entries: run.workspace(ENTRY_BYTES * count), links: run.workspace(UNIT * (size + count)) },
     };
-    async function inRounds(phase: Phase, length: number): Promise<void> {
+    async function inRounds(phase: typeof CLEAR | typeof FOLLOW, length: number): Promise<void> {
       for (let start = 0; start < length; start += ROUND_ELEMENTS)
-        await run.phase(phase, work, { ...args, start, end: Math.min(start + ROUND_ELEMENTS, length) });
+        await run.phase(phase as typeof FOLLOW, work, {
+          ...args,
+          start,
+          end: Math.min(start + ROUND_ELEMENTS, length),
+        });
     }
     await inRounds(CLEAR, count);
     await inRounds(FOLLOW, size);

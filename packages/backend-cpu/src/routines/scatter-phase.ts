@@ -63,6 +63,14 @@ class Scatterer {
     return index;
   }
 
+  putOne(source: Word, place: Word): void {
+    const { code } = this.task;
+    // Processors forward a stored word faster than a lane, which counts where sources in a row meet one place.
+    if (this.kind.add && ["i32", "u32"].includes(this.kind.table))
+      code.storeUnsigned(place, code.add(code.loadUnsigned(place), code.loadUnsigned(source)));
+    else this.put(source, place, singly(code));
+  }
+
   put(source: Word, place: Word, mover: Mover): void {
     const { task, kind } = this;
     const value = mover.convert(mover.load(kind.source, source), kind.table);
@@ -88,7 +96,7 @@ function putElements(kind: ScatterKind, machine: Machine, isRanged: boolean): Pr
         place,
         code.at(code.scratch, code.and(at, DISCARDS - 1), 8),
       );
-    scatterer.put(source, isRanged ? keptOrDiscarded() : place, singly(code));
+    scatterer.putOne(source, isRanged ? keptOrDiscarded() : place);
     code.advance(source, sourceStride);
   }
 
