@@ -2,7 +2,7 @@ import { OpfuseError, tensor } from "@opfuse/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mutationsOf } from "../../../test/support/mutations.js";
-import { encodeTensors, readTensors } from "../src/index.js";
+import { encodeTensors, readTable, readTensors } from "../src/index.js";
 import { failure, fixture } from "./support.js";
 
 const pair = { a: tensor([[1, 2, 3]]), b: tensor([5n]) };
@@ -33,7 +33,7 @@ test.each(FILES)(
       async (text) => {
         try {
           for (const { data, shape } of Object.values(
-            await readTensors(Buffer.from(text, "latin1"), { format }),
+            await readTensors(Buffer.from(text, "latin1"), { format, onWarning() {} }),
           )) {
             expect(data.length).toBe(shape.reduce((a, b) => a * b, 1));
             expect(data.length).toBeLessThan(text.length);
@@ -50,6 +50,60 @@ test.each(FILES)(
     expect(outcomes.size).toBeGreaterThan(3);
   },
 );
+
+const DATED = `day,name,n
+"May 1, 2023 9:30 PM",a,$1.5K
+13/05/23,b,(2)
+2023-05-02T10:00:00.25+02:00,,9007199254740993
+`;
+const latin1 = (name) => fixture(`tables/${name}`).toString("latin1");
+
+test.each([
+  ["csv", "with dates", DATED, 1000],
+  ...["some-plain", "some-encodings", "long-brotli"].map((name) => [
+    "parquet",
+    name,
+    latin1(`${name}.parquet`),
+    name.startsWith("long") ? 30 : 400,
+  ]),
+  ...["some-legacy.arrows", "all-polars.arrow", "pandas.feather"].map((name) => [
+    "arrow",
+    name,
+    latin1(name),
+    300,
+  ]),
+])("a mutated %s table (%s) has whole columns or gives a coded error", async (format, _, file, numRuns) => {
+  const outcomes = new Set();
+  const property = fc.asyncProperty(
+    mutationsOf(file, [...WORDS, "\xff\xff\xff\x7f", "\xfe\xff\xff\xff\x07"]),
+    async (text) => {
+      try {
+        const { rows, columns } = await readTable(Buffer.from(text, "latin1"), { format, onWarning() {} });
+        for (const column of Object.values(columns)) {
+          expect((column.ids ?? column).data.length).toBe(rows);
+          if (column.ids) expect(column.ids.data.every((id) => column.labels[id] !== undefined)).toBe(true);
+        }
+      } catch (error) {
+        if (!(error instanceof OpfuseError)) throw error;
+        expect(["FORMAT", "LIMIT", "UNSUPPORTED"]).toContain(error.code);
+        outcomes.add(error.message.replace(/".*"|\d+/g, ""));
+      }
+    },
+  );
+  await fc.assert(property, { seed: 21, numRuns });
+  expect(outcomes.size).toBeGreaterThan(3);
+});
+
+test.each([
+  ["parquet", "some-plain.parquet"],
+  ["arrow", "pandas.feather"],
+])("a %s file that is cut short is refused", async (format, name) => {
+  const file = fixture(`tables/${name}`);
+  for (let length = 0; length < file.length; length += 13)
+    await expect(readTable(file.subarray(0, length), { format })).rejects.toMatchObject(
+      failure("FORMAT", /./),
+    );
+});
 
 test.each(FILES.filter(([format]) => format !== "csv"))(
   "every truncation of a .%s (%s) is refused",

@@ -1,5 +1,5 @@
 // An Arrow file or stream as named columns. Only the buffers of the wanted columns are read.
-import { allocateArray, isFloat, show } from "@opfuse/core/internal";
+import { isFloat, show } from "@opfuse/core/internal";
 import { CompressionType, Version } from "@uwdata/flechette";
 import { asDamage, checkExpansion, damaged } from "../errors.js";
 import type { Pacer } from "../pace.js";
@@ -71,9 +71,9 @@ function arrayReader(source: Source, pacer: Pacer): (share: Share) => Promise<Ar
     claim(size);
     if (codec === CompressionType.LZ4_FRAME) return pacer.run(expandLz4(bytes, size));
     if (codec !== CompressionType.ZSTD) throw damaged(`it is compressed by the unknown codec ${codec}`);
-    const { decompressZstd } = await import("hyparquet-compressors");
+    const { expandZstd } = await import("../zstd.js");
     await pacer.pause();
-    return decompressZstd(bytes, allocateArray("uint8", size));
+    return expandZstd(bytes, size);
   }
   return async ({ length, nulls, buffers: [validity, ...others], codec }) => {
     // A column of nothing but nulls takes no room in the file.

@@ -2,7 +2,8 @@
 import { allocateArray } from "@opfuse/core/internal";
 import { MAX_EXACT } from "../table/parts.js";
 import type { Numbers } from "../table/reader.js";
-import { MAX_LISTED, type Words } from "./problems.js";
+import { MAX_LISTED } from "./layout.js";
+import type { Words } from "./problems.js";
 
 const INTEGER = /^[-+]?\d+$/;
 const INT64_END = 2n ** 63n;

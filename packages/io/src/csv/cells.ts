@@ -32,10 +32,14 @@ const GROUPED = {
   ",": /^[1-9]\d{0,2}(?:[.'’\s]\d{3})+(?:,\d*)?$/,
 };
 const SURELY_GROUPED = /^[^., ]*$/;
-const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc})`;
+const CURRENCY_CODE = `(?:${Intl.supportedValuesOf("currency").join("|")})`;
+const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|${CURRENCY_CODE}\s)`;
+const CURRENCY_AFTER = String.raw`(?:\p{Sc}|(?<=\s)(?:${CURRENCY_CODE}|kr\.?|zł|Kč|Ft)|[円元])`;
+/** Without its cents, TOP 10 is no amount of Tongan money. */
+const CODED_AMOUNT = new RegExp(String.raw`^${CURRENCY_CODE}\s-?\d[\d.,'’]*[.,]\d+$`);
 /** Digits with a sign, a currency, a multiple or a percent sign around them. */
 const DRESSED = new RegExp(
-  String.raw`^(?:${CURRENCY}\s*)?([-+−(]?)\s*(?:${CURRENCY}\s*)?([.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+−]?\d{1,4})?)\s*([kKMBT%]?)\s*(?:\p{Sc}\s*)?([-)]?)$`,
+  String.raw`^(?:${CURRENCY}\s*)?([-+−(]?)\s*(?:${CURRENCY}\s*)?([.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+−]?\d{1,4})?)\s*([kKMBT%]?)\s*(?:${CURRENCY_AFTER}\s*)?([-)]?)$`,
   "u",
 );
 const SIGNS = new Map([
@@ -46,13 +50,20 @@ const SIGNS = new Map([
   ["()", "-"],
 ]);
 const SHIFTS: Readonly<Record<string, number>> = { "": 0, "%": -2, k: 3, K: 3, M: 6, B: 9, T: 12 };
-/** One run of digits with whatever people put around it: `$1,200`, `(5)`, `12%`, `3 kg`. */
+/** One run of digits with whatever people put around it: `$1,200`, `(5)`, `12%`, `3 kg`, or a `£` in the wrong encoding. */
 const QUANTITY =
-  /^(?:[A-Z]{1,2}\p{Sc})?[-+−(<>~'\s\p{Sc}]*[.,]?\p{Nd}[\p{Nd}.,．'’\s]*(?:e[-+]?\d+)?(?:[^\d.,'’\s]\D*)?$/iu;
+  /^(?:[A-Z]{1,2}\p{Sc})?[-+−(<>~'\s\p{Sc}\ufffd]*[.,]?\p{Nd}[\p{Nd}.,．'’\s]*(?:e[-+]?\d+)?(?:[^\d.,'’\s]\D*)?$/iu;
 const DOTTED_DATE = /^(?:\d\d?\. ?\d\d?\. ?\d{2,4}|\d{4}\. ?\d\d?\. ?\d\d?\.?)$/;
+/** A number and an exchange, as 7203.T is. */
+const TICKER = /^\d+\.[A-Z]{1,3}$/;
+/** As East Asian keyboards type them. */
+const FULL_WIDTH = /[％＋-．０-９]/g;
 
 export const isPlaceholder = (cell: string): boolean => PLACEHOLDER.test(cell);
 export const isMissing = (cell: string): boolean => MISSING.test(cell) || isPlaceholder(cell);
+/** Not a word for a missing number everywhere, but in some files. */
+export const mayBeGap = (cell: string): boolean =>
+  /^(?:\?+|\*+|n\.?\/?[ad]\.?|nil|err|error|missing|undefined|invalid)$/i.test(cell);
 
 function readWord(cell: string): number | undefined {
   if (isMissing(cell)) return Number.NaN;
@@ -65,8 +76,13 @@ function readWord(cell: string): number | undefined {
 /** Text that may be a number spelled some other way is never passed over as a label. */
 export function isLabel(cell: string): boolean {
   if (PLAIN["."].test(cell)) return false;
-  if (cell.length > MAX_LENGTH || DOTTED_DATE.test(cell)) return true;
-  return !(QUANTITY.test(cell) || SHEET_ERROR.test(cell) || readWord(cell) !== undefined);
+  if (cell.length > MAX_LENGTH || DOTTED_DATE.test(cell) || TICKER.test(cell)) return true;
+  return !(
+    QUANTITY.test(cell) ||
+    CODED_AMOUNT.test(cell) ||
+    SHEET_ERROR.test(cell) ||
+    readWord(cell) !== undefined
+  );
 }
 
 export const isQuantity = (cell: string): boolean => !isLabel(cell) && !isMissing(cell);
@@ -76,7 +92,10 @@ export function numberReader({ mark, grouping, multiples }: Notation): NumberRea
   const withPoint = (digits: string): string => (mark === "." ? digits : digits.replace(",", "."));
   return (cell) => {
     if (plain.test(cell)) return Number(withPoint(cell));
-    const dressed = cell.length > MAX_LENGTH ? null : DRESSED.exec(cell);
+    const dressed =
+      cell.length > MAX_LENGTH
+        ? null
+        : DRESSED.exec(cell.replace(FULL_WIDTH, (wide) => wide.normalize("NFKC")));
     if (!dressed) return readWord(cell);
     const [, before, body, suffix, after] = dressed;
     const sign = before === "" && after === "-" ? "-" : SIGNS.get(before + after);

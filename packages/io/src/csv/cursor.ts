@@ -20,6 +20,8 @@ export interface Row {
   readonly nextLine: number;
 }
 
+export const isWhiteSpace = (byte: number): boolean => byte === SPACE || (byte >= TAB && byte <= CR);
+
 export const usedWidth = ({ cells }: Row): number => cells.findLastIndex((cell) => cell !== "") + 1;
 
 export const lineError = (line: number, problem: string, remedies?: readonly Remedy[]): ReadError =>
@@ -102,7 +104,7 @@ export class Cursor {
   passLine(): boolean {
     const { bytes } = this;
     let [at, hasText] = [this.at, false];
-    for (; bytes[at] !== LF && bytes[at] !== CR; at++) hasText ||= bytes[at] > SPACE;
+    for (; bytes[at] !== LF && bytes[at] !== CR; at++) hasText ||= !isWhiteSpace(bytes[at]);
     this.passEnd(at);
     return hasText;
   }
@@ -125,6 +127,19 @@ export class Cursor {
         );
     }
     return { cells, line, nextLine: this.line };
+  }
+
+  /** Moves past one line, and gives the cells that it would have as a row. Its quotes need not close. */
+  passComment(): Row {
+    const { at, line, end } = this;
+    this.passLine();
+    const [nextAt, nextLine] = [this.at, this.line];
+    this.end = nextAt;
+    this.rewind(at, line);
+    const row = this.passRow();
+    this.end = end;
+    this.rewind(nextAt, nextLine);
+    return row;
   }
 
   #isPadding(byte: number): boolean {

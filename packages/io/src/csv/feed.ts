@@ -4,7 +4,7 @@ import { allocateArray } from "@opfuse/core/internal";
 import type { FileOptions } from "../options.js";
 import { type Pacer, readAhead } from "../pace.js";
 import { readBytes, type Source } from "../source.js";
-import { CR, Cursor, LF, lineError, SPACE } from "./cursor.js";
+import { CR, Cursor, isWhiteSpace, LF, lineError } from "./cursor.js";
 
 const CHUNK_BYTES = 2 ** 19;
 const MAX_ROW_BYTES = 2 ** 28;
@@ -15,7 +15,7 @@ const isBreak = (byte: number): boolean => byte === LF || byte === CR;
 /** Where the line that ends at `end` starts, not counting blank ones. */
 function lineBefore(bytes: Uint8Array, end: number): number {
   let at = end;
-  while (at > 0 && bytes[at - 1] <= SPACE) at--;
+  while (at > 0 && isWhiteSpace(bytes[at - 1])) at--;
   while (at > 0 && !isBreak(bytes[at - 1])) at--;
   return at;
 }
@@ -96,7 +96,11 @@ export class Feed {
     const kept = cursor.bytes.subarray(cursor.at, this.#filled);
     const chunks = [kept];
     let [length, end] = [kept.length, 0];
-    while (!this.#isExhausted && (end === 0 || length < 2 * kept.length)) {
+    // A last line without a break is whole only once the file is known to end.
+    while (
+      !this.#isExhausted &&
+      (end === 0 || length < 2 * kept.length || this.#chunksRead === this.#chunkCount)
+    ) {
       if (length > MAX_ROW_BYTES && (end === 0 || kept.length > MAX_ROW_BYTES)) {
         throw new OpfuseError(
           "LIMIT",

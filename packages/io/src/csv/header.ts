@@ -3,18 +3,22 @@ import { show } from "@opfuse/core/internal";
 import { warning } from "../advice.js";
 import type { FileOptions, ReadWarning, Remedy } from "../options.js";
 import { isDate } from "../table/dates.js";
-import { isLabel, isMissing, isQuantity } from "./cells.js";
+import { isLabel, isMissing, isPlaceholder, isQuantity, mayBeGap } from "./cells.js";
 import { lineError, type Row, usedWidth } from "./cursor.js";
 
 export interface Top {
   /** It ends where the last row of names does. */
   readonly header: Row | undefined;
   readonly body: readonly Row[];
+  /** Where the rows start, if they have a title and no header. */
+  readonly firstLine?: number;
   readonly warnings: readonly ReadWarning[];
 }
 
-/** May stand for a number that is lacking, and hardly for a column. */
-const ODD_NAME = /^(?:\P{L}+|n\.?\/?[ad]\.?|nil|err|error|missing|undefined|unknown|invalid)$/iu;
+/** A number spelled some other way, or with words around it. */
+const ODD_NUMBER = /^\P{L}+$|^0x[\da-f]+$|(?:^|\s)[-+]?\d+[.,]\d\S*$/iu;
+/** A table of dates is looked for among so many rows at the top. */
+const MAX_PREAMBLE_ROWS = 64;
 
 const isYear = (cell: string): boolean => /^(?:19|20)\d\d$/.test(cell);
 const showRow = (row: Row): string => show(row.cells.slice(0, usedWidth(row)));
@@ -39,7 +43,7 @@ function judgeFirstRow(rows: readonly Row[], options: FileOptions): Top {
     Boolean(options.labels) || (!hasNumbers(0) && rest.some(({ cells }) => isLabel(cells[0])));
   if (isLabelled && isDate(corner) && rest.every(({ cells }) => isDate(cells[0]))) return bare;
   if (words.length > 0 && words.length === names.length) {
-    if (!words.every((word) => ODD_NAME.test(word))) return headed;
+    if (!words.every((word) => mayBeGap(word) || ODD_NUMBER.test(word))) return headed;
     const doubt = warning(`line ${top.line}: ${showRow(top)} is taken for the names of the columns.`, [
       {
         options: { header: false, missing: [...(options.missing ?? []), ...new Set(words)] },
@@ -61,20 +65,50 @@ function judgeFirstRow(rows: readonly Row[], options: FileOptions): Top {
   ]);
 }
 
-/** The first row of numbers that is as wide as most. */
-function findFirstNumbers(rows: readonly Row[]): number {
+/** The first row of numbers that is as wide as most, and the first column that counts as numbers. */
+function findFirstNumbers(rows: readonly Row[]): [row: number, column: number] {
   const widths = rows.filter(({ cells }) => cells.some(isQuantity)).map(({ cells }) => cells.length);
   const usual = widths.sort((a, b) => a - b)[widths.length >> 1];
-  return rows.findIndex(
-    ({ cells }) => cells.length === usual && cells.slice(usual > 1 ? 1 : 0).some(isQuantity),
-  );
+  const table = rows.filter(({ cells }) => cells.length === usual);
+  // A title may start with a year, so the first column counts only if the others are mostly words.
+  const isWordy = ({ cells }: Row): boolean =>
+    isQuantity(cells[0]) && cells.some(isLabel) && !cells.slice(1).some(isQuantity);
+  const from = usual === 1 || 3 * table.filter(isWordy).length >= table.length ? 0 : 1;
+  const start = rows.findIndex(({ cells }) => cells.length === usual && cells.slice(from).some(isQuantity));
+  // A statement puts figures such as the balance above its table, which then starts at the first date under names.
+  const dated = rows
+    .slice(0, MAX_PREAMBLE_ROWS)
+    .findIndex(
+      ({ cells }, index) =>
+        index > start + 1 &&
+        isDate(cells[0]) &&
+        cells.some(isQuantity) &&
+        rows[index - 1].cells.slice(0, cells.length).every(isLabel),
+    );
+  const isPreamble =
+    start >= 0 &&
+    dated > 0 &&
+    rows[dated].cells.length > 1 &&
+    !rows.slice(start, dated).some(({ cells }) => isDate(cells[0]));
+  return [isPreamble ? dated : start, from];
 }
 
-/** Without names below it, a narrow row may as well be a header that lacks some. */
-function checkNoTitle([title]: readonly Row[], first: Row, options: FileOptions): void {
+/** Without names below it or a gap, a narrow row may as well be a header that lacks some. */
+function hasTitle(above: readonly Row[], first: Row, options: FileOptions): boolean {
+  const [title] = above;
   // A spreadsheet pads a title with empty cells. Above labels, that looks like a row whose numbers are missing.
-  const isPadded = options.header === undefined && usedWidth(title) === 1 && isQuantity(first.cells[0]);
-  if ((isPadded ? 1 : title.cells.length) >= usedWidth(first) || !title.cells.some(isLabel)) return;
+  const isUnlike = isQuantity(first.cells[0]) || (isDate(first.cells[0]) && !/\d/.test(title.cells[0]));
+  const isPadded = options.header === undefined && usedWidth(title) === 1 && isUnlike;
+  if ((isPadded ? 1 : title.cells.length) >= usedWidth(first) || !title.cells.some(isLabel)) return false;
+  const isSetOff =
+    first.line > above[above.length - 1].nextLine && above.every((row) => usedWidth(row) === 1);
+  if (
+    isSetOff &&
+    first.cells.length > 2 &&
+    !options.header &&
+    !above.some(({ cells }) => isQuantity(cells[0]))
+  )
+    return true;
   const remedies = [skipTo(first, "if it is a title")];
   if (
     first.cells.length === 2 &&
@@ -84,7 +118,7 @@ function checkNoTitle([title]: readonly Row[], first: Row, options: FileOptions)
     remedies.push({ options: { decimal: "," }, when: "if it heads one column of decimal commas" });
   throw lineError(
     title.line,
-    `${showRow(title)} is no part of the table that starts on line ${first.line}. A header must name every column.`,
+    `${showRow(title)} is no part of the table that starts on line ${first.line}. A header must name every column, and a cell that holds the delimiter needs quotes.`,
     remedies,
   );
 }
@@ -105,12 +139,12 @@ function joinLevels(levels: readonly Row[], width: number): string[] {
 }
 
 export function findTop(rows: readonly Row[], options: FileOptions): Top {
-  const start = options.header === false ? 0 : findFirstNumbers(rows);
+  const [start, from] = options.header === false ? [0, 0] : findFirstNumbers(rows);
   if (start < 1) return judgeFirstRow(rows, options);
   const [first, above] = [rows[start], rows.slice(0, start)];
   const width = usedWidth(first);
   const numeric = first.cells.flatMap((cell, column) =>
-    (column > 0 || width === 1) && isQuantity(cell) ? [column] : [],
+    (column >= from || width === 1) && isQuantity(cell) ? [column] : [],
   );
   const isName = (cell: string): boolean => isLabel(cell) && !options.missing?.includes(cell);
   const hasNames = ({ cells }: Row): boolean =>
@@ -122,8 +156,9 @@ export function findTop(rows: readonly Row[], options: FileOptions): Top {
   );
   const candidates = complete.length > 0 ? complete : above.filter(hasNames);
   if (candidates.length === 0) {
-    checkNoTitle(rows, first, options);
-    return judgeFirstRow(rows, options);
+    return hasTitle(above, first, options)
+      ? { ...judgeFirstRow(rows.slice(start), options), firstLine: first.line }
+      : judgeFirstRow(rows, options);
   }
 
   // Above dates, a row without one is no data. Otherwise only a gap tells a header from the words above it.
@@ -142,12 +177,21 @@ export function findTop(rows: readonly Row[], options: FileOptions): Top {
     isLabel(indexName) &&
     !/\d/.test(indexName) &&
     (isDated || levels.length > 1);
-  if (levels.length === 1 && index === 0 && !namesIndex) return judgeFirstRow(rows, options);
+  // Dashes with no label beside them are a row of units that has none to give.
+  const lacksUnits =
+    end < start &&
+    (isDated || (isLabel(first.cells[0]) && rows[end].cells[0] === "")) &&
+    rows[end].cells.every((cell) => cell === "" || isPlaceholder(cell));
+  if (levels.length === 1 && index === 0 && !namesIndex && !lacksUnits) return judgeFirstRow(rows, options);
   if (levels.length > 1 && !(overDates || namesIndex || options.header)) {
     const [upper, lower] = [levels[0], levels[levels.length - 1]];
     const words = [
       ...new Set(
-        levels.slice(1).flatMap(({ cells }) => numeric.map((column) => cells[column]).filter(isName)),
+        levels
+          .slice(1)
+          .flatMap(({ cells }) =>
+            cells.filter((cell, column) => isQuantity(first.cells[column] ?? "") && isName(cell)),
+          ),
       ),
     ];
     throw lineError(
@@ -166,7 +210,7 @@ export function findTop(rows: readonly Row[], options: FileOptions): Top {
 
   const cells = joinLevels(levels, width);
   if (namesIndex) cells[0] = indexName;
-  const last = rows[namesIndex ? end : end - 1];
+  const last = rows[namesIndex || lacksUnits ? end : end - 1];
   const header = { cells, line: levels[0].line, nextLine: last.nextLine };
   const figures = rows.slice(0, index).find((row) => row.cells.some(isQuantity));
   const warnings = figures

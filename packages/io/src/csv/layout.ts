@@ -1,13 +1,13 @@
 // What each column of a CSV holds, as its first rows show. Where that is in doubt, the caller is told.
 import { show } from "@opfuse/core/internal";
 import { warning } from "../advice.js";
-import type { FileOptions, ReadWarning } from "../options.js";
+import type { FileOptions, ReadWarning, Remedy } from "../options.js";
 import type { Work } from "../pace.js";
 import { isDate } from "../table/dates.js";
 import { findColumn, isIndexName } from "../table/fields.js";
 import { noNumbers } from "../table/matrix.js";
 import type { Field } from "../table/table.js";
-import { isLabel, isMissing, isPlaceholder, isQuantity } from "./cells.js";
+import { isLabel, isMissing, isPlaceholder, isQuantity, mayBeGap } from "./cells.js";
 import { type Row, usedWidth } from "./cursor.js";
 import { findTop } from "./header.js";
 import { type Evidence, findNotation } from "./notation.js";
@@ -37,6 +37,8 @@ export interface Layout extends Omit<Evidence, "warnings"> {
 
 /** A column is text if it has more than this many words for each number. */
 const WORDS_PER_NUMBER = 3;
+/** More would not be words for "missing", nor a list that anyone would type. */
+export const MAX_LISTED = 12;
 const DATE_PROBES = 16;
 const CELLS_AT_ONCE = 2 ** 10;
 /** An amount with words before it. */
@@ -52,7 +54,9 @@ function kindOfLabels(cells: readonly string[]): Kind {
 
 function kindOf(cells: readonly string[]): Kind {
   const words = cells.filter(isLabel).length;
-  return words === 0 || words <= WORDS_PER_NUMBER * cells.filter(isQuantity).length
+  // TRUE and INF are also tickers.
+  const hasDigits = (cell: string): boolean => /\p{Nd}/u.test(cell) && isQuantity(cell);
+  return words === 0 || words <= WORDS_PER_NUMBER * cells.filter(hasDigits).length
     ? "number"
     : kindOfLabels(cells);
 }
@@ -71,7 +75,7 @@ function countLabels(kinds: readonly Kind[], cellsOf: (column: number) => string
 /** Numbers, or what may be such, in a column that `readTensor` leaves out. */
 function findLeftOut(
   layout: Pick<Layout, "names" | "kinds" | "body" | "matrix">,
-  from: number,
+  { labels: from = 0, missing = [] }: FileOptions,
 ): ReadWarning[] {
   const { kinds, body, matrix, names } = layout;
   const warnings: ReadWarning[] = [];
@@ -80,13 +84,27 @@ function findLeftOut(
     if (kinds[column] !== "text" && !isIndex) continue;
     const holds = (test: (cell: string) => boolean): Row[] => body.filter(({ cells }) => test(cells[column]));
     const amounts = holds((cell) => AMOUNT.test(cell) && !(column < matrix[0] && /^\p{L}+\d/u.test(cell)));
-    const [row] = 2 * amounts.length > body.length ? amounts : isIndex ? [] : holds(isQuantity);
+    const words = [
+      ...new Set(holds((cell) => isLabel(cell) && !missing.includes(cell)).map(({ cells }) => cells[column])),
+    ];
+    // Its numbers may start below the rows that have been seen.
+    const gaps = words.length === 1 && mayBeGap(words[0]) ? holds((cell) => cell === words[0]) : [];
+    const [row] = 2 * amounts.length > body.length ? amounts : isIndex ? [] : [...holds(isQuantity), ...gaps];
     if (!row) continue;
-    const remedy = isIndex
-      ? { options: { labels: 0 }, when: "to read it" }
-      : { options: { columns: matrix.map((each) => names[each] || each) }, when: "if that is right" };
+    const remedies: Remedy[] = [];
+    if (isIndex) remedies.push({ options: { labels: 0 }, when: "to read it" });
+    if (!isIndex && words.length <= MAX_LISTED && !words.some((word) => /\d/.test(word)))
+      remedies.push({
+        options: { missing: [...missing, ...words] },
+        when: "to read it, with NaN for its words",
+      });
+    if (!isIndex)
+      remedies.push({
+        options: { columns: matrix.map((each) => names[each] || each) },
+        when: "if that is right",
+      });
     const problem = `${columnName(layout, column)} is left out as labels, though line ${row.line} has ${show(row.cells[column])} there.`;
-    warnings.push(warning(problem, [remedy]));
+    warnings.push(warning(problem, remedies));
   }
   return warnings;
 }
@@ -104,7 +122,9 @@ export function* findLayout(sample: Sample, options: FileOptions): Work<Layout> 
   const fitting = top.body.slice(0, misfit < 0 ? undefined : misfit);
   const width = Math.max(usedWidth(model), ...fitting.map(usedWidth));
   const body = fitting.filter(({ cells }) => cells.length >= width);
-  const names = header?.cells.slice(0, width) ?? new Array<string>(width).fill("");
+  const isCaptioned = width > 1 && sample.caption.length === width && sample.caption.every(isLabel);
+  const names =
+    header?.cells.slice(0, width) ?? (isCaptioned ? sample.caption : new Array<string>(width).fill(""));
 
   const cellsOf = (column: number): string[] =>
     body.map(({ cells }) => (options.missing?.includes(cells[column]) ? "" : cells[column]));
@@ -144,8 +164,8 @@ export function* findLayout(sample: Sample, options: FileOptions): Work<Layout> 
   };
   return {
     ...layout,
-    firstLine: header?.nextLine ?? sample.firstLine,
+    firstLine: header?.nextLine ?? top.firstLine ?? sample.firstLine,
     warnings: [...sample.warnings, ...top.warnings, ...warnings],
-    matrixWarnings: chosen ? [] : findLeftOut(layout, options.labels ?? 0),
+    matrixWarnings: chosen ? [] : findLeftOut(layout, options),
   };
 }

@@ -5,10 +5,11 @@ import type { FileOptions, ReadWarning, Remedy } from "../options.js";
 import { isDate } from "../table/dates.js";
 import { isGarbled, WESTERN_ENCODING } from "../table/fields.js";
 import type { Misfit } from "../table/reader.js";
-import { isLabel, isMissing, isQuantity } from "./cells.js";
+import { isLabel, isQuantity } from "./cells.js";
 import { lineError, type Row, usedWidth } from "./cursor.js";
-import { columnName, type Layout } from "./layout.js";
+import { columnName, type Layout, MAX_LISTED } from "./layout.js";
 import { marksFor } from "./notation.js";
+import { namesTotal } from "./totals.js";
 
 /** The cells of a column that are not numbers. */
 export interface Words {
@@ -16,12 +17,6 @@ export interface Words {
   readonly line: number;
   readonly texts: Set<string>;
 }
-
-/** More would not be words for "missing", nor a list that anyone would type. */
-export const MAX_LISTED = 12;
-const PLAIN_TOTAL = /^(?:grand )?(?:total|sum)s?:?$/i;
-const TOTAL_WORD =
-  /\b(?:(?:sub)?totals?|sums?|totale|totaal|summe|gesamt\w*|somme|suma)\b|итого|合[计計]|总计/i;
 
 export const SPACES: Remedy = { options: { delimiter: " " }, when: "if spaces part the cells" };
 export const looksSpaced = ({ names }: Layout, cell: string): boolean =>
@@ -37,18 +32,35 @@ export function describeWords(
   const problem = `line ${line}: ${show(cell)} in ${columnName(layout, column)} is not a number.`;
   if (looksSpaced(layout, cell) && marksFor(cell).length === 0)
     return { problem, remedies: [SPACES], isNumber: true };
-  if (marksFor(cell).length > 0) {
+  const isMultiple = /\d\s?[kKMBT]$/.test(cell) && marksFor(cell).includes(layout.notation.mark);
+  if (marksFor(cell).length > 0 && !isMultiple) {
     const marks = marksFor(cell).filter((mark) => [...layout.proven].every((proven) => proven === mark));
     const remedies = marks.map(
       (mark): Remedy => ({ options: { decimal: mark }, when: `if ${show(mark)} is the decimal mark` }),
     );
     if (looksSpaced(layout, cell)) remedies.unshift(SPACES);
-    return { problem: `${problem} Use one decimal mark throughout.`, remedies, isNumber: true };
+    return {
+      problem: marks.length > 0 ? problem : `${problem} Use one decimal mark throughout.`,
+      remedies,
+      isNumber: true,
+    };
   }
   if (isGarbled(cell) && /\d/.test(cell)) return { problem, remedies: [WESTERN_ENCODING], isNumber: true };
 
   const remedies: Remedy[] = [];
-  if (texts.size <= MAX_LISTED)
+  const areMultiples =
+    isMultiple && [...texts].every((text) => marksFor(text).includes(layout.notation.mark));
+  if (areMultiples)
+    remedies.push({
+      options: { decimal: layout.notation.mark },
+      when: "if K, M, B and T stand for thousands, millions and so on",
+    });
+  // Where all are quantities of some other kind, NaN would only lose them.
+  const isOfOtherKind =
+    isQuantity(cell) &&
+    /\d/.test(cell) &&
+    layout.body.every(({ cells }) => marksFor(cells[column]).length === 0 || texts.has(cells[column]));
+  if (texts.size <= MAX_LISTED && !areMultiples && !isOfOtherKind)
     remedies.push({
       options: { missing: [...(options.missing ?? []), ...texts] },
       when: "to read that as NaN",
@@ -61,7 +73,7 @@ export function describeWords(
       options: { columns: others.map((each) => layout.names[each] || each) },
       when: "to leave the column out",
     });
-  return { problem, remedies, isNumber: false };
+  return { problem, remedies, isNumber: areMultiples };
 }
 
 /** Whether a row that has the table's width is another header, and not data. */
@@ -100,7 +112,7 @@ export function strayRowError(
 
 /** Whether a row of the wrong width is more likely a note than a row with a fault. */
 export const isNote = (row: Row, followsGap: boolean): boolean =>
-  followsGap || TOTAL_WORD.test(row.cells[0]) || (!row.cells.some(isQuantity) && !isDate(row.cells[0]));
+  followsGap || namesTotal(row.cells[0]) || (!row.cells.some(isQuantity) && !isDate(row.cells[0]));
 
 export function widthError({ model, names }: Layout, { cells, line }: Row): ReadError {
   return lineError(
@@ -108,21 +120,6 @@ export function widthError({ model, names }: Layout, { cells, line }: Row): Read
     `${cells.length} ${cells.length === 1 ? "cell" : "cells"}, where line ${model.line} has ${names.length}. ` +
       "Give every row the same cells, and quote any that hold the delimiter.",
   );
-}
-
-/** Refuses a last row that sums up the others. `addsUp` says whether its numbers bear that out. */
-export function checkLastRow({ kinds }: Layout, { cells, line }: Row, addsUp: boolean): ReadWarning[] {
-  const undated = cells.find((cell, column) => kinds[column] === "date" && !isDate(cell));
-  const total = cells.find((cell) => TOTAL_WORD.test(cell));
-  const remedies = [
-    { options: { skipFooter: 1 }, when: "to leave it out" },
-    { options: { skipFooter: 0 }, when: "to keep it" },
-  ];
-  const signs = [total !== undefined, undated !== undefined, addsUp].filter(Boolean).length;
-  if (PLAIN_TOTAL.test(cells[0]) || signs > 1)
-    throw lineError(line, `the row ${show(total ?? undated)} may only sum up the others.`, remedies);
-  if (undated === undefined || isMissing(undated) || kinds[0] !== "date" || undated !== cells[0]) return [];
-  return [warning(`line ${line}: the last row has ${show(undated)} where the others have a date.`, remedies)];
 }
 
 /** A comment that would pass for a row. */

@@ -17,6 +17,7 @@ import { findLayout, type Layout } from "./layout.js";
 import { describeWords, looksSpaced, SPACES } from "./problems.js";
 import { takeSample, UTF16_ENCODINGS } from "./sample.js";
 import { type CsvFile, scan } from "./scan.js";
+import { checkSubtotals } from "./totals.js";
 
 /** Each named column takes a few objects. One tensor has no such limit. */
 const MAX_NAMED_COLUMNS = 2 ** 21;
@@ -37,7 +38,7 @@ async function openCsv(
     /[\u0a00\u0d00]/.test(layout.model.cells[0])
   )
     throw noNumbers(UTF16_ENCODINGS.filter((_, index) => index === (encoding === "utf-16le" ? 1 : 0)));
-  const warnings = [...layout.warnings];
+  const warnings = [...layout.warnings, ...checkSubtotals(layout)];
   const kinds = new Set<string>();
   const warn = (kind: string, each: ReadWarning): void => {
     if (!kinds.has(kind)) warnings.push(each);

@@ -4,9 +4,10 @@ import { ReadError, warning } from "../advice.js";
 import type { FileOptions, ReadWarning, Remedy } from "../options.js";
 import type { Pacer, Work } from "../pace.js";
 import type { Source } from "../source.js";
-import { isLabel, isQuantity } from "./cells.js";
+import { isLabel, isMissing } from "./cells.js";
 import { Cursor, decodeText, LF, lineError, type Row, usedWidth } from "./cursor.js";
 import { Feed } from "./feed.js";
+import { marksFor } from "./notation.js";
 
 export interface Sample {
   readonly delimiter: string;
@@ -14,6 +15,8 @@ export interface Sample {
   readonly firstLine: number;
   /** None is blank. */
   readonly rows: readonly Row[];
+  /** The last comment above them, where `numpy.savetxt` puts the names. */
+  readonly caption: readonly string[];
   readonly warnings: readonly ReadWarning[];
 }
 
@@ -21,6 +24,7 @@ const SAMPLE_ROWS = 1000;
 /** Of a very wide table, fewer rows must do. */
 const [SAMPLE_CELLS, FEWEST_ROWS] = [2 ** 18, 4];
 const HEAD_BYTES = 2 ** 20;
+const COMPARED_CELLS = 64;
 /** A comma comes last because it also occurs inside numbers. */
 const DELIMITERS = ["\t", ";", "|", ","];
 /** Excel's way to name the delimiter. */
@@ -30,6 +34,8 @@ export const UTF16_ENCODINGS: readonly Remedy[] = [
   { options: { encoding: "utf-16" }, when: "if it is Unicode text from Windows or Excel" },
   { options: { encoding: "utf-16be" }, when: "if it is big-endian UTF-16" },
 ];
+
+const isNumber = (cell: string): boolean => !isMissing(cell) && marksFor(cell).length > 0;
 
 /** The rows that a delimiter would make of some bytes, which may stop anywhere. */
 function* split(head: Uint8Array, delimiter: string, width?: number): Work<Row[]> {
@@ -50,12 +56,13 @@ function* split(head: Uint8Array, delimiter: string, width?: number): Work<Row[]
 
 /** Whether commas too make a tidy table, one in which `delimiter` is only a part of some labels, as in `gene|101,5`. */
 function* suitsCommas(head: Uint8Array, delimiter: string): Work<boolean> {
-  const rows = yield* split(head, ",", 64);
+  const rows = yield* split(head, ",", COMPARED_CELLS);
   const last = rows.at(-1)?.cells ?? [];
   const isInLabel = (cell: string): boolean =>
-    !cell.includes(delimiter) || (isLabel(cell) && /\p{L}/u.test(cell));
+    !cell.includes(delimiter) ||
+    cell.split(delimiter).some((piece) => isLabel(piece.trim()) && /\p{L}/u.test(piece));
   return (
-    last.some(isQuantity) && rows.every(({ cells }) => cells.length === last.length && cells.every(isInLabel))
+    last.some(isNumber) && rows.every(({ cells }) => cells.length === last.length && cells.every(isInLabel))
   );
 }
 
@@ -68,6 +75,8 @@ function* findDelimiter(head: Uint8Array, { decimal }: FileOptions, warnings: Re
     const parted = rows.filter(({ cells }) => cells.length > 1).length;
     if (2 * parted <= rows.length) continue;
     if (delimiter === "," || decimal === "," || !(yield* suitsCommas(head, delimiter))) return delimiter;
+    const [last] = (yield* split(head, delimiter, COMPARED_CELLS)).slice(-1);
+    if (!last.cells.some(isNumber)) return ",";
     const problem = `either ${show(delimiter)} or "," could part the cells.`;
     const remedies = [
       { options: { delimiter: "," }, when: `if ${show(delimiter)} is part of the labels` },
@@ -104,17 +113,24 @@ export async function takeSample(source: Source, options: FileOptions, pacer: Pa
     cursor.setDelimiter(delimiter);
 
     const rows: Row[] = [];
+    let caption: readonly string[] = [];
     for (let cells = 0; rows.length < (cells < SAMPLE_CELLS ? SAMPLE_ROWS : FEWEST_ROWS); ) {
       if (!(await feed.hasLine())) break;
       const { at, line } = cursor;
-      const row = cursor.atComment ? void cursor.passLine() : cursor.passRow();
+      if (cursor.atComment) {
+        const [first, ...others] = cursor.passComment().cells;
+        if (rows.length === 0)
+          caption = [first.slice(1).trim(), ...others].filter((name, column) => column > 0 || name !== "");
+        continue;
+      }
+      const row = cursor.passRow();
       if (cursor.fault) await feed.retry(at, line);
-      else if (row && usedWidth(row) > 0) {
+      else if (usedWidth(row) > 0) {
         rows.push(row);
         cells += row.cells.length;
       }
     }
-    return { delimiter, firstLine, rows, warnings };
+    return { delimiter, firstLine, rows, caption, warnings };
   } finally {
     await feed.close();
   }

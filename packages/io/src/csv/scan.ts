@@ -12,12 +12,12 @@ import type { Layout } from "./layout.js";
 import {
   blankLineWarning,
   checkComment,
-  checkLastRow,
   isNote,
   isSecondHeader,
   strayRowError,
   widthError,
 } from "./problems.js";
+import { checkLastRow } from "./totals.js";
 
 /** A CSV whose layout is known. */
 export interface CsvFile {
@@ -97,7 +97,7 @@ class Scan {
     }
     const block = this.#takeBlock();
     if (this.#lastRow && options.skipFooter === undefined)
-      for (const each of checkLastRow(layout, this.#lastRow, this.#addsUp()))
+      for (const each of checkLastRow(layout, this.#lastRow, this.#countSums()))
         this.#file.warn("last row", each);
     yield block;
   }
@@ -190,15 +190,8 @@ class Scan {
     const [cursor, { layout, options }, width] = [this.#cursor, this.#file, this.#roles.length];
     const { at, line, atComment } = cursor;
     if (atComment) {
-      // Its quotes need not close, so the cursor must not look past its end.
-      const { end } = cursor;
-      cursor.passLine();
-      const [nextAt, nextLine] = [cursor.at, cursor.line];
-      cursor.end = nextAt;
-      cursor.rewind(at, line);
-      for (const each of checkComment(layout, cursor.passRow())) this.#file.warn("comment", each);
-      cursor.end = end;
-      return cursor.rewind(nextAt, nextLine);
+      for (const each of checkComment(layout, cursor.passComment())) this.#file.warn("comment", each);
+      return;
     }
     const row = cursor.passRow();
     if (cursor.fault) return this.#feed.retry(at, line);
@@ -247,11 +240,11 @@ class Scan {
     return block;
   }
 
-  /** Whether a number of the last row is the sum of those above it. */
-  #addsUp(): boolean {
+  /** How many numbers of the last row are the sum of those above them. */
+  #countSums(): number {
     const isSum = (last: number, slot: number) =>
       Math.abs(this.#sums[slot] - 2 * last) < 1e-6 * Math.abs(last);
-    return this.#rows > 2 && this.#lastNumbers.some(isSum);
+    return this.#rows > 2 ? this.#lastNumbers.filter(isSum).length : 0;
   }
 }
 

@@ -1,5 +1,4 @@
 // One column of one row group, a page at a time, so that no row group has to fit in memory.
-import { allocateArray } from "@opfuse/core/internal";
 import type { ColumnMetaData, CompressionCodec, PageHeader, SchemaElement } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
 import { decompressPage } from "hyparquet/src/datapage.js";
@@ -9,13 +8,13 @@ import {
   decompressGzip,
   decompressLz4,
   decompressLz4Raw,
-  decompressZstd,
 } from "hyparquet-compressors";
 import { damaged } from "../errors.js";
 import { readBytes, type Source } from "../source.js";
 import { GAP, pick } from "../table/parts.js";
 import type { Part } from "../table/reader.js";
 import type { Decode } from "../table/values.js";
+import { expandZstd } from "../zstd.js";
 import { type Claim, PageCursor, readCells, readRuns, splitByLength } from "./encodings.js";
 
 /** Each is held to the length that was claimed. hyparquet has Snappy built in. */
@@ -24,7 +23,7 @@ const CODECS: Compressors = {
   BROTLI: decompressBrotli,
   LZ4: decompressLz4,
   LZ4_RAW: decompressLz4Raw,
-  ZSTD: (bytes, length) => decompressZstd(bytes, allocateArray("uint8", length)),
+  ZSTD: expandZstd,
 };
 
 /** A header does not state its length. It is short, unless its statistics hold long values. */

@@ -5,19 +5,30 @@ export type FieldOrder = "dmy" | "mdy" | "ymd";
 
 const MAX_LENGTH = 64;
 const SECONDS_PER_DAY = 86_400;
-const MONTHS = "january february march april may june july august september october november december".split(
-  " ",
-);
+/** Those whose names for the months are known. Where two share a short name, the first decides. */
+const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
+
+let monthNames: string[] | undefined;
+
+/** From 1, or 0 if it is none. A name may be cut short. */
+function monthNamed(text: string): number {
+  monthNames ??= LANGUAGES.flatMap((language) => {
+    const { format } = new Intl.DateTimeFormat(language, { month: "long", timeZone: "UTC" });
+    return Array.from({ length: 12 }, (_, month) => format(Date.UTC(2000, month)).toLowerCase());
+  });
+  const start = text.toLowerCase();
+  return (monthNames.findIndex((name) => name.startsWith(start)) % 12) + 1;
+}
 
 const TIME =
-  /(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?[a-z]{0,4}(?:([-+])(\d\d?):?(\d\d)?)?$/iy;
+  /(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s?(?:([ap])\.?m\.?)? ?[a-z]{0,4}(?:([-+])(\d\d?):?(\d\d)?)?$/iy;
 const AROUND_DAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?:,? at |(?<=\d)T|[\s,_]+)$/gi;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 /** Spellings that can be read only one way. */
 const PLAIN_DAYS = [
   /^(?<year>\d{4})(?:[-/年]|\. ?)(?<month>\d\d?|[a-z]{3})(?:[-/月]|\. ?)(?<day>\d\d?)[日.]?$/i,
   /^(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)$/,
-  /^(?<day>\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?(?<month>[a-z]{3,9})\.?,?[-/ ]?(?<year>\d{4}|\d\d)$/i,
+  /^(?<day>\d\d?)(?:st|nd|rd|th|\.| de)?[-/ ]?(?<month>[a-zà-ü]{3,10})\.?(?:,| de)?[-/ ]?(?<year>\d{4}|\d\d)$/i,
   /^(?<month>[a-z]{3,9})\.?[-/ ](?<day>\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(?<year>\d{4}|\d\d)$/i,
   /^(?<year>(?:1[6-9]|2[01])\d\d)(?:[-/ ]|(?=M\d)M)(?<month>\d\d?|[a-z]{3,9})$/i,
   /^(?<month>[a-z]{3,9})\.?[-/ ](?<year>\d{4}|\d\d)$/i,
@@ -29,7 +40,7 @@ const PLAIN_DAYS = [
 function startOfDay(yearText: string, monthText: string, dayText = "1"): number {
   // Two digits stand for 1969 to 2068, as in POSIX.
   const year = Number(yearText) + (yearText.length > 2 ? 0 : Number(yearText) < 69 ? 2000 : 1900);
-  const month = Number(monthText) || MONTHS.findIndex((name) => name.startsWith(monthText.toLowerCase())) + 1;
+  const month = Number(monthText) || (/^\d/.test(monthText) ? 0 : monthNamed(monthText));
   const date = new Date(0);
   date.setUTCFullYear(year, month - 1, Number(dayText));
   return date.getUTCMonth() === month - 1 ? date.getTime() / 1000 : Number.NaN;

@@ -1,0 +1,79 @@
+// The CSV scanner, against JavaScript's own numbers and against tables whose cells are known.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readTable, readTensor } from "../src/index.js";
+import { failure, listed } from "./support.js";
+
+const csv = { format: "csv", onWarning() {} };
+
+test("a number has the bits that Number gives it", async () => {
+  const digits = (maxLength) =>
+    fc.string({ unit: fc.constantFrom(..."0123456789"), minLength: 1, maxLength, size: "max" });
+  const double = fc.noBias(fc.double({ noNaN: true, noDefaultInfinity: true }));
+  const texts = fc.sample(
+    fc.oneof(
+      double.map(String),
+      double.map((value) => value.toExponential(18)),
+      fc.tuple(digits(20), digits(20)).map((parts) => parts.join(".")),
+      fc.tuple(digits(25), fc.integer({ min: -340, max: 320 })).map((parts) => `-${parts.join("E")}`),
+      // Halfway between two doubles, and a hair to either side.
+      fc
+        .tuple(fc.noBias(fc.bigInt(2n ** 52n, 2n ** 53n)), fc.constantFrom("5", "5000000001", "4999999999"))
+        .map((parts) => parts.join(".")),
+    ),
+    { seed: 17, numRuns: 10_000 },
+  );
+  const { data } = await readTensor(Buffer.from(texts.join("\n")), csv);
+  expect([data.length, texts.filter((text, row) => !Object.is(data[row], Number(text)))]).toEqual([
+    texts.length,
+    [],
+  ]);
+});
+
+test("drawn tables come back, whatever their delimiter, quotes and line ends", async () => {
+  const label = fc
+    .string({ unit: fc.constantFrom(...'ab ,;\t"\né😀#'), maxLength: 6 })
+    .map((text) => `x${text}y`);
+  const number = fc.oneof(fc.integer(), fc.double({ min: -1e15, max: 1e15 }));
+  const rows = fc.array(fc.tuple(number, label, number), { minLength: 1 });
+  const style = fc.tuple(
+    fc.constantFrom(",", ";", "\t", "|", "§"),
+    fc.constantFrom("\n", "\r\n", "\r"),
+    fc.boolean(),
+  );
+  const property = fc.asyncProperty(rows, style, async (cells, [delimiter, lineEnd, quotesAll]) => {
+    const spell = (cell) => (Object.is(cell, -0) ? "-0" : String(cell));
+    const quote = (text) => (quotesAll || /[,;\t"\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
+    const text = [["a", "b", "c"], ...cells]
+      .map((row) => row.map(spell).map(quote).join(delimiter))
+      .join(lineEnd);
+    const [a, b, c] = [0, 1, 2].map((column) => cells.map((row) => row[column]));
+    expect(listed(await readTable(Buffer.from(text), { ...csv, delimiter }))).toEqual({ a, b, c });
+  });
+  await fc.assert(property, { seed: 17, numRuns: 200 });
+});
+
+test("a row may be cut anywhere by the end of what has been read", async () => {
+  const row = '"é\r\n""x",-1.25e1\r\n';
+  const filler = `${"f".repeat(1019)},12\r\n`.repeat(511);
+  for (let shift = 0; shift < 24; shift++) {
+    // The file is read 2^19 bytes at a time.
+    const text = `a,b\r\n${filler}${"g".repeat(1024 - 9 - shift)},1\r\n${row}z,7\r\nnote\r\n`;
+    const { a, b } = listed(await readTable(Buffer.from(text), { ...csv, skipFooter: 1 }));
+    expect([a.length, a.slice(-2), b.slice(-3)]).toEqual([514, ['é\n"x', "z"], [1, -12.5, 7]]);
+    await expect(readTensor(Buffer.from(text), csv)).rejects.toMatchObject(
+      failure("FORMAT", /line 517: \["note"\]/),
+    );
+  }
+});
+
+test.each([readTensor, readTable])("%o lets timers run, and stops when it is aborted", async (read) => {
+  const controller = new AbortController();
+  const fractions = [];
+  function onProgress(fraction) {
+    if (fractions.push(fraction) === 1) setTimeout(() => controller.abort("stop"));
+  }
+  const bytes = Buffer.alloc(2 ** 25, "1.5,2.5\n");
+  await expect(read(bytes, { ...csv, onProgress, signal: controller.signal })).rejects.toBe("stop");
+  expect(fractions.at(-1)).toBeLessThan(1);
+});
