@@ -1,7 +1,7 @@
 // What a kernel computes for one element: a DAG of typed expressions on machine types.
 import type { DType, Numeric } from "@opfuse/core";
 import { postOrder } from "@opfuse/core/internal";
-import type { Access } from "./sweep.js";
+import type { Access } from "./access.js";
 
 /** Narrow integers are held in i32 and half types in f32, and are brought back into range after each op. */
 export type MachineType = "bool" | "i32" | "u32" | "i64" | "u64" | "f32" | "f64";

@@ -1,7 +1,8 @@
 // The sizes and strides that a sweep runs over, with neighbouring axes merged wherever every access allows.
 import type { Attrs, Group, Layout, Operand, Shape } from "@opfuse/core";
 import { contiguousStrides, isDelay, levelOf, patternOf, sameShape, sizeOf } from "@opfuse/core/internal";
-import type { Access, StagedSweep, Sweep } from "./sweep.js";
+import type { Access } from "./access.js";
+import type { StagedSweep, Sweep } from "./sweep.js";
 
 /** If the sweep has reductions, they cover the scanned axis too. */
 export type Role = "kept" | "reduced" | "scanned";

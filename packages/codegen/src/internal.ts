@@ -1,4 +1,5 @@
 // Shared between opfuse's own backends. Nothing here is stable.
+export * from "./access.js";
 export * from "./builder.js";
 export * from "./expr.js";
 export * from "./geometry.js";

@@ -9,10 +9,11 @@ import {
   patternOf,
   resultLevelOf,
 } from "@opfuse/core/internal";
+import type { Access, IndexAxes } from "./access.js";
 import { type Expr, machineTypeOf } from "./expr.js";
 import { ElementLowering } from "./primitives.js";
 import { intoStages, type PlacedFold, type PlacedStore } from "./stages.js";
-import type { Access, IndexAxes, StagedSweep, Sweep, SweepFold, Target } from "./sweep.js";
+import type { StagedSweep, Sweep, SweepFold, Target } from "./sweep.js";
 
 export function lowerStages(group: Group, target: Target): StagedSweep {
   const lowering = new GroupLowering(group, target);

@@ -1,7 +1,8 @@
 // Drops what no store needs, and deals the rest out to stages.
 import type { Level } from "@opfuse/core/internal";
+import type { Access } from "./access.js";
 import { type Expr, reachable } from "./expr.js";
-import type { Access, Stage, StagedSweep, Store, SweepFold } from "./sweep.js";
+import type { Stage, StagedSweep, Store, SweepFold } from "./sweep.js";
 
 interface Placed {
   /** The level of its result: a scan's is `element`, and a reduction's `row` or `total`. */

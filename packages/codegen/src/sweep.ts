@@ -1,24 +1,9 @@
 // A sweep is a kernel as every code-generating backend sees it: what to do at each position of one shape.
 // It holds no sizes, strides or numbers, so one sweep serves every group of the same structure.
-import type { DType } from "@opfuse/core";
 import type { Application, Intrinsic } from "@opfuse/core/internal";
+import type { Access } from "./access.js";
 import type { Builder } from "./builder.js";
 import type { Expr } from "./expr.js";
-
-/**
- * Anything that advances by a stride along each axis. With `shifts`, it is moved as those nodes move their operands, and
- * what is read beyond an input's ends is arbitrary.
- */
-export type Access = { readonly key: string; readonly shifts?: readonly number[] } & (
-  | { readonly kind: "input" | "output"; readonly operand: number; readonly dtype: DType }
-  /** The start of the row that a gather node picks from. */
-  | { readonly kind: "gathered"; readonly operand: number; readonly dtype: DType; readonly node: number }
-  /** An i32 with no memory behind it: the row-major position among some axes, or with `count`, their size. */
-  | { readonly kind: "index"; readonly among: IndexAxes; readonly count: boolean; readonly node?: number }
-);
-
-/** `rows` are the axes that are not reduced. `source` is where a shift node reads, and `span` a node's window or delay. */
-export type IndexAxes = "scan" | "reduction" | "rows" | "all" | "source" | "span";
 
 /** A scan or reduction, with only those parts of its state that something needs. */
 export interface SweepFold {

@@ -1,8 +1,9 @@
 // The contract between the executor and a backend.
+
+import type { MapDefinition, Pattern } from "./definition.js";
 import type { DType, Numeric, TypedArray } from "./dtype.js";
-import type { MapDefinition } from "./formula.js";
 import type { Layout } from "./layout.js";
-import type { Attrs, Op, Pattern } from "./op.js";
+import type { Attrs, Op } from "./op.js";
 import type { Routine } from "./routine.js";
 import type { Shape } from "./shape.js";
 

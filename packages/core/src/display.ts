@@ -1,10 +1,10 @@
 // Tensors and numbers as text and as JSON.
-import type { Item, Numeric } from "./dtype.js";
+import type { DType, Item, Numeric } from "./dtype.js";
 import { contiguousStrides } from "./layout.js";
 import type { Shape } from "./shape.js";
-import type { TensorType } from "./tensor.js";
 
-export const typeOf = ({ dtype, shape }: TensorType): string => `${dtype} [${shape.join(", ")}]`;
+export const typeOf = ({ dtype, shape }: { dtype: DType; shape: Shape }): string =>
+  `${dtype} [${shape.join(", ")}]`;
 
 /** Whole numbers in full, and others to float32's seven digits. */
 export function brief(value: Numeric): string {

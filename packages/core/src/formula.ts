@@ -1,62 +1,11 @@
 // Op bodies and combiners are ordinary functions of tensors. Traced on rank-0 stand-ins they become formulas,
 // which each consumer interprets in its own terms: as graph nodes, as closures or as kernel code.
+
+import { type Application, definitionOf, type Formula, type FormulaStep } from "./definition.js";
 import type { DType, Numeric } from "./dtype.js";
 import { OpfuseError } from "./errors.js";
-import type { Attrs, OpDefinition } from "./op.js";
 import { sourceOf, Tensor } from "./tensor.js";
 import { postOrder } from "./traverse.js";
-
-/**
- * The ops, other than primitives, that our own backends tell apart. They go by this tag and not by an import, so that
- * an op which a program never calls can be left out of its bundle. All but the bit ops have a body to fall back on.
- */
-export type Intrinsic =
-  | "xlogy"
-  | "mulAdd"
-  | "productError"
-  | "rare"
-  | "copysign"
-  | "nearestWhole"
-  | "powerOfTwo"
-  | "exponentOf"
-  | "mantissaOf"
-  | "quotient"
-  | "bitwiseAnd"
-  | "bitwiseOr"
-  | "bitwiseXor"
-  | "bitwiseLeftShift"
-  | "bitwiseRightShift";
-
-/** What a built-in elementwise op may say of itself besides its body. */
-export interface MapDefinition extends OpDefinition {
-  readonly intrinsic?: Intrinsic;
-  /** It came from `defineOp`, so its name says nothing of its body. */
-  readonly isUsers?: boolean;
-  /** Its cost, where that is not its body's. */
-  readonly cost?: number;
-  /** One element in plain JavaScript, before rounding or wrapping. The reference runs this, and not the body. */
-  specification?(application: Application): ((a: never, b: never, c: never) => Numeric) | undefined;
-}
-
-/** An elementwise op at given dtypes. */
-export interface Application {
-  readonly op: MapDefinition;
-  readonly attrs: Attrs;
-  readonly operands: readonly DType[];
-  readonly dtype: DType;
-}
-
-type Step =
-  | { readonly constant: Numeric; readonly dtype: DType }
-  | (Application & { readonly args: readonly number[] });
-
-/** Straight-line code. Slots are numbered through the parameters and then the steps. */
-export interface Formula {
-  readonly steps: readonly Step[];
-  readonly results: readonly number[];
-  readonly resultDTypes: readonly DType[];
-  readonly cost: number;
-}
 
 /** The cost of `exp` or `log`, where any other primitive costs 1. */
 export const TRANSCENDENTAL_COST = 8;
@@ -71,7 +20,7 @@ export function costOf({ op, operands, attrs }: Application): number {
 /** A step that only the seldom case of a `rare` needs takes code, but hardly any time. */
 const SELDOM_SHARE = 1 / 16;
 
-function costOfSteps(steps: readonly Step[], firstSlot: number, results: readonly number[]): number {
+function costOfSteps(steps: readonly FormulaStep[], firstSlot: number, results: readonly number[]): number {
   const usual = new Set(results);
   const total = steps.reduceRight((sum, step, index) => {
     if ("constant" in step) return sum;
@@ -103,15 +52,21 @@ export function traceFormula(
   const results = body([...parameters]);
   const slots = new Map(parameters.map((parameter, index) => [parameter, index]));
   const slotOf = (tensor: Tensor): number => slots.get(tensor) as number;
-  const steps: Step[] = [];
+  const steps: FormulaStep[] = [];
 
-  const stepFor = (tensor: Tensor): Step => {
+  const stepFor = (tensor: Tensor): FormulaStep => {
     const [source, { dtype }] = [sourceOf(tensor), tensor];
     if (source.kind === "number" && typeof source.value !== "object")
       return { constant: source.value, dtype };
     if (source.kind === "result" && source.call.op.kind === "map" && tensor.shape.length === 0) {
       const { op, attrs, inputs } = source.call;
-      return { op, attrs, dtype, operands: inputs.map((input) => input.dtype), args: inputs.map(slotOf) };
+      return {
+        op: definitionOf(op),
+        attrs,
+        dtype,
+        operands: inputs.map((input) => input.dtype),
+        args: inputs.map(slotOf),
+      };
     }
     const found = source.kind === "result" ? source.call.op.name : "a value from outside";
     throw new OpfuseError(

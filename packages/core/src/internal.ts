@@ -2,6 +2,7 @@
 export * from "./backend.js";
 export * from "./copies.js";
 export { checkFitsFloat32 } from "./create.js";
+export * from "./definition.js";
 export * from "./display.js";
 export * from "./dtype.js";
 export * from "./element.js";

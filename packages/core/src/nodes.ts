@@ -1,8 +1,7 @@
 // Questions about nodes and groups that the executor and several backends ask.
 import type { Accuracy, Group, Level, Node, Operand, StagedNode, Value } from "./backend.js";
+import { type Application, definitionOf, type Fold, isGrouped, type Pattern } from "./definition.js";
 import { OpfuseError } from "./errors.js";
-import type { Application } from "./formula.js";
-import { definitionOf, type Fold, isGrouped, type Pattern } from "./op.js";
 import type { Routine } from "./routine.js";
 import type { Shape } from "./shape.js";
 

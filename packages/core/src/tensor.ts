@@ -5,14 +5,14 @@ import type { DType, Item, Numeric, TypedArray } from "./dtype.js";
 import { elementReader } from "./element.js";
 import { OpfuseError, show } from "./errors.js";
 import { type Nested, nest, type OfRank } from "./nested.js";
-import type { Attrs, Op, OpDefinition } from "./op.js";
-import type { Piped } from "./pipe.js";
+import type { Attrs, Op } from "./op.js";
+import type { PipedDType } from "./pipe.js";
 import type { LateNumber } from "./scalar.js";
 import { type Shape, sizeOf } from "./shape.js";
 
 /** One application of an op. Each of its results is a tensor that points back here. */
 export interface Call {
-  readonly op: OpDefinition;
+  readonly op: Op;
   readonly attrs: Attrs;
   readonly inputs: readonly Tensor[];
   readonly results: readonly TensorType[];
@@ -35,6 +35,15 @@ export type Source =
   | { readonly kind: "number"; readonly value: Numeric | LateNumber }
   | { readonly kind: "parameter"; readonly owner: object; readonly index: number }
   | { readonly kind: "result"; readonly call: Call; readonly index: number };
+
+/** What the op `F` returns for `Args`, where `Result` is what it returns for any arguments. */
+type Piped<F, Args extends unknown[], Result> = [Result] extends [Tensor<infer Wide>]
+  ? Tensor<PipedDType<F, Args, never, Wide>>
+  : {
+      [Key in keyof Result]: Result[Key] extends Tensor<infer Wide>
+        ? Tensor<PipedDType<F, Args, Key, Wide>>
+        : Result[Key];
+    };
 
 export let sourceOf: (tensor: Tensor) => Source;
 
@@ -253,7 +262,7 @@ export function checkTensor(who: string, value: unknown): Tensor {
 }
 
 export function applyOp(
-  op: OpDefinition,
+  op: Op,
   inputs: readonly Tensor[],
   attrs: Attrs,
   results: readonly TensorType[],

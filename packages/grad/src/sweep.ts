@@ -1,6 +1,15 @@
 // Reverse mode: one walk to find what depends on the sources, and one back through it. It knows no op.
 import { isTensor } from "@opfuse/core";
-import { type Call, isFloat, postOrder, sizeOf, sourceOf, Tensor } from "@opfuse/core/internal";
+import {
+  type Call,
+  definitionOf,
+  isFloat,
+  type OpDefinition,
+  postOrder,
+  sizeOf,
+  sourceOf,
+  Tensor,
+} from "@opfuse/core/internal";
 import { converted } from "@opfuse/ops/internal";
 import { type Cotangent, type Patch, total, totalOfPatches } from "./cotangent.js";
 
@@ -17,7 +26,8 @@ export interface Question {
 export type Backward = (question: Question) => Cotangent[];
 
 /** A call that the sweep has reached. */
-export interface Site extends Pick<Call, "op" | "attrs" | "inputs"> {
+export interface Site extends Pick<Call, "attrs" | "inputs"> {
+  readonly op: OpDefinition;
   readonly results: readonly Tensor[];
   /** One for each result. Some is there. */
   readonly cotangents: readonly Cotangent[];
@@ -97,7 +107,7 @@ export function sweepWith(pullback: Pullback): Backward {
       const cotangents = results.map(settled);
       if (!cotangents.some(Boolean)) continue;
       const wanted = inputs.map((input) => slotOf(input).varies);
-      const terms = pullback({ op, attrs, inputs, results, cotangents, wanted, backward });
+      const terms = pullback({ op: definitionOf(op), attrs, inputs, results, cotangents, wanted, backward });
       for (const [index, input] of inputs.entries()) gain(input, terms[index]);
     }
     return sources.map(settled);

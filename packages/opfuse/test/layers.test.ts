@@ -5,6 +5,8 @@ import { expect, test } from "vitest";
 
 const PACKAGES = fileURLToPath(new URL("../..", import.meta.url));
 
+const APPS = join(PACKAGES, "../apps");
+
 const BELOW_BACKENDS = ["core", "ops", "codegen"];
 const MAY_IMPORT = {
   core: [],
@@ -19,8 +21,8 @@ const MAY_IMPORT = {
   conformance: ["core", "ops", "grad", "executor", "backend-reference"],
 };
 
-function importsOf(name) {
-  const root = join(PACKAGES, name, "src");
+function importsOf(name, parent = PACKAGES) {
+  const root = join(parent, name, "src");
   return readdirSync(root, { recursive: true })
     .filter((file) => file.endsWith(".ts"))
     .flatMap((file) => {
@@ -47,6 +49,36 @@ test.each(readdirSync(PACKAGES).filter((name) => name !== "opfuse"))(
     expect(imports.filter((each) => ![undefined, name, ...allowed].includes(siblingOf(each)))).toEqual([]);
   },
 );
+
+/** The files that lead back to themselves. */
+function inCircles(imports) {
+  const targetsOf = (from) =>
+    imports
+      .filter(({ file, specifier }) => file === from && specifier.startsWith("."))
+      .map(({ specifier }) => join(from, "..", specifier).replace(/\.js$/, ".ts"));
+  const targets = new Map(
+    [...new Set(imports.map(({ file }) => file))].map((file) => [file, targetsOf(file)]),
+  );
+  return [...targets.keys()].filter((file) => {
+    const reached = new Set(targets.get(file));
+    for (const each of reached) for (const next of targets.get(each) ?? []) reached.add(next);
+    return reached.has(file);
+  });
+}
+
+test.each([PACKAGES, APPS].flatMap((parent) => readdirSync(parent).map((name) => [name, parent])))(
+  "%s has no circle of imports, even of types",
+  (name, parent) => expect(inCircles(importsOf(name, parent))).toEqual([]),
+);
+
+test("a circle is found through folders, and what only leads to it is no part of it", () => {
+  const imports = [
+    { file: "index.ts", specifier: "./a.js" },
+    { file: "a.ts", specifier: "./deep/b.js" },
+    { file: join("deep", "b.ts"), specifier: "../a.js" },
+  ];
+  expect(inCircles(imports)).toEqual(["a.ts", join("deep", "b.ts")]);
+});
 
 test("only the conformance suite's internal entry loads fast-check", () => {
   const reaching = importsOf("conformance").filter(({ specifier }) =>

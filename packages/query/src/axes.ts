@@ -1,6 +1,6 @@
 // Follows a table's rows, columns and groups through a graph, node by node. A size alone never gives an axis labels.
 import type { Shape, Tensor } from "@opfuse/core";
-import { type Call, postOrder, sizeOf, sourceOf } from "@opfuse/core/internal";
+import { type Call, definitionOf, postOrder, sizeOf, sourceOf } from "@opfuse/core/internal";
 import type { AxisLabels, Dimension, Dimensions, Groups } from "./dimensions.js";
 
 /** Position `i` of the axis is position `start + i * step` of the dimension. */
@@ -115,7 +115,8 @@ export class Axes {
   }
 
   #through(call: Call, shape: Shape): readonly Axis[] {
-    const { op, attrs, inputs } = call;
+    const { attrs, inputs } = call;
+    const op = definitionOf(call.op);
     const { dim = 0, dims = [] } = attrs;
     const all = inputs.map((input) => this.#axes.get(input) as readonly Axis[]);
     const [first] = all;

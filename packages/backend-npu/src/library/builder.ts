@@ -11,8 +11,7 @@ import {
   type View,
   type ViewOrScalar,
 } from "../commands.js";
-import { flip } from "./flip.js";
-import { broadcast } from "./views.js";
+import { asSigned, broadcast } from "./views.js";
 
 /** Whether the product has an operator for tensors of these dtypes, and the installation has its symbols. */
 export type Catalog = (operator: Operator, ...dtypes: DType[]) => boolean;
@@ -117,6 +116,37 @@ export class CommandBuilder {
     return direct ? out : this.convert(target, out);
   }
 
+  /** Reverses axes. A layout is known too late for `supports` to refuse it, so this must work on every product. */
+  flip(from: View, dims: readonly number[], to = this.temporary(from.dtype, from.shape)): View {
+    // Only bits move, and signed integers are what Flip takes, most of them on the AI cores.
+    const [source, target] = [asSigned(from), asSigned(to)];
+    if (this.has("Flip", source.dtype))
+      this.writeContiguous(target, (out) => this.call("Flip", source, dims, out));
+    else
+      this.convert(
+        dims.reduce((x, dim) => this.#flipByCopies(x, dim), source),
+        target,
+      );
+    return to;
+  }
+
+  /** Pads the axis to a power of two. Inverting each bit of a position then reverses it, at two copies a bit. */
+  #flipByCopies(x: View, dim: number): View {
+    const { dtype, shape } = x;
+    const size = 2 ** Math.ceil(Math.log2(shape[dim]));
+    const padded = shape.with(dim, size);
+    let [from, to] = [this.temporary(dtype, padded), this.temporary(dtype, padded)];
+    const stride = from.strides[dim];
+    this.convert(x, { ...from, shape });
+    for (let length = stride; length < size * stride; length *= 2) {
+      const halves = { shape: [sizeOf(padded) / (2 * length), length], strides: [2 * length, 1] };
+      this.convert({ ...from, ...halves }, { ...to, ...halves, offset: length });
+      this.convert({ ...from, ...halves, offset: length }, { ...to, ...halves });
+      [from, to] = [to, from];
+    }
+    return { ...from, shape, offset: (size - shape[dim]) * stride };
+  }
+
   #declare(temporary: Temporary, dtype: DType, shape: Shape): View {
     const storage = this.#operandCount + this.temporaries.push(temporary) - 1;
     return { kind: "view", storage, dtype, shape, ...contiguousLayout(shape) };
@@ -128,7 +158,7 @@ export class CommandBuilder {
     const dims = [...shape.keys()].filter((dim) => strides[dim] < 0 && shape[dim] > 1);
     const offset = dims.reduce((start, dim) => start + (shape[dim] - 1) * strides[dim], view.offset);
     const stored = { ...view, offset, strides: strides.map(Math.abs) };
-    return dims.length > 0 ? flip(this, stored, dims) : stored;
+    return dims.length > 0 ? this.flip(stored, dims) : stored;
   }
 }
 

@@ -4,7 +4,6 @@ import { integerRange, isFloat } from "@opfuse/core/internal";
 import { cummax, cummin, cumprod, cumsum } from "@opfuse/ops";
 import { constant, type View } from "../commands.js";
 import type { CommandBuilder } from "./builder.js";
-import { flip } from "./flip.js";
 import { inFloat32, type LibraryRule, negate, subtract, widenedTo } from "./maps.js";
 
 type ScanRule = (
@@ -26,16 +25,15 @@ const eitherWay =
     const { dim = 0, reverse } = attrs;
     if (!reverse) return forward(b, [x], outputs, attrs);
     const flipped = outputs.map(({ dtype }) => b.temporary(dtype));
-    forward(b, [flip(b, x, [dim])], flipped, attrs);
+    forward(b, [b.flip(x, [dim])], flipped, attrs);
     const [values, indices] = flipped;
     if (indices)
-      flip(
-        b,
+      b.flip(
         subtract(b, constant(x.shape[dim] - 1, indices.dtype), indices, indices.dtype),
         [dim],
         outputs[1],
       );
-    return flip(b, values, [dim], outputs[0]);
+    return b.flip(values, [dim], outputs[0]);
   };
 
 /** Inverts the order of a dtype's values exactly, and undoes itself. */

@@ -13,6 +13,7 @@ import {
 } from "@opfuse/core";
 import {
   type Call,
+  definitionOf,
   inputsOf,
   type LateNumber,
   MAX_NODES,
@@ -126,7 +127,7 @@ export function capture(roots: readonly Tensor[]): Capture {
   function resultsOf({ op, attrs, inputs: args, results }: Call): Numbered[] {
     const isView = op.kind === "view";
     const options = attrsKey(attrs);
-    let structure = `${op.id}${isView ? "" : options}`;
+    let structure = `${definitionOf(op).id}${isView ? "" : options}`;
     for (const { dtype, shape } of results) structure += typeKey(dtype, shape);
     let constants = isView ? options : "";
     for (const arg of args) {
