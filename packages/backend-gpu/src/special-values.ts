@@ -3,6 +3,7 @@ import type { Builder, Expr } from "@opfuse/codegen/internal";
 
 const SMALLEST_NORMAL = 2 ** -126;
 
+/** What `xlogy` takes for zero, since a product that flushed a subnormal would turn log(0) into NaN. */
 export const isFlushed = (b: Builder, x: Expr): Expr => b.lt(b.unary("abs", x), SMALLEST_NORMAL);
 
 export const series = (b: Builder, x: Expr, coefficients: readonly number[]): Expr =>
@@ -23,9 +24,4 @@ export function expMendedNearZero(b: Builder, x: Expr, drivers: Expr): Expr {
 export function logOrSpecial(b: Builder, x: Expr, finite: Expr): Expr {
   const special = b.select(b.eq(x, 0), -Infinity, b.select(b.lt(x, 0), Number.NaN, x));
   return b.select(b.and(b.lt(0, x), b.lt(x, Infinity)), finite, special);
-}
-
-/** A subnormal x counts as zero, since a product that flushed it would turn log(0) into NaN. */
-export function xlogyWith(b: Builder, x: Expr, y: Expr, logY: Expr): Expr {
-  return b.select(b.and(isFlushed(b, x), b.eq(y, y)), 0, b.mul(x, logY));
 }

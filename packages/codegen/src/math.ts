@@ -177,8 +177,14 @@ function logSpecial(b: Builder, x: Expr): Expr {
 export const log = (b: Builder, x: Expr): Expr =>
   b.rare(isNotPositiveNormal(b, x), logSpecial(b, x), logNormal(b, x, 0));
 
-/** The same bits as the op's body gives, but a NaN in `y` is looked for only on log's rare path. */
-export function xlogy(b: Builder, x: Expr, y: Expr): Expr {
-  const special = b.select(b.and(b.eq(x, 0), b.eq(y, y)), 0, b.mul(x, logSpecial(b, y)));
-  return b.rare(isNotPositiveNormal(b, y), special, b.select(b.eq(x, 0), 0, b.mul(x, logNormal(b, y, 0))));
+/**
+ * The op's body, from a target's own log and test for zero. Where that log has a rare path, a NaN in `y` is looked for
+ * only there.
+ */
+export function xlogy(b: Builder, x: Expr, y: Expr, logY = log(b, y), isZero = b.eq(x, 0)): Expr {
+  const product = (factor: Expr, vanishes = b.and(isZero, b.eq(y, y))): Expr =>
+    b.select(vanishes, 0, b.mul(x, factor));
+  if (logY.op !== "rare") return product(logY);
+  const [isSpecial, special, ordinary] = logY.args;
+  return b.rare(isSpecial, product(special), product(ordinary, isZero));
 }

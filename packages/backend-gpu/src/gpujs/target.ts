@@ -1,10 +1,10 @@
 // What gpu.js can compute exactly. It has only float32, with no way to its bits, so even an index is a float.
-import type { Builder, Expr, Target } from "@opfuse/codegen/internal";
+import { type Builder, type Expr, type Target, xlogy } from "@opfuse/codegen/internal";
 import type { Node, Primitive, Value } from "@opfuse/core";
 import { sizeOf, undoesRounding } from "@opfuse/core/internal";
 import { relu } from "@opfuse/ops";
 import { type Constituent, constituentsOf } from "../constituents.js";
-import { expMendedNearZero, logOrSpecial, series, xlogyWith } from "../special-values.js";
+import { expMendedNearZero, isFlushed, logOrSpecial, series } from "../special-values.js";
 
 /** Every whole number up to this is a float32. */
 export const MAX_ELEMENTS = 2 ** 24;
@@ -125,7 +125,7 @@ export const TARGET: Target = {
         return dtype === "bool" ? undefined : extreme(b, x, y, op.primitive === "maximum");
       default:
         if (op === relu.op) return unlessNegative(b, x, 0);
-        return op.intrinsic === "xlogy" ? xlogyWith(b, x, y, log(b, y)) : undefined;
+        return op.intrinsic === "xlogy" ? xlogy(b, x, y, log(b, y), isFlushed(b, x)) : undefined;
     }
   },
 };

@@ -5,12 +5,13 @@ import {
   isNotPositiveNormal,
   logNormal,
   type Target,
+  xlogy,
 } from "@opfuse/codegen/internal";
 import type { Node } from "@opfuse/core";
 import { routineOf } from "@opfuse/core/internal";
 import { constituentsOf } from "../constituents.js";
 import { SWEPT_KINDS } from "../schedule/limits.js";
-import { expMendedNearZero, isFlushed, logOrSpecial, series, xlogyWith } from "../special-values.js";
+import { expMendedNearZero, isFlushed, logOrSpecial, series } from "../special-values.js";
 
 /** The driver's log has only an absolute bound near 1. Horner's rule has the fewest steps, and a GPU hides their latency. */
 const logOrdinary = (b: Builder, x: Expr, prescale = 0): Expr => logNormal(b, x, prescale, series);
@@ -19,18 +20,19 @@ const logOrdinary = (b: Builder, x: Expr, prescale = 0): Expr => logNormal(b, x,
 const logSpecial = (b: Builder, x: Expr): Expr =>
   logOrSpecial(b, x, logOrdinary(b, b.convert(b.bitcast(x, "i32"), "f32"), 149));
 
+const log = (b: Builder, x: Expr): Expr =>
+  b.rare(isNotPositiveNormal(b, x), logSpecial(b, x), logOrdinary(b, x));
+
 export const TARGET: Target = {
   fma: true,
   float64: false,
   // WGSL's fma may round twice.
   lacks: ["productError"],
   lower(b, { op, attrs }, [x, y]) {
-    if (op.primitive === "log") return b.rare(isNotPositiveNormal(b, x), logSpecial(b, x), logOrdinary(b, x));
+    if (op.primitive === "log") return log(b, x);
     if (op.primitive === "exp" && attrs.precision !== "high")
       return expMendedNearZero(b, x, b.make({ op: "intrinsic", name: "exp" }, "f32", [x]));
-    if (op.intrinsic !== "xlogy") return undefined;
-    const ordinary = b.select(isFlushed(b, x), 0, b.mul(x, logOrdinary(b, y)));
-    return b.rare(isNotPositiveNormal(b, y), xlogyWith(b, x, y, logSpecial(b, y)), ordinary);
+    return op.intrinsic === "xlogy" ? xlogy(b, x, y, log(b, y), isFlushed(b, x)) : undefined;
   },
 };
 

@@ -1,5 +1,6 @@
 // Elementwise ops as vector instructions.
 import type { Attrs, DType, Group, Op, Primitive, Value } from "@opfuse/core";
+import { definitionOf, interpretBody } from "@opfuse/core/internal";
 import { xlogy } from "@opfuse/ops";
 import type { VectorUnit } from "../products.js";
 import { SMALLEST_NORMAL } from "../subnormal.js";
@@ -34,11 +35,19 @@ const exp: VectorRule = (e, [x], dtype, { precision }) => {
   return e.round(e.where(e.compare("LT", plain, `${SMALLEST_NORMAL}f`), e.mul(root, root), plain), dtype);
 };
 
-const xlogyRule: VectorRule = (e, [x, y], dtype) => {
-  const ys = e.splat(y);
-  const product = e.mul(x, e.emit("Ln", [ys]));
-  const zeroed = e.where(e.compare("EQ", x, ZERO), ZERO, product);
-  return e.round(e.where(e.compare("EQ", ys, ys), zeroed, ys), dtype);
+/** It stays one node, so that CANN's own operator can take it where it stands alone. */
+const xlogyRule: VectorRule = (e, args, dtype, attrs) => {
+  const inFloat32 = {
+    op: definitionOf(xlogy.op),
+    attrs,
+    operands: ["float32", "float32"],
+    dtype: "float32",
+  } as const;
+  const result = interpretBody(inFloat32, args, {
+    constant: (value) => `${Number(value).toExponential()}f`,
+    apply: (step, terms) => (vectorRule(step.op) as VectorRule)(e, terms, step.dtype, step.attrs),
+  });
+  return e.round(result, dtype);
 };
 
 /** Sqrt promises nothing for zero or less. */

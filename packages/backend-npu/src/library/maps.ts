@@ -1,6 +1,6 @@
 // Elementwise ops as CANN operators. Operands arrive promoted, so CANN's own promotion never comes into play.
 import type { Attrs, DType, Op, Primitive } from "@opfuse/core";
-import { bytesPerElement, isFloat } from "@opfuse/core/internal";
+import { bytesPerElement, definitionOf, interpretBody, isFloat } from "@opfuse/core/internal";
 import { xlogy } from "@opfuse/ops";
 import type { Operator } from "../cann/abi.js";
 import { constant, isView, type View, type ViewOrScalar } from "../commands.js";
@@ -75,11 +75,29 @@ const expHigh = inFloat32((b, [x], out) => {
   return b.map("SWhere", [flushed, b.map("Mul", [root, root], "float32"), plain], out);
 });
 
-const xlogyFromParts = inFloat32((b, [x, y], out) => {
-  const zero = constant(0, out.dtype);
-  const product = multiply(b, [x, logarithm(b, y, b.temporary(out.dtype))], b.temporary(out.dtype));
-  const zeroed = b.map("SWhere", [b.map("EqTensor", [x, zero], "bool"), zero, product], out.dtype);
-  return b.map("SWhere", [b.map("EqTensor", [y, y], "bool"), zeroed, y], out);
+/** A step waits to be told where to write, so that the last one writes the result itself. */
+type Pending = (to?: View) => ViewOrScalar;
+
+const xlogyFromParts = inFloat32((b, args, out, attrs) => {
+  const { dtype } = out;
+  const application = { op: definitionOf(xlogy.op), attrs, operands: [dtype, dtype], dtype };
+  const last = interpretBody<Pending>(
+    application,
+    args.map((arg) => () => arg),
+    {
+      constant: (value, type) => () => constant(value, type),
+      apply:
+        (step, operands) =>
+        (to = b.temporary(step.dtype)) =>
+          (mapRule(step.op) as LibraryRule)(
+            b,
+            operands.map((operand) => operand()),
+            to,
+            step.attrs,
+          ),
+    },
+  );
+  return last(out) as View;
 });
 
 const xlogyRule: LibraryRule = (b, [x, y], out, attrs) => {
