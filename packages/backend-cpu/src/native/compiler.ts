@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { mkdirSync, readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { usableCores } from "../cores.js";
 import type { Command } from "./find-compilers.js";
 
@@ -56,8 +57,7 @@ export class Compiler {
   readonly #args: readonly string[];
   /** Ends each compiler that is running. */
   readonly #running = new Set<() => void>();
-  readonly #waiting: (() => void)[] = [];
-  #idle = usableCores();
+  readonly #whenACoreIsFree = pLimit(usableCores());
   #kills = 0;
   #cancelled = false;
 
@@ -72,21 +72,17 @@ export class Compiler {
    * Builds a shared library and gives its path, with no more compilers running at once than there are cores.
    * It makes `folder`, for this build alone, which is removed if the calling thread ends first.
    */
-  async build(source: string, folder: string, flags: readonly string[]): Promise<string> {
+  build(source: string, folder: string, flags: readonly string[]): Promise<string> {
     const output = join(folder, "library.so");
     const kills = this.#kills;
-    if (this.#idle-- <= 0) await new Promise<void>((wake) => this.#waiting.push(wake));
-    try {
+    return this.#whenACoreIsFree(async () => {
       // Each build in the queue would wait out a timeout of its own, and keep the process alive meanwhile.
       if (this.#cancelled || this.#kills > kills) throw this.#hung();
       // Only now, since no shell stands over a build that waits.
       mkdirSync(folder, { mode: 0o700 });
       await this.#run(source, folder, [...this.#args, "-x", "c", "-", "-o", output, ...flags]);
       return output;
-    } finally {
-      this.#idle++;
-      this.#waiting.shift()?.();
-    }
+    });
   }
 
   cancel(): void {
