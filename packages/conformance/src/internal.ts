@@ -2,3 +2,4 @@
 export * from "./quick.js";
 export * from "./random/checks.js";
 export * from "./random/gradients.js";
+export * from "./random/streams.js";

@@ -1,4 +1,4 @@
-import { DTYPES, type DType, type HostTensor, type Tensor, tensor } from "@opfuse/core";
+import { type Accuracy, DTYPES, type DType, type HostTensor, type Tensor, tensor } from "@opfuse/core";
 import { isFloat, messageOf, sizeOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import { maximum } from "@opfuse/ops";
@@ -9,7 +9,7 @@ import { toleranceOf } from "../entries.js";
 import { type Call, inputsOf, mapParts, type Parts } from "../expression.js";
 import { referenceResults } from "../oracle.js";
 import { flushed, isExact, type Tolerance } from "../tolerance.js";
-import { RandomGraph } from "./graph.js";
+import { RandomGraph, type Step } from "./graph.js";
 import { recipes } from "./recipe.js";
 
 export interface RandomGraphOptions {
@@ -23,15 +23,17 @@ export interface RandomGraphOptions {
   shrink?: boolean;
   /** Ops that are not drawn. */
   without?: RegExp;
+  /** The axis along which most steps work. By default each graph draws its own. */
+  usualDim?: number;
 }
 
 /** How often each op was part of a graph that passed. */
 export type Coverage = Map<string, number>;
 
-/** A graph for which `check` gives false does not count as covered. */
+/** Where `check` gives a list of steps, only those count as covered. */
 export async function forRandomGraphs(
   executor: Executor,
-  { runs, seed, largeShare = 0.15, shrink = false, without }: RandomGraphOptions,
+  { runs, seed, largeShare = 0.15, shrink = false, without, usualDim }: RandomGraphOptions,
   check: (graph: RandomGraph) => Promise<unknown>,
   inputDTypes?: readonly DType[],
 ): Promise<Coverage> {
@@ -39,7 +41,8 @@ export async function forRandomGraphs(
     isSupported(executor, [{ probe: maximum(tensor([0], { dtype }), true) }]),
   );
   const coverage: Coverage = new Map();
-  const property = fc.asyncProperty(recipes(inputDTypes ?? dtypes, largeShare, without), async (recipe) => {
+  const property = fc.asyncProperty(recipes(inputDTypes ?? dtypes, largeShare, without), async (drawn) => {
+    const recipe = { ...drawn, usualDim };
     for (const shape of recipe.shapes) {
       // Most backends can run most graphs whole, and asking about each step takes longer than running them.
       const whole = new RandomGraph(recipe, shape, dtypes);
@@ -49,9 +52,9 @@ export async function forRandomGraphs(
       const outcome = await check(graph).catch((cause: unknown) => {
         throw new Mismatch(`${messageOf(cause)}\n${graph}`, { cause });
       });
-      if (outcome === false) continue;
+      const checked: readonly Step[] = Array.isArray(outcome) ? outcome : graph.steps;
       // An empty result never reaches the backend.
-      const ran = graph.steps.filter(({ names }) => sizeOf(graph.values[Object.values(names)[0]].shape) > 0);
+      const ran = checked.filter(({ names }) => sizeOf(graph.values[Object.values(names)[0]].shape) > 0);
       for (const { call } of ran) coverage.set(call.op, (coverage.get(call.op) ?? 0) + 1);
     }
   });
@@ -68,7 +71,7 @@ export async function forRandomGraphs(
   );
 }
 
-const named = (graph: RandomGraph, names: readonly string[]): Parts<Tensor> =>
+export const named = (graph: RandomGraph, names: readonly string[]): Parts<Tensor> =>
   Object.fromEntries(names.map((name) => [name, graph.values[name]]));
 
 /** The fixtures' tolerance, widened by what the reference's own rounding and a long product may add. */
@@ -97,31 +100,37 @@ function withoutSubnormals(x: HostTensor): HostTensor {
   return tensorOf({ ...expectationOf(x), at: (index) => flushed(read(index), x.dtype) });
 }
 
+/** Holds a step's results to the reference, applied to its operands in `values`. */
+export async function checkStep(
+  { call, names }: Step,
+  values: Parts<HostTensor>,
+  accuracy: Accuracy,
+): Promise<void> {
+  const operands = Object.fromEntries(inputsOf(call).map((name) => [name, values[name]]));
+  const expected = await referenceResults(call, operands);
+  const ifFlushed =
+    accuracy.flushesSubnormals && Object.values(operands).some(hasSubnormals)
+      ? await referenceResults(call, mapParts(operands, withoutSubnormals))
+      : {};
+  const tolerance = toleranceAgainstReference(call, Object.values(operands));
+  for (const [part, name] of Object.entries(names))
+    checkClose(
+      name,
+      values[name],
+      { ...expected[part], flushedAt: ifFlushed[part]?.at },
+      tolerance,
+      accuracy,
+    );
+}
+
 /**
  * Checks each node against the reference, applied to the inputs that the executor itself computed for that node.
  * Whole graphs cannot be compared, since comparisons, indices and casts magnify an error of one ULP.
  */
 export function checkAgainstReference(executor: Executor, options: RandomGraphOptions): Promise<Coverage> {
-  const { accuracy } = executor.backend;
   return forRandomGraphs(executor, options, async (graph) => {
     const values = { ...graph.inputs, ...(await executor.evaluate(named(graph, graph.results))) };
-    for (const { call, names } of graph.steps) {
-      const operands = Object.fromEntries(inputsOf(call).map((name) => [name, values[name]]));
-      const expected = await referenceResults(call, operands);
-      const ifFlushed =
-        accuracy.flushesSubnormals && Object.values(operands).some(hasSubnormals)
-          ? await referenceResults(call, mapParts(operands, withoutSubnormals))
-          : {};
-      const tolerance = toleranceAgainstReference(call, Object.values(operands));
-      for (const [part, name] of Object.entries(names))
-        checkClose(
-          name,
-          values[name],
-          { ...expected[part], flushedAt: ifFlushed[part]?.at },
-          tolerance,
-          accuracy,
-        );
-    }
+    for (const step of graph.steps) await checkStep(step, values, executor.backend.accuracy);
   });
 }
 

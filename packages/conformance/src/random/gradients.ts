@@ -100,7 +100,7 @@ export async function checkGradients(executor: Executor, options: RandomGraphOpt
     async (graph) => {
       const outcome = await compare(executor, graph, dice);
       counts[outcome]++;
-      return outcome === "agreed";
+      return outcome === "agreed" ? graph.steps : [];
     },
     ["float64"],
   );

@@ -44,7 +44,7 @@ export class RandomGraph {
   ) {
     this.#maxSize = 2 * sizeOf(shape) + 1000;
     const dice = new Dice(recipe.seed);
-    const usualDim = dice.pick([-1, -1, 0]);
+    const usualDim = recipe.usualDim ?? dice.pick([-1, -1, 0]);
     for (const [index, dtype] of recipe.dtypes.entries()) {
       const own = new Dice(recipe.seed + index + 1);
       const thinned =

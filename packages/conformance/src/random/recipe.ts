@@ -9,6 +9,7 @@ export interface Recipe {
   readonly shapes: readonly Shape[];
   readonly dtypes: readonly DType[];
   readonly seed: number;
+  readonly usualDim?: number;
   readonly steps: readonly { readonly op: string; readonly seed: number }[];
 }
 
