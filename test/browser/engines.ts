@@ -26,9 +26,9 @@ async function bundle(outDir) {
   writeFileSync(join(outDir, "index.html"), '<script type="module" src="page.js"></script>');
 }
 
-/** The float32 ops that need integers inside, or that a driver would break by regrouping sums. */
+/** The float32 ops that are routines, that need integers inside, or that a driver would break by regrouping sums. */
 const BEYOND_GPUJS =
-  /^(floor|ceil|round|trunc|remainder|floorDivide|pow|log2|log10|sin|cos|tan|erfc|lgamma|gelu|variance|std|covariance|correlation|ewm\w+|\w+SkipNaN\w*) with /;
+  /^(rank|matmul|floor|ceil|round|trunc|remainder|floorDivide|pow|log2|log10|sin|cos|tan|erfc|lgamma|gelu|variance|std|covariance|correlation|ewm\w+|\w+SkipNaN\w*) with /;
 
 /** `filter` picks conformance cases by name. */
 export function describeEngines({ filter, ...graphs }) {

@@ -1,6 +1,25 @@
 import { tensor } from "@opfuse/core";
-import { add, concat, cummax, defineOp, exp, mul, neg, sigmoid, xlogy } from "@opfuse/ops";
+import {
+  add,
+  concat,
+  cummax,
+  cumsum,
+  defineOp,
+  exp,
+  matmul,
+  median,
+  mul,
+  neg,
+  rank,
+  scatterAdd,
+  searchsorted,
+  sigmoid,
+  sort,
+  topk,
+  xlogy,
+} from "@opfuse/ops";
 import { expect, test } from "vitest";
+import { reference } from "../../backend-reference/src/index.ts";
 import { expectRejects, expectThrows } from "../../core/test/support.ts";
 import { mock, openMock } from "./mock-backend.ts";
 
@@ -82,3 +101,35 @@ test("what neither backend has is still UNSUPPORTED", async () => {
   const { executor } = await openMock(refusing, { fallback: mock({ ...refusing, name: "host" }) });
   await expectRejects(executor.evaluate(exp(x)), "UNSUPPORTED", "mock and host");
 });
+
+const ids = tensor([2, 0, 2], { dtype: "int32" });
+const square = tensor([
+  [1, 2],
+  [3, 4],
+]);
+
+test.each([
+  ["sort", sort(x, 0).values, [1, 3, 4]],
+  ["topk", topk(x, 2, 0).indices, [2, 0]],
+  ["median", median(x), 3],
+  ["rank", rank(x, 0), [2, 1, 3]],
+  ["searchsorted", searchsorted(tensor([2, 3.5]), x), [1, 0, 2]],
+  ["scatterAdd", scatterAdd(x, 0, ids, x), [4, 1, 11]],
+  [
+    "matmul",
+    matmul(square, square),
+    [
+      [7, 10],
+      [15, 22],
+    ],
+  ],
+  ["sort", cumsum(x, 0, { by: { ids, count: 3 } }), [3, 1, 7]],
+])(
+  "a backend that says yes to everything is not given %s, and a fallback is",
+  async (name, tree, expected) => {
+    const trusting = { supports: () => true };
+    await expectRejects((await openMock(trusting)).executor.evaluate(tree), "UNSUPPORTED", name, "fallback");
+    const { executor } = await openMock(trusting, { fallback: reference() });
+    expect((await executor.evaluate(tree)).toArray()).toEqual(expected);
+  },
+);
