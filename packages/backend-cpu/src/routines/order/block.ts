@@ -20,6 +20,8 @@ import { MIN_BLOCK, network } from "./network.js";
 
 const POSITION_BITS = 14;
 export const MAX_BLOCK = 2 ** POSITION_BITS;
+/** 32-bit keys need no packing unless their positions are wanted, and so many stay in the second cache. */
+export const MAX_PLAIN_BLOCK = 1 << 17;
 /** A 64-bit key loses these low bits when it is packed. */
 const DROPPED_BITS = 16;
 /** Added to the upper half of what is packed, it makes that a positive, normal float. */
@@ -27,6 +29,14 @@ const BIAS = 2 ** 29;
 
 /** Every phase that sorts blocks starts its scratch with these. */
 export const BLOCK_AREAS = areas(BINS_BYTES, { packed: 8 * MAX_BLOCK, unsorted: 8 * MAX_BLOCK });
+
+const isPlain = (type: KeyType, withPositions: boolean): boolean => type === "u32" && !withPositions;
+
+/** Past this length it is quicker to split a run first. Splitting gains little from wide vectors, and the network much. */
+export const longestBlock = ({ vectorBytes }: Machine, type: KeyType, withPositions: boolean): number =>
+  isPlain(type, withPositions)
+    ? Math.min(32 * vectorBytes ** 2, MAX_PLAIN_BLOCK)
+    : Math.min(8 * vectorBytes ** 2, MAX_BLOCK);
 
 const PARAMETERS = ["keys", "positions", "length", "pitch"] as const;
 type Arguments = Readonly<Record<(typeof PARAMETERS)[number], Register>>;
@@ -159,8 +169,8 @@ export const sortBlock = shared(
     procedure(`sort_block_${type}_${withPositions}`, PARAMETERS, (code, args) => {
       const block = new Block(code, machine, type, args);
       block.pad();
-      if (type === "u32" && !withPositions) {
-        network(machine, type)(code, { address: args.keys, count: block.count, pitch: args.pitch });
+      if (isPlain(type, withPositions)) {
+        network(machine, "u32")(code, { address: args.keys, count: block.count, pitch: args.pitch });
         return;
       }
       block.pack();

@@ -1,10 +1,10 @@
 // The tables of one level of partitioning: its runs of keys in chunks, and a counter for each bin of each chunk.
 import { CHUNK } from "./partition-phases.js";
 
-/** Chunks grow between these lengths so as to be no more than `CHUNKS`, since each has its own counters. */
+/** Chunks grow between these lengths so as to be few for each thread, since each has its own counters. */
 const MIN_CHUNK = 1 << 15;
 const MAX_CHUNK = 1 << 19;
-const CHUNKS = 128;
+const CHUNKS_PER_THREAD = 8;
 
 export const clamp = (x: number, low: number, high: number): number => Math.min(Math.max(x, low), high);
 
@@ -26,9 +26,9 @@ export class Level {
   readonly #keys: BigUint64Array;
   #counters = 0;
 
-  constructor(runs: readonly Run[]) {
+  constructor(runs: readonly Run[], threads: number) {
     this.elements = runs.reduce((total, { count }) => total + count, 0);
-    const chunkLength = clamp(this.elements / CHUNKS, MIN_CHUNK, MAX_CHUNK);
+    const chunkLength = clamp(this.elements / (CHUNKS_PER_THREAD * threads), MIN_CHUNK, MAX_CHUNK);
     let firstChunk = 0;
     for (const { start, count } of runs) {
       const chunks = Math.ceil(count / chunkLength);

@@ -1,8 +1,9 @@
 // Lines that are too long for a block. A batch of them at a time is read into a workspace, and partitioned there.
-import { elementBytes, type Machine } from "../../schedule/code.js";
+import { elementBytes } from "../../schedule/code.js";
 import { range } from "../../schedule/vectors.js";
 import { TASK_ELEMENTS } from "../../tiling/problem.js";
 import type { AnyPhase } from "../phase.js";
+import type { Processor } from "../plan.js";
 import type { RoutineRun } from "../run.js";
 import { copyLines, copyPhase } from "./gather.js";
 import { keyTypeOf } from "./keys.js";
@@ -44,13 +45,13 @@ export class LongLines {
     private readonly sorting: Sorting,
     private readonly grid: Grid,
     private readonly length: number,
-    machine: Machine,
+    processor: Processor,
   ) {
     const lines = Math.max(Math.floor(BATCH_ELEMENTS / length), grid.isInterleaved ? INTERLEAVED_LINES : 1);
     this.unit = elementBytes(keyTypeOf(sorting.order));
     this.#batch = { ...grid, groups: 1, lines: Math.min(lines, grid.lines) };
     this.#load = loadPhase(sorting.order, sorting.indices);
-    this.#partitioner = new Partitioner(sorting, machine);
+    this.#partitioner = new Partitioner(sorting, processor);
   }
 
   get phases(): AnyPhase[] {
@@ -102,9 +103,9 @@ export function longSorter(
   grid: Grid,
   length: number,
   kept: number,
-  machine: Machine,
+  processor: Processor,
 ): Sorter {
-  const lines = new LongLines(sorting, grid, length, machine);
+  const lines = new LongLines(sorting, grid, length, processor);
   const isDense = kept === length && !grid.isInterleaved && grid.groups === 1;
   const copies = (["values", "indices"] as const)
     .filter((name) => sorting[name] && !isDense)

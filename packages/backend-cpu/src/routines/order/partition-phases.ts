@@ -5,7 +5,7 @@ import { elementBytes, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
 import { Phase, type Task } from "../phase.js";
 import { Bins, eachBin, extremesOf, increment, type Keys } from "./bins.js";
-import { BLOCK_AREAS, MAX_BLOCK, sortBlock } from "./block.js";
+import { BLOCK_AREAS, MAX_BLOCK, MAX_PLAIN_BLOCK, sortBlock } from "./block.js";
 import { gatherLine } from "./gather.js";
 import { decode, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
 import { areas, eachVector, INDEX_BYTES, type KeyType, vectorsOf } from "./lanes.js";
@@ -33,7 +33,10 @@ export const CHUNK = {
 /** A leaf's record. Its `pitch` is 0 if it is in order already. */
 export const LEAF = { start: 0, count: 1, pitch: 2, words: 3 } as const;
 
-export const LEAF_AREAS = areas(BLOCK_AREAS.end, { keys: 8 * MAX_BLOCK, positions: INDEX_BYTES * MAX_BLOCK });
+export const LEAF_AREAS = areas(BLOCK_AREAS.end, {
+  keys: 4 * MAX_PLAIN_BLOCK,
+  positions: INDEX_BYTES * MAX_BLOCK,
+});
 
 export const loadPhase = (order: Order, withIndices: boolean) =>
   new Phase(

@@ -1,11 +1,11 @@
 // Sorts long runs of keys: each level splits them into bins, until the pieces fit in a block. Bins span only the keys
 // that a run has, so every level after the first takes eight bits or more off its range, and a run of equal keys ends at once.
 import { isFloat } from "@opfuse/core/internal";
-import type { Machine } from "../../schedule/code.js";
 import type { AnyPhase } from "../phase.js";
+import type { Processor } from "../plan.js";
 import type { Memory, RoutineRun } from "../run.js";
 import { BINS_BYTES } from "./bins.js";
-import { MAX_BLOCK } from "./block.js";
+import { longestBlock, MAX_BLOCK } from "./block.js";
 import { keyTypeOf } from "./keys.js";
 import { pitchOf } from "./lanes.js";
 import { clamp, Level, type Run, type Split } from "./level.js";
@@ -24,11 +24,11 @@ import type { Sorting } from "./sorter.js";
 
 /** Past this many bins, the places being written no longer fit in the nearest cache. */
 const CACHED_BINS = 256;
-/** More are still worth it if they save a level, and yet more if they save the leaves too. */
-const MAX_BINS = 1024;
-const MAX_EXACT_BINS = 4096;
-/** Bins are this much smaller than a leaf on average, and one this much larger is split again. */
-const SLACK = 4;
+/** More are still worth it if they make leaves shorter, and yet more if they save a level. */
+const MAX_USUAL_BINS = 1024;
+const MAX_BINS = 4096;
+/** The fullest bin of bell-shaped data holds less than this many times the mean. */
+const UNEVENNESS = 6;
 
 /** Keys with their indices, or in the end elements. */
 export interface Arrays {
@@ -46,8 +46,8 @@ class Leaves {
 
   add(start: number, count: number, isSorted: boolean): void {
     const pitch = isSorted ? 0 : Math.max(pitchOf(count), MIN_BLOCK);
-    for (let at = 0; at < count; at += MAX_BLOCK)
-      this.words.push(start + at, Math.min(count - at, MAX_BLOCK), pitch);
+    const step = isSorted ? MAX_BLOCK : count;
+    for (let at = 0; at < count; at += step) this.words.push(start + at, Math.min(count - at, step), pitch);
     this.elements += count;
   }
 }
@@ -69,15 +69,19 @@ interface Stage {
 
 export class Partitioner {
   readonly #phases;
-  /** The network's time for each element grows with a leaf's length, and shrinks with a vector's. */
+  /** Small bins are joined up to this length. The network's time for each element grows with it. */
   readonly #leafLength: number;
+  readonly #longestLeaf: number;
+  readonly #threads: number;
 
   constructor(
     private readonly sorting: Sorting,
-    machine: Machine,
+    { machine, threads }: Processor,
   ) {
     const type = keyTypeOf(sorting.order);
     this.#leafLength = 32 * machine.vectorBytes;
+    this.#longestLeaf = longestBlock(machine, type, sorting.indices);
+    this.#threads = threads;
     this.#phases = {
       extremes: extremesPhase(type),
       count: countPhase(type),
@@ -100,7 +104,7 @@ export class Partitioner {
   ): Promise<void> {
     for (let [left, from, to] = [runs, home, spare]; left.length > 0; [from, to] = [to, from]) {
       const areFloats = left === runs && isFloat(this.sorting.order.dtype);
-      left = await this.#split(new Level(left), areFloats, { run, from, to, home, isWanted });
+      left = await this.#split(new Level(left, this.#threads), areFloats, { run, from, to, home, isWanted });
     }
   }
 
@@ -115,7 +119,7 @@ export class Partitioner {
     const varied: (readonly [Split, isExact: boolean])[] = [];
     for (const split of level.splits) {
       const span = level.shareExtremes(split);
-      const isExact = span < Math.min(MAX_EXACT_BINS, split.count);
+      const isExact = span < Math.min(MAX_BINS, split.count);
       if (span === 0) constant.add(split.start, split.count, true);
       else {
         level.setBins(split, isExact ? span + 1 : this.#binsFor(split), areFloats);
@@ -144,8 +148,10 @@ export class Partitioner {
   }
 
   #binsFor({ count }: Run): number {
-    const wanted = pitchOf(Math.ceil((SLACK * count) / this.#leafLength));
-    return wanted > SLACK * MAX_BINS ? CACHED_BINS : clamp(wanted, CACHED_BINS, MAX_BINS);
+    const binsUnder = (length: number): number => Math.ceil((UNEVENNESS * count) / length);
+    const needed = binsUnder(this.#longestLeaf);
+    if (needed > MAX_BINS) return CACHED_BINS;
+    return Math.max(needed, clamp(binsUnder(this.#leafLength), CACHED_BINS, MAX_USUAL_BINS));
   }
 
   #finish({ words, elements }: Leaves, from: Arrays, { run, home }: Stage): Promise<void> {
@@ -172,7 +178,7 @@ export class Partitioner {
       const count = sizes[bin];
       if (count === 0) continue;
       const isKept = isWanted(start, count);
-      const isLong = count > SLACK * this.#leafLength && !isExact;
+      const isLong = count > this.#longestLeaf && !isExact;
       if (!isKept || isLong || start + count - leafStart > this.#leafLength) {
         leaves.add(leafStart, start - leafStart, isExact);
         leafStart = isKept && !isLong ? start : start + count;

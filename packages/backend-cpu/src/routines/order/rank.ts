@@ -207,9 +207,15 @@ const writeRanksPhase = (ranking: Ranking) =>
     },
   );
 
-function planLong(ranking: Ranking, grid: Grid, input: Lines, output: Lines, machine: Machine): RoutinePlan {
+function planLong(
+  ranking: Ranking,
+  grid: Grid,
+  input: Lines,
+  output: Lines,
+  processor: Processor,
+): RoutinePlan {
   const length = input.sizes[1];
-  const lines = new LongLines({ order: ranking.order, values: true, indices: true }, grid, length, machine);
+  const lines = new LongLines({ order: ranking.order, values: true, indices: true }, grid, length, processor);
   const [findRuns, write] = [findRunsPhase(lines.unit), writeRanksPhase(ranking)];
   return {
     phases: [...lines.phases, findRuns, write],
@@ -232,7 +238,7 @@ function planLong(ranking: Ranking, grid: Grid, input: Lines, output: Lines, mac
 
 export function planRank(
   { inputs: [input], outputs, options }: RoutineCall<"rank">,
-  { machine }: Processor,
+  processor: Processor,
 ): RoutinePlan {
   const output = outputs[0] as Lines;
   const ranking: Ranking = {
@@ -240,5 +246,11 @@ export function planRank(
     method: options.method,
     type: output.dtype === "float64" ? "f64" : "f32",
   };
-  return (input.sizes[1] <= MAX_BLOCK ? planShort : planLong)(ranking, gridOf(input), input, output, machine);
+  return (input.sizes[1] <= MAX_BLOCK ? planShort : planLong)(
+    ranking,
+    gridOf(input),
+    input,
+    output,
+    processor,
+  );
 }

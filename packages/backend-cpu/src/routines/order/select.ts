@@ -1,7 +1,6 @@
 // The routine `select`.
 
 import type { Lines, RoutineCall } from "@opfuse/core/internal";
-import type { Machine } from "../../schedule/code.js";
 import { Phase } from "../phase.js";
 import type { Processor, RoutinePlan } from "../plan.js";
 import type { RoutineRun } from "../run.js";
@@ -87,9 +86,9 @@ function holdsPlace(places: Int32Array, { length, count }: Selection): IsWanted 
   };
 }
 
-function longSelector(selection: Selection, machine: Machine): Selector {
+function longSelector(selection: Selection, processor: Processor): Selector {
   const { order, grid, length, count } = selection;
-  const lines = new LongLines({ order, values: true, indices: false }, grid, length, machine);
+  const lines = new LongLines({ order, values: true, indices: false }, grid, length, processor);
   return {
     phases: [...lines.phases, copyPhase(INDEX_BYTES), gatherPhase(lines.unit)],
     async run(run, { x, places, values }) {
@@ -109,7 +108,7 @@ function longSelector(selection: Selection, machine: Machine): Selector {
 
 export function planSelect(
   { inputs: [x, places], outputs }: RoutineCall<"select">,
-  { machine }: Processor,
+  processor: Processor,
 ): RoutinePlan {
   const grid = gridOf(x);
   const selection = {
@@ -119,7 +118,7 @@ export function planSelect(
     count: places.sizes[1],
   };
   const selector =
-    selection.length <= MAX_BLOCK ? shortSelector(selection) : longSelector(selection, machine);
+    selection.length <= MAX_BLOCK ? shortSelector(selection) : longSelector(selection, processor);
   return {
     phases: selector.phases,
     run: (run) =>

@@ -1,9 +1,9 @@
 // Lines that fit in a block. A task reads a tile of them into its scratch, and does everything there.
-import { elementBytes, type Register } from "../../schedule/code.js";
+import { elementBytes, type Machine, type Register } from "../../schedule/code.js";
 import type { Side } from "../../schedule/copies.js";
 import { Phase, type Task } from "../phase.js";
 import type { Work } from "../run.js";
-import { BLOCK_AREAS, MAX_BLOCK, sortBlock } from "./block.js";
+import { BLOCK_AREAS, longestBlock, MAX_BLOCK, MAX_PLAIN_BLOCK, sortBlock } from "./block.js";
 import { decode, keyTypeOf, type Order, readKeys } from "./keys.js";
 import { areas, INDEX_BYTES, pitchOf } from "./lanes.js";
 import { move, packedSide } from "./move.js";
@@ -27,7 +27,7 @@ const MAX_TILE_ELEMENTS = 4 * MAX_BLOCK;
 export const SORT_COST = 8;
 
 export const TILE_AREAS = areas(BLOCK_AREAS.end, {
-  keys: 8 * MAX_TILE_ELEMENTS,
+  keys: Math.max(8 * MAX_TILE_ELEMENTS, 4 * MAX_PLAIN_BLOCK),
   positions: INDEX_BYTES * MAX_TILE_ELEMENTS,
 });
 
@@ -42,8 +42,8 @@ type ShortParameter = (typeof SHORT_PARAMETERS)[number];
 /** The work and the arguments of a phase that uses a `ShortTile`. */
 export function shortTiling(grid: Grid, length: number, x: View, sawNegativeZero = new Int32Array(1)) {
   const pitch = pitchOf(length);
-  const wanted = Math.max(TILE_ELEMENTS / pitch, grid.isInterleaved ? INTERLEAVED_LINES : 1);
-  const { tasks, elements, args } = tiling(grid, length, Math.min(wanted, MAX_TILE_ELEMENTS / pitch));
+  const fewest = grid.isInterleaved ? Math.min(INTERLEAVED_LINES, MAX_TILE_ELEMENTS / pitch) : 1;
+  const { tasks, elements, args } = tiling(grid, length, Math.max(TILE_ELEMENTS / pitch, fewest));
   const work: Work = { tasks, elements: SORT_COST * elements, scratchBytes: TILE_AREAS.end };
   return { work, args: { ...args, ...viewArguments({ x }), pitch, sawNegativeZero } };
 }
@@ -84,6 +84,10 @@ export class ShortTile<Name extends string> extends Tile<Name | ShortParameter> 
     });
   }
 }
+
+/** Interleaved lines must fit in a tile several at a time. */
+export const longestShortLine = ({ order, indices }: Sorting, grid: Grid, machine: Machine): number =>
+  Math.max(MAX_BLOCK, grid.isInterleaved ? 0 : longestBlock(machine, keyTypeOf(order), indices));
 
 export function shortSorter(sorting: Sorting, grid: Grid, length: number, kept: number): Sorter {
   const phase = new Phase(

@@ -1,17 +1,15 @@
 // The routines `sort` and `topk`.
 
-import { bytesPerElement, type Lines, type RoutineCall } from "@opfuse/core/internal";
+import type { Lines, RoutineCall } from "@opfuse/core/internal";
 import type { Processor, RoutinePlan } from "../plan.js";
-import { MAX_BLOCK } from "./block.js";
-import { gatherLines } from "./gather.js";
-import { INDEX_BYTES } from "./lanes.js";
 import { longSorter } from "./long-lines.js";
-import { shortSorter } from "./short-lines.js";
+import { longestShortLine, shortSorter } from "./short-lines.js";
 import { sieveSorter, suitsSieve } from "./sieve.js";
 import type { Sorter, Sorting } from "./sorter.js";
-import { denseView, gridOf, inputView, outputView } from "./tiles.js";
+import { gridOf, inputView, outputView } from "./tiles.js";
+import { restoreZeros } from "./zeros.js";
 
-export function planSort(call: RoutineCall<"sort" | "topk">, { machine }: Processor): RoutinePlan {
+export function planSort(call: RoutineCall<"sort" | "topk">, processor: Processor): RoutinePlan {
   const [input] = call.inputs;
   const [length, kept] = [input, call.outputs.find(Boolean) as Lines].map(({ sizes }) => sizes[1]);
   const grid = gridOf(input);
@@ -19,9 +17,9 @@ export function planSort(call: RoutineCall<"sort" | "topk">, { machine }: Proces
   function sorterOf(sorting: Sorting, size = length): Sorter {
     if (suitsSieve(size, kept))
       return sieveSorter(sorting, grid, size, kept, (left) => sorterOf(sorting, left));
-    return size <= MAX_BLOCK
+    return size <= longestShortLine(sorting, grid, processor.machine)
       ? shortSorter(sorting, grid, size, kept)
-      : longSorter(sorting, grid, size, kept, machine);
+      : longSorter(sorting, grid, size, kept, processor);
   }
   const sorter = sorterOf({ order, values: !!call.outputs[0], indices: !!call.outputs[1] });
   return {
@@ -31,21 +29,7 @@ export function planSort(call: RoutineCall<"sort" | "topk">, { machine }: Proces
       const [values, indices] = call.outputs.map((output) => output && outputView(run, grid, output));
       const sawNegativeZero = new Int32Array(1);
       await sorter.run(run, { x, values, indices, sawNegativeZero });
-      if (!values || !sawNegativeZero[0]) return;
-      // Keys do not tell the two zeros apart, so the values have to come from `x`.
-      run.release();
-      const found = indices ?? denseView(run, grid, kept, INDEX_BYTES);
-      if (!indices)
-        await sorterOf({ order, values: false, indices: true }).run(run, {
-          x,
-          indices: found,
-          sawNegativeZero,
-        });
-      await gatherLines(run, bytesPerElement(input.dtype), grid, kept, {
-        to: values,
-        from: x,
-        indices: found,
-      });
+      if (values && sawNegativeZero[0]) await restoreZeros(run, order, grid, { length, kept }, { x, values });
     },
   };
 }
