@@ -3,7 +3,7 @@
 import { PADDING_BYTES } from "../../schedule/block.js";
 import { type Code, elementBytes, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
-import { decoded } from "./keys.js";
+import { decoded, elementTypeOf, encode, type Order } from "./keys.js";
 import { eachVector, greatestKey, type KeyType, LANES, prefetchAhead } from "./lanes.js";
 
 /** At least a vector of keys in memory. */
@@ -11,18 +11,20 @@ export interface Keys {
   readonly type: KeyType;
   readonly address: Word;
   readonly count: Word;
+  /** If set, the memory is an input, and has elements to be made into keys. */
+  readonly order?: Order;
 }
 
-/** The start of a thread's scratch is used for one vector of bins. */
-export const BINS_BYTES = PADDING_BYTES;
+/** The start of a thread's scratch is used for one vector of bins, and then one of keys. */
+export const BINS_BYTES = 2 * PADDING_BYTES;
 
 /** Bins are loaded this many at a time, since a processor may hold a load back until it knows where earlier stores go. */
 const TOGETHER = 8;
 
-function loadAhead(v: Vectors, { type, address }: Keys, first: Word): Vector {
+function loadAhead(v: Vectors, { type, address, order }: Keys, first: Word, changes?: Vector): Vector {
   const at = v.code.at(address, first, elementBytes(type));
   prefetchAhead(v.code, at, elementBytes(type));
-  return v.load(type, at);
+  return order ? encode(v, order, v.load(elementTypeOf(order), at), changes) : v.load(type, at);
 }
 
 const shiftedRight = (v: Vectors, x: Vector, by: Word): Vector =>
@@ -40,6 +42,7 @@ const MAX_BINADES = 16;
 export class Bins {
   /** If it is zero, the keys in a bin are all equal. */
   readonly shift: Register;
+  readonly last: Vector;
   readonly #isByValue: Word;
   readonly #scale: Vector;
   readonly #origin: Vector;
@@ -55,6 +58,7 @@ export class Bins {
     const [low, high] = extremes;
     const span = v.apply("sub", high, low);
     const last = v.splat(code.sub(count, 1));
+    this.last = v.bitcast(last, "u32");
     const exceeds = (x: Vector, limit: Vector): Word => v.any(v.compare("lt", limit, x));
     const lastBin = v.convert(last, type);
     this.shift = code.variable(0);
@@ -95,11 +99,11 @@ export class Bins {
   }
 }
 
-/** The least key and the greatest, each in every lane. */
-export function extremesOf(v: Vectors, keys: Keys): [low: Vector, high: Vector] {
+/** The least key and the greatest, each in every lane. `changes` is as in `encode`. */
+export function extremesOf(v: Vectors, keys: Keys, changes?: Vector): [low: Vector, high: Vector] {
   const [low, high] = [greatestKey(keys.type), 0].map((key) => v.variable(v.constant(keys.type, key)));
   eachVector(v.code, keys.count, (first) => {
-    const vector = loadAhead(v, keys, first);
+    const vector = loadAhead(v, keys, first, changes);
     v.assign(low, v.min(low, vector));
     v.assign(high, v.max(high, vector));
   });
@@ -115,33 +119,54 @@ export function extremesOf(v: Vectors, keys: Keys): [low: Vector, high: Vector] 
   return [across("min", low), across("max", high)];
 }
 
-/** Visits the bins of a few neighbouring keys at a time, in order. It may skip a vector that has none that `isWanted`. */
+/** Takes the bins of a few neighbouring keys, the number of the first, and its address. */
+export type BinVisitor = (bins: readonly Register[], first: Word, key: Word) => void;
+
+/** Visits every key in order. It may skip a vector that has no bin that `isWanted`. */
 export function eachBin(
   v: Vectors,
   keys: Keys,
   binning: Bins,
-  visit: (bins: readonly Register[], first: Word) => void,
+  visit: BinVisitor,
   isWanted?: (bins: Vector) => Vector,
 ): void {
   const { code } = v;
-  const binsAt = (first: Word): Vector => binning.of(loadAhead(v, keys, first));
+  const unit = elementBytes(keys.type);
+  function read(first: Word): [Vector, bins: Vector] {
+    const vector = loadAhead(v, keys, first);
+    const bins = binning.of(vector);
+    // An input may be borrowed, and have changed since its extremes were found.
+    return [vector, keys.order ? v.min(bins, binning.last) : bins];
+  }
+  /** Gives the address of the keys. */
+  function spill(first: Word, vector: Vector, bins: Vector): Word {
+    v.store("store", bins, code.scratch);
+    if (!keys.order) return code.at(keys.address, first, unit);
+    v.store("store", vector, code.scratch, PADDING_BYTES);
+    return code.add(code.scratch, PADDING_BYTES);
+  }
   const whole = code.and(keys.count, -LANES);
   code.count(whole, LANES, (first) => {
-    const bins = binsAt(first);
+    const [vector, bins] = read(first);
     code.when(isWanted ? v.any(isWanted(bins)) : 1, () => {
-      v.store("store", bins, code.scratch);
+      const address = spill(first, vector, bins);
       for (let lane = 0; lane < LANES; lane += TOGETHER)
         visit(
           range(TOGETHER).map((at) => code.loadUnsigned(code.scratch, 4 * (lane + at))),
           code.add(first, lane),
+          code.add(address, lane * unit),
         );
     });
   });
   const last = code.sub(keys.count, LANES);
-  v.store("store", binsAt(last), code.scratch);
-  const visitOne = (at: Word): void =>
-    visit([code.loadUnsigned(code.at(code.scratch, code.sub(at, last), 4))], at);
-  code.count(keys.count, 1, visitOne, whole);
+  const address = spill(last, ...read(last));
+  const visitLane = (lane: Word): void =>
+    visit(
+      [code.loadUnsigned(code.at(code.scratch, lane, 4))],
+      code.add(last, lane),
+      code.at(address, lane, unit),
+    );
+  code.count(LANES, 1, visitLane, code.sub(whole, last));
 }
 
 /** Adds one to each bin's counter, and gives what they held. */

@@ -56,6 +56,12 @@ export function encode(v: Vectors, order: Order, elements: Vector, changes?: Vec
   return v.select(v.compare("eq", elements, elements), flipped(straightened(v, bits, type)), ofNaN);
 }
 
+export function flagNegativeZero(v: Vectors, changes: Vector, flag: Word): void {
+  const signed = changes[0].type === "u64" ? "i64" : "i32";
+  const isSet = v.compare("lt", v.bitcast(changes, signed), v.constant(signed, 0));
+  v.code.when(v.any(isSet), () => v.code.effect({ op: "atomicStore" }, flag, 1));
+}
+
 export function decoded(v: Vectors, order: Order, keys: Vector): Vector {
   const [type, to] = [keyTypeOf(order), elementTypeOf(order)];
   const bits = v.bitwise("xor", keys, v.constant(type, flippedBits(order)));
@@ -106,10 +112,7 @@ const reader = shared((machine, order: Order) =>
       });
       v.store("store", last, code.add(target, lastAt));
     });
-    const signs = v.bitcast(changes, type === "u64" ? "i64" : "i32");
-    code.when(v.any(v.compare("lt", signs, v.constant(type === "u64" ? "i64" : "i32", 0))), () =>
-      code.effect({ op: "atomicStore" }, args.sawNegativeZero, 1),
-    );
+    flagNegativeZero(v, changes, args.sawNegativeZero);
   }),
 );
 

@@ -1,4 +1,4 @@
-// Lines that are too long for a block. A batch of them at a time is read into a workspace, and partitioned there.
+// Lines that are too long for a block. They are partitioned a batch at a time.
 import { elementBytes } from "../../schedule/code.js";
 import { range } from "../../schedule/vectors.js";
 import { TASK_ELEMENTS } from "../../tiling/problem.js";
@@ -35,6 +35,8 @@ export interface Home {
   readonly indices?: View;
 }
 
+const isContiguous = (grid: Grid): boolean => !grid.isInterleaved && grid.groups === 1;
+
 export class LongLines {
   readonly unit: number;
   readonly #batch: Grid;
@@ -55,7 +57,8 @@ export class LongLines {
   }
 
   get phases(): AnyPhase[] {
-    return [this.#load, ...this.#partitioner.phases];
+    const mayReadInput = !this.sorting.indices && isContiguous(this.grid);
+    return [...(mayReadInput ? [] : [this.#load]), ...this.#partitioner.phases(mayReadInput)];
   }
 
   *batches(): Iterable<Batch> {
@@ -88,11 +91,22 @@ export class LongLines {
         values: outputs.values ? batch.of(values) : values,
         indices: outputs.indices ? batch.of(outputs.indices) : indices,
       };
-      const tiles = freeTiling(batch, length, TASK_ELEMENTS);
-      const views = viewArguments({ x: batch.of(x), keys: home.values, indices: home.indices });
-      await run.phase(this.#load, tiles, { ...tiles.args, ...views, sawNegativeZero });
+      const isDense = x.along === this.unit && (batch.lines === 1 || x.line === values.line);
+      const input = isDense && !this.sorting.indices ? batch.of(x).memory : undefined;
+      if (!input) {
+        const tiles = freeTiling(batch, length, TASK_ELEMENTS);
+        const views = viewArguments({ x: batch.of(x), keys: home.values, indices: home.indices });
+        await run.phase(this.#load, tiles, { ...tiles.args, ...views, sawNegativeZero });
+      }
       const runs = range(batch.lines).map((line) => ({ start: line * length, count: length }));
-      await this.#partitioner.sort(run, runs, arraysOf(home), arraysOf(spare), isWanted);
+      await this.#partitioner.sort(runs, {
+        run,
+        home: arraysOf(home),
+        spare: arraysOf(spare),
+        input,
+        sawNegativeZero,
+        isWanted,
+      });
       return home;
     };
   }
@@ -106,7 +120,7 @@ export function longSorter(
   processor: Processor,
 ): Sorter {
   const lines = new LongLines(sorting, grid, length, processor);
-  const isDense = kept === length && !grid.isInterleaved && grid.groups === 1;
+  const isDense = kept === length && isContiguous(grid);
   const copies = (["values", "indices"] as const)
     .filter((name) => sorting[name] && !isDense)
     .map((name) => ({ name, unit: name === "values" ? lines.unit : INDEX_BYTES }));

@@ -4,20 +4,18 @@ import { isFloat } from "@opfuse/core/internal";
 import { type Code, elementBytes, type Machine, type Register, type Word } from "../../schedule/code.js";
 import type { Vector, Vectors } from "../../schedule/vectors.js";
 import type { Cursor } from "../cursors.js";
-import { Bins, eachBin, extremesOf, increment, type Keys } from "./bins.js";
-import { MAX_BLOCK, sortBlock } from "./block.js";
+import { Bins, type BinVisitor, eachBin, extremesOf, increment, type Keys } from "./bins.js";
+import { BLOCK_AREAS, sortBlock } from "./block.js";
 import { decode, keyTypeOf, type Order } from "./keys.js";
 import { areas, LANES, vectorsOf } from "./lanes.js";
 import { MIN_BLOCK } from "./network.js";
-import { TILE_AREAS } from "./short-lines.js";
 
 const BINS = 512;
 const MAX_PLACES = 32;
 
-export const NARROW_AREAS = areas(TILE_AREAS.end, {
+export const NARROW_AREAS = areas(BLOCK_AREAS.end, {
   lineCounters: 4 * BINS,
   keptCounters: 4 * BINS,
-  kept: 8 * MAX_BLOCK,
   isFound: MAX_PLACES,
 });
 
@@ -58,8 +56,7 @@ class Histogram {
       },
     );
     const [kept, wanted] = [code.variable(0), v.bitcast(v.splat(bin), "u32")];
-    const keep = (bins: readonly Word[], at: Word): void => {
-      const from = code.at(keys.address, at, unit);
+    const keep: BinVisitor = (bins, _, from) => {
       for (const [lane, each] of bins.entries()) {
         code.copy(code.at(to, kept, unit), code.add(from, lane * unit), unit);
         code.advance(kept, code.eq(each, bin));
@@ -76,17 +73,19 @@ export interface Sought {
   readonly count: Word;
 }
 
+/** `kept` has room for as many keys as the line, and a block more. */
 export function narrowLine(
   code: Code,
   machine: Machine,
   order: Order,
   line: Omit<Keys, "type">,
   sought: Sought,
+  kept: Word,
 ): void {
   const [v, type] = [vectorsOf(code, machine), keyTypeOf(order)];
   const unit = elementBytes(type);
   const area = (name: keyof typeof NARROW_AREAS): Word => code.add(code.scratch, NARROW_AREAS[name]);
-  const [kept, isFound] = [area("kept"), area("isFound")];
+  const isFound = area("isFound");
   const placeAt = (at: Word): Word =>
     code.loadUnsigned(code.at(sought.places.address, at, sought.places.stride));
 

@@ -4,11 +4,11 @@ import { LINE_BYTES } from "../../schedule/block.js";
 import { elementBytes, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
 import { Phase, type Task } from "../phase.js";
-import { Bins, eachBin, extremesOf, increment, type Keys } from "./bins.js";
+import { Bins, type BinVisitor, eachBin, extremesOf, increment, type Keys } from "./bins.js";
 import { BLOCK_AREAS, MAX_BLOCK, MAX_PLAIN_BLOCK, sortBlock } from "./block.js";
 import { gatherLine } from "./gather.js";
-import { decode, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
-import { areas, eachVector, INDEX_BYTES, type KeyType, vectorsOf } from "./lanes.js";
+import { decode, flagNegativeZero, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
+import { areas, eachVector, INDEX_BYTES, vectorsOf } from "./lanes.js";
 import { move, packedSide } from "./move.js";
 import { keyOf, type Sorting } from "./sorter.js";
 import { TILE_PARAMETERS, Tile, viewParameters } from "./tiles.js";
@@ -61,87 +61,107 @@ export const loadPhase = (order: Order, withIndices: boolean) =>
     },
   );
 
+/** What a level reads: keys, or the elements of an input where they lie. */
+export type Source = Pick<Keys, "type" | "order">;
+
+const nameOfSource = ({ type, order }: Source): string => (order ? nameOf(order) : type);
+
 /** Part of a run. */
 class Chunk<Name extends string> {
   readonly v: Vectors;
   readonly record: Register;
   readonly keys: Keys;
 
-  constructor(task: Task<Name | "chunks" | "keys">, type: KeyType) {
+  constructor(task: Task<Name | "chunks" | "keys">, source: Source) {
     const { code } = task;
     this.v = vectorsOf(code, task.machine);
     this.record = code.at(task.parameter("chunks"), task.index, 4 * CHUNK.words);
-    const address = code.at(task.parameter("keys"), this.field(CHUNK.start), elementBytes(type));
-    this.keys = { type, address, count: this.field(CHUNK.count) };
+    const address = code.at(task.parameter("keys"), this.field(CHUNK.start), elementBytes(source.type));
+    this.keys = { ...source, address, count: this.field(CHUNK.count) };
   }
 
   field(word: number): Register {
     return this.v.code.loadUnsigned(this.record, 4 * word);
   }
 
-  /** Adds one to each key's counter in the table, and visits what they held. */
-  tally(
-    table: Word,
-    visit?: (held: readonly Word[], first: Word) => void,
-    isWanted?: (bins: Vector) => Vector,
-  ): void {
+  counters(table: Word): Register {
+    return this.v.code.at(table, this.field(CHUNK.counters), 4);
+  }
+
+  eachBin(visit: BinVisitor, isWanted?: (bins: Vector) => Vector): void {
     const { v, keys } = this;
-    const counters = v.code.at(table, this.field(CHUNK.counters), 4);
     const [low, high] = [CHUNK.low, CHUNK.high].map((word) => v.loadSplat(keys.type, this.record, 4 * word));
     const bins = new Bins(v, keys.type, [low, high], this.field(CHUNK.bins), this.field(CHUNK.areFloats));
-    const count = (some: readonly Word[], first: Word): void => {
-      const held = increment(v.code, counters, some);
-      visit?.(held, first);
-    };
-    v.code.when(this.field(CHUNK.bins), () => eachBin(v, keys, bins, count, isWanted));
+    v.code.when(this.field(CHUNK.bins), () => eachBin(v, keys, bins, visit, isWanted));
   }
 }
 
 /** Sets each chunk's `low` and `high`. */
-export const extremesPhase = (type: KeyType) =>
-  new Phase(`sort extremes ${type}`, ["chunks", "keys"], (task) => {
-    const { v, keys, record } = new Chunk(task, type);
-    const [low, high] = extremesOf(v, keys);
+export const extremesPhase = (source: Source) =>
+  new Phase(`sort extremes ${nameOfSource(source)}`, ["chunks", "keys", "sawNegativeZero"], (task) => {
+    const { v, keys, record } = new Chunk(task, source);
+    const changes = source.order && v.variable(v.constant(source.type, 0));
+    const [low, high] = extremesOf(v, keys, changes);
+    if (changes) flagNegativeZero(v, changes, task.parameter("sawNegativeZero"));
     task.code.effect({ op: "storeFirst", offset: 4 * CHUNK.low }, record, low[0]);
     task.code.effect({ op: "storeFirst", offset: 4 * CHUNK.high }, record, high[0]);
   });
 
-export const countPhase = (type: KeyType) =>
-  new Phase(`sort count ${type}`, ["chunks", "keys", "counters"], (task) =>
-    new Chunk(task, type).tally(task.parameter("counters")),
-  );
+export const countPhase = (source: Source) =>
+  new Phase(`sort count ${nameOfSource(source)}`, ["chunks", "keys", "counters"], (task) => {
+    const chunk = new Chunk(task, source);
+    const counters = chunk.counters(task.parameter("counters"));
+    chunk.eachBin((bins) => void increment(task.code, counters, bins));
+  });
 
 /** Moves each key, and its index, to where its counter points. */
-export const distributePhase = (type: KeyType, withIndices: boolean) =>
+export const distributePhase = (source: Source, { indices: withIndices, isSparse = false }: Sorting) =>
   new Phase(
-    `sort distribute ${type} ${withIndices}`,
-    ["chunks", "keys", "counters", "indices", "toKeys", "toIndices"],
+    `sort distribute ${nameOfSource(source)} ${withIndices} ${isSparse}`,
+    ["chunks", "keys", "counters", "indices", "toKeys", "toIndices", "lastPlace"],
     (task) => {
       const { code } = task;
-      const chunk = new Chunk(task, type);
+      const chunk = new Chunk(task, source);
       const { v } = chunk;
       const indices = code.at(task.parameter("indices"), chunk.field(CHUNK.start), INDEX_BYTES);
-      const arrays = [
-        { from: chunk.keys.address, to: task.parameter("toKeys"), unit: elementBytes(type) },
-        ...(withIndices ? [{ from: indices, to: task.parameter("toIndices"), unit: INDEX_BYTES }] : []),
-      ];
+      const [toKeys, toIndices, lastPlace] = (["toKeys", "toIndices", "lastPlace"] as const).map((name) =>
+        task.parameter(name),
+      );
       const spans = range(4).map((word) => v.loadSplat("u32", chunk.record, 4 * (CHUNK.spans + word)));
       const isWanted = (bins: Vector): Vector => {
         const [a, b] = [0, 2].map((at) => v.compare("lt", v.apply("sub", bins, spans[at]), spans[at + 1]));
         return v.bitwise("or", a, b);
       };
-      const moveKeys = (places: readonly Word[], first: Word): void => {
-        for (const { from, to, unit } of arrays) {
-          const source = code.at(from, first, unit);
-          for (const [lane, place] of places.entries()) {
-            const target = code.at(to, place, unit);
-            code.copy(target, code.add(source, lane * unit), unit);
-            // There are more streams of writes than a processor follows by itself.
-            code.effect({ op: "prefetch", offset: LINE_BYTES, soon: true }, target);
-          }
+      function scatter(to: Word, places: readonly Word[], from: Word, unit: number): void {
+        for (const [lane, place] of places.entries()) {
+          const target = code.at(to, place, unit);
+          code.copy(target, code.add(from, lane * unit), unit);
+          // There are more streams of writes than a processor follows by itself.
+          code.effect({ op: "prefetch", offset: LINE_BYTES, soon: true }, target);
+        }
+      }
+      const counters = chunk.counters(task.parameter("counters"));
+      const moveKeys: BinVisitor = (bins, first, key) => {
+        const held = increment(code, counters, bins);
+        // An input may be borrowed, and have changed since it was counted.
+        const places = source.order ? held.map((place) => code.min(place, lastPlace)) : held;
+        scatter(toKeys, places, key, elementBytes(source.type));
+        if (withIndices) scatter(toIndices, places, code.at(indices, first, INDEX_BYTES), INDEX_BYTES);
+      };
+      // Moving a wanted key's neighbours too would touch every page of the workspace.
+      const moveWantedKeys: BinVisitor = (bins, first, key) => {
+        const [startA, countA, startB, countB] = range(4).map((word) => chunk.field(CHUNK.spans + word));
+        for (const [lane, bin] of bins.entries()) {
+          const isIn = code.or(
+            code.lt(code.sub(bin, startA), countA),
+            code.lt(code.sub(bin, startB), countB),
+          );
+          code.seldom(isIn, () =>
+            moveKeys([bin], code.add(first, lane), code.add(key, lane * elementBytes(source.type))),
+          );
         }
       };
-      chunk.tally(task.parameter("counters"), moveKeys, isWanted);
+      chunk.eachBin(isSparse ? moveWantedKeys : moveKeys, isWanted);
     },
   );
 

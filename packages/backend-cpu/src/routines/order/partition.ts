@@ -18,9 +18,10 @@ import {
   LEAF,
   LEAF_AREAS,
   leafPhase,
+  type Source,
 } from "./partition-phases.js";
 import { SORT_COST } from "./short-lines.js";
-import type { Sorting } from "./sorter.js";
+import type { Sorting, SortOperands } from "./sorter.js";
 
 /** Past this many bins, the places being written no longer fit in the nearest cache. */
 const CACHED_BINS = 256;
@@ -58,17 +59,34 @@ interface Pieces {
   readonly runs: Run[];
 }
 
-/** The arrays of one level, and where the elements end up. */
-interface Stage {
+export interface Job {
   readonly run: RoutineRun;
-  readonly from: Arrays;
-  readonly to: Arrays;
+  /** Where the elements end up. It has their keys at first, unless there is an `input`. */
   readonly home: Arrays;
+  readonly spare: Arrays;
+  /** Elements that are laid out as `home` is. It spares a copy, and usually all use of `spare`. Not for indices. */
+  readonly input?: Memory;
+  readonly sawNegativeZero: SortOperands["sawNegativeZero"];
   readonly isWanted: IsWanted;
 }
 
+/** What one level reads and writes. */
+interface Stage extends Job {
+  readonly from: Arrays;
+  readonly to: Arrays;
+  readonly isFirst: boolean;
+}
+
+const splitPhases = (source: Source, sorting: Sorting) => ({
+  extremes: extremesPhase(source),
+  count: countPhase(source),
+  distribute: distributePhase(source, sorting),
+});
+
 export class Partitioner {
-  readonly #phases;
+  readonly #ofKeys;
+  readonly #ofInput;
+  readonly #leaf;
   /** Small bins are joined up to this length. The network's time for each element grows with it. */
   readonly #leafLength: number;
   readonly #longestLeaf: number;
@@ -82,45 +100,39 @@ export class Partitioner {
     this.#leafLength = 32 * machine.vectorBytes;
     this.#longestLeaf = longestBlock(machine, type, sorting.indices);
     this.#threads = threads;
-    this.#phases = {
-      extremes: extremesPhase(type),
-      count: countPhase(type),
-      distribute: distributePhase(type, sorting.indices),
-      leaf: leafPhase(sorting),
-    };
+    this.#ofKeys = splitPhases({ type }, sorting);
+    this.#ofInput = splitPhases({ type, order: sorting.order }, sorting);
+    this.#leaf = leafPhase(sorting);
   }
 
-  get phases(): AnyPhase[] {
-    return Object.values(this.#phases);
+  phases(readsInput: boolean): AnyPhase[] {
+    return [...Object.values(readsInput ? this.#ofInput : this.#ofKeys), this.#leaf];
   }
 
-  /** Replaces the keys of each run in `home` with its elements in order. */
-  async sort(
-    run: RoutineRun,
-    runs: readonly Run[],
-    home: Arrays,
-    spare: Arrays,
-    isWanted: IsWanted,
-  ): Promise<void> {
-    for (let [left, from, to] = [runs, home, spare]; left.length > 0; [from, to] = [to, from]) {
-      const areFloats = left === runs && isFloat(this.sorting.order.dtype);
-      left = await this.#split(new Level(left, this.#threads), areFloats, { run, from, to, home, isWanted });
-    }
+  /** Leaves the elements of each run in order. The runs follow each other from 0. */
+  async sort(runs: readonly Run[], job: Job): Promise<void> {
+    const { home, spare, input } = job;
+    let [from, to] = input ? [{ keys: input, indices: 0 }, home] : [home, spare];
+    for (let left = runs; left.length > 0; [from, to] = [to, to === home ? spare : home])
+      left = await this.#split(new Level(left, this.#threads), { ...job, from, to, isFirst: left === runs });
   }
 
   /** Gives the runs of the next level. */
-  async #split(level: Level, areFloats: boolean, stage: Stage): Promise<Run[]> {
-    const { run, from, to } = stage;
+  async #split(level: Level, stage: Stage): Promise<Run[]> {
+    const { run, from, to, isFirst, sawNegativeZero } = stage;
+    const readsInput = from.keys === stage.input;
+    const phases = readsInput ? this.#ofInput : this.#ofKeys;
+    const areFloats = isFirst && isFloat(this.sorting.order.dtype);
     const { records: chunks, elements } = level;
     const work = { tasks: chunks.length / CHUNK.words, elements: 2 * elements, scratchBytes: BINS_BYTES };
-    await run.phase(this.#phases.extremes, { ...work, elements }, { ...from, chunks });
+    await run.phase(phases.extremes, { ...work, elements }, { ...from, chunks, sawNegativeZero });
 
     const constant = new Leaves();
     const varied: (readonly [Split, isExact: boolean])[] = [];
     for (const split of level.splits) {
       const span = level.shareExtremes(split);
       const isExact = span < Math.min(MAX_BINS, split.count);
-      if (span === 0) constant.add(split.start, split.count, true);
+      if (span === 0 && !readsInput) constant.add(split.start, split.count, true);
       else {
         level.setBins(split, isExact ? span + 1 : this.#binsFor(split), areFloats);
         varied.push([split, isExact]);
@@ -130,18 +142,19 @@ export class Partitioner {
     if (varied.length === 0) return [];
 
     const counters = new Uint32Array(level.counters);
-    await run.phase(this.#phases.count, work, { ...from, chunks, counters });
+    await run.phase(phases.count, work, { ...from, chunks, counters });
     const pieces: Pieces = { leaves: new Leaves(), runs: [] };
     for (const [split, isExact] of varied) {
       const sizes = level.placeBins(split, counters);
       level.setWanted(split, this.#divide(split.start, sizes, isExact, stage.isWanted, pieces));
     }
-    await run.phase(this.#phases.distribute, work, {
+    await run.phase(phases.distribute, work, {
       ...from,
       chunks,
       counters,
       toKeys: to.keys,
       toIndices: to.indices,
+      lastPlace: elements - 1,
     });
     await this.#finish(pieces.leaves, to, stage);
     return pieces.runs;
@@ -150,7 +163,7 @@ export class Partitioner {
   #binsFor({ count }: Run): number {
     const binsUnder = (length: number): number => Math.ceil((UNEVENNESS * count) / length);
     const needed = binsUnder(this.#longestLeaf);
-    if (needed > MAX_BINS) return CACHED_BINS;
+    if (needed > MAX_BINS) return this.sorting.isSparse ? MAX_BINS : CACHED_BINS;
     return Math.max(needed, clamp(binsUnder(this.#leafLength), CACHED_BINS, MAX_USUAL_BINS));
   }
 
@@ -161,7 +174,7 @@ export class Partitioner {
       scratchBytes: LEAF_AREAS.end,
     };
     const args = { ...from, leaves: new Uint32Array(words), toValues: home.keys, toIndices: home.indices };
-    return run.phase(this.#phases.leaf, work, args);
+    return run.phase(this.#leaf, work, args);
   }
 
   /** Joins small wanted bins into leaves, and makes runs of the others. Gives the wanted bins. */

@@ -1,23 +1,29 @@
 // The routine `select`.
 
-import type { Lines, RoutineCall } from "@opfuse/core/internal";
+import { bytesPerElement, type Lines, type RoutineCall } from "@opfuse/core/internal";
+import { LINE_BYTES } from "../../schedule/block.js";
 import { Phase } from "../phase.js";
 import type { Processor, RoutinePlan } from "../plan.js";
 import type { RoutineRun } from "../run.js";
 import { MAX_BLOCK } from "./block.js";
 import { copyPhase, gatherLine, gatherLines, gatherPhase, readIndices } from "./gather.js";
-import { nameOf, type Order } from "./keys.js";
-import { INDEX_BYTES } from "./lanes.js";
+import { nameOf, type Order, readKeys } from "./keys.js";
+import { INDEX_BYTES, LANES } from "./lanes.js";
 import { LongLines } from "./long-lines.js";
-import { lineOf } from "./move.js";
+import { lineOf, packedSide } from "./move.js";
 import { NARROW_AREAS, narrowLine, suitsNarrowing } from "./narrow.js";
+import { MIN_BLOCK } from "./network.js";
 import type { IsWanted } from "./partition.js";
-import { SHORT_PARAMETERS, ShortTile, shortTiling } from "./short-lines.js";
+import { SHORT_PARAMETERS, ShortTile, shortTiling, TILE_ELEMENTS } from "./short-lines.js";
 import {
   type Grid,
   gridOf,
+  INTERLEAVED_LINES,
   inputView,
   outputView,
+  TILE_PARAMETERS,
+  Tile,
+  tiling,
   type View,
   viewArguments,
   viewParameters,
@@ -36,40 +42,79 @@ interface Selector {
   run(run: RoutineRun, views: Record<"x" | "places" | "values", View>): Promise<void>;
 }
 
-function shortSelector({ order, grid, length, count }: Selection): Selector {
-  const narrows = suitsNarrowing(length, count);
+function sortingSelector({ order, grid, length, count }: Selection): Selector {
   const phase = new Phase(
-    `select lines ${nameOf(order)} ${narrows}`,
+    `select sorted ${nameOf(order)}`,
     [...SHORT_PARAMETERS, ...viewParameters("places", "values"), "count"],
     (task) => {
-      const { code, machine } = task;
+      const { code } = task;
       const tile = new ShortTile(task, order);
-      const [sides, count] = [[tile.side("values"), tile.keys, tile.side("places")], task.parameter("count")];
-      if (!narrows) tile.sort({ values: true, indices: false });
-      code.count(tile.lines, 1, (line) => {
-        const [values, keys, places] = sides.map((side) => lineOf(code, side, line));
-        if (narrows)
-          narrowLine(
-            code,
-            machine,
-            order,
-            { address: keys.address, count: tile.length },
-            { places, values, count },
-          );
-        else gatherLine(code, tile.unit, count, [values, keys, places]);
-      });
+      const sides = [tile.side("values"), tile.keys, tile.side("places")];
+      tile.sort({ values: true, indices: false });
+      code.count(tile.lines, 1, (line) =>
+        gatherLine(
+          code,
+          tile.unit,
+          task.parameter("count"),
+          sides.map((side) => lineOf(code, side, line)),
+        ),
+      );
     },
   );
   return {
     phases: [phase],
     run(run, { x, ...views }) {
       const { work, args } = shortTiling(grid, length, x);
-      return run.phase(
-        phase,
-        { ...work, scratchBytes: NARROW_AREAS.end },
-        { ...args, ...viewArguments(views), count },
-      );
+      return run.phase(phase, work, { ...args, ...viewArguments(views), count });
     },
+  };
+}
+
+const narrowPhase = (order: Order) =>
+  new Phase(
+    `select narrowed ${nameOf(order)}`,
+    [...TILE_PARAMETERS, ...viewParameters("x", "places", "values"), "pitch", "count"],
+    (task) => {
+      const { code, machine } = task;
+      const tile = new Tile(task);
+      const { length, lines } = tile;
+      const [pitch, count] = [task.parameter("pitch"), task.parameter("count")];
+      const [start, unit] = [code.add(code.scratch, NARROW_AREAS.end), bytesPerElement(order.dtype)];
+      const sides = [packedSide(code, start, unit, pitch), tile.side("places"), tile.side("values")];
+      // Either zero will do, so nothing reads the flag.
+      readKeys(code, machine, order, tile.side("x"), {
+        keys: start,
+        pitch,
+        length,
+        lines,
+        sawNegativeZero: code.scratch,
+      });
+      const kept = lineOf(code, sides[0], lines).address;
+      code.count(lines, 1, (line) => {
+        const [{ address }, places, values] = sides.map((side) => lineOf(code, side, line));
+        narrowLine(code, machine, order, { address, count: length }, { places, values, count }, kept);
+      });
+    },
+  );
+
+/** The most that a tile of lines to narrow may take. */
+const NARROW_TILE_BYTES = 1 << 21;
+
+/** Nothing, if the lines are too long. Interleaved ones must be read a whole cache line at a time. */
+function narrowingSelector({ order, grid, length, count }: Selection): Selector | undefined {
+  const unit = bytesPerElement(order.dtype);
+  const fewest = grid.isInterleaved ? Math.min(grid.lines, LINE_BYTES / unit) : 1;
+  const fitting = Math.floor(NARROW_TILE_BYTES / (length * unit));
+  if (fitting < Math.max(fewest, 2)) return undefined;
+  const wanted = grid.isInterleaved ? INTERLEAVED_LINES : Math.ceil(TILE_ELEMENTS / length);
+  const { tasks, elements, args } = tiling(grid, length, wanted <= fitting ? wanted : fewest);
+  // An odd number of vectors keeps the lines off each other's cache sets.
+  const pitch = LANES * (Math.ceil(length / LANES) | 1);
+  const scratchBytes = NARROW_AREAS.end + ((args.tileLines + 1) * pitch + MIN_BLOCK) * unit;
+  const [phase, work] = [narrowPhase(order), { tasks, elements: 4 * elements, scratchBytes }];
+  return {
+    phases: [phase],
+    run: (run, views) => run.phase(phase, work, { ...args, ...viewArguments(views), pitch, count }),
   };
 }
 
@@ -88,17 +133,17 @@ function holdsPlace(places: Int32Array, { length, count }: Selection): IsWanted 
 
 function longSelector(selection: Selection, processor: Processor): Selector {
   const { order, grid, length, count } = selection;
-  const lines = new LongLines({ order, values: true, indices: false }, grid, length, processor);
+  const isSparse = count <= MAX_SOUGHT;
+  const lines = new LongLines({ order, values: true, indices: false, isSparse }, grid, length, processor);
   return {
     phases: [...lines.phases, copyPhase(INDEX_BYTES), gatherPhase(lines.unit)],
     async run(run, { x, places, values }) {
       const sort = lines.start(run, { x, sawNegativeZero: new Int32Array(1) });
       for (const batch of lines.batches()) {
         const indices = batch.of(places);
-        const isWanted =
-          count > MAX_SOUGHT
-            ? undefined
-            : holdsPlace(await readIndices(run, batch, count, indices), selection);
+        const isWanted = isSparse
+          ? holdsPlace(await readIndices(run, batch, count, indices), selection)
+          : undefined;
         const { values: from } = await sort(batch, isWanted);
         await gatherLines(run, lines.unit, batch, count, { to: batch.of(values), from, indices });
       }
@@ -117,8 +162,10 @@ export function planSelect(
     length: x.sizes[1],
     count: places.sizes[1],
   };
+  const { length, count } = selection;
   const selector =
-    selection.length <= MAX_BLOCK ? shortSelector(selection) : longSelector(selection, processor);
+    (suitsNarrowing(length, count) ? narrowingSelector(selection) : undefined) ??
+    (length <= MAX_BLOCK ? sortingSelector(selection) : longSelector(selection, processor));
   return {
     phases: selector.phases,
     run: (run) =>

@@ -21,7 +21,7 @@ import {
 } from "./tiles.js";
 
 /** A tile stays in the nearest cache, unless its lines are long or interleaved. */
-const TILE_ELEMENTS = 1 << 11;
+export const TILE_ELEMENTS = 1 << 11;
 const MAX_TILE_ELEMENTS = 4 * MAX_BLOCK;
 /** What sorting an element costs, in elements of a plain sweep. */
 export const SORT_COST = 8;

@@ -8,6 +8,8 @@ export interface Sorting {
   readonly order: Order;
   readonly values: boolean;
   readonly indices: boolean;
+  /** Whether only a few places of each line will be read. */
+  readonly isSparse?: boolean;
 }
 
 export const keyOf = ({ order, values, indices }: Sorting): string => `${nameOf(order)} ${values} ${indices}`;
