@@ -9,6 +9,10 @@ export const ARRAYS = {
   uint32: Uint32Array,
   int64: BigInt64Array,
   uint64: BigUint64Array,
+  int8: Int8Array,
+  uint8: Uint8Array,
+  int16: Int16Array,
+  uint16: Uint16Array,
 };
 
 export function randomFrom(seed) {
@@ -34,6 +38,7 @@ export const PATTERNS = {
   "organ-pipe": (at, length) => Math.min(at, length - at),
   sawtooth: (at) => at % 16,
   geometric: (_at, _length, random) => 2 ** (62 * random() ** 3),
+  rounded: (_at, _length, random) => Math.round(40 * (random() - random())) / 4,
   special: (_at, _length, random) => (random() < 0.5 ? pick(SPECIALS, random) : random() - 0.5),
   "all but equal": (_at, _length, random) => pick([1, -3], random) + 2 ** -51 * Math.floor(1e5 * random()),
   "any bits": (_at, _length, random) =>
@@ -41,13 +46,14 @@ export const PATTERNS = {
   extreme: (_at, _length, random) => pick([0n, 1n, -1n, -2n, 2n ** 63n, 2n ** 63n - 1n], random),
 };
 
-function drawLine(dtype, pattern, length, random) {
+export function drawLine(dtype, pattern, length, random) {
   const line = new ARRAYS[dtype](length);
-  const isWide = line.BYTES_PER_ELEMENT === 8;
-  const bits = new (isWide ? BigInt64Array : Int32Array)(line.buffer);
+  const width = 8 * line.BYTES_PER_ELEMENT;
+  const bits = new ARRAYS[`int${width}`](line.buffer);
   for (let at = 0; at < length; at++) {
     const item = PATTERNS[pattern](at, length, random);
-    if (typeof item === "bigint") bits[at] = isWide ? item : Number(BigInt.asIntN(32, item >> 32n));
+    if (typeof item === "bigint")
+      bits[at] = width === 64 ? item : Number(BigInt.asIntN(width, item >> BigInt(64 - width)));
     else if (dtype.endsWith("int64")) line[at] = Number.isFinite(item) ? BigInt(Math.trunc(item)) : 0n;
     else line[at] = item;
   }
@@ -75,7 +81,7 @@ const isNaNItem = (item) => Number.isNaN(item);
 const compare = (a, b) => (a < b ? -1 : a > b ? 1 : isNaNItem(a) - isNaNItem(b));
 const orderOf = (line, descending) =>
   [...line.keys()].sort((a, b) => (descending ? compare(line[b], line[a]) : compare(line[a], line[b])));
-const sortedLine = (line, descending) => orderOf(line, descending).map((at) => line[at]);
+const sortedLine = (line) => orderOf(line).map((at) => line[at]);
 
 function ranksOf(line, method, descending) {
   const order = orderOf(line, descending).filter((at) => !isNaNItem(line[at]));
@@ -101,10 +107,12 @@ function countBefore(sorted, value, right) {
 }
 
 function sortChecks(build, wanted, descending, kept) {
-  const expected = {
-    values: (line) => sortedLine(line, descending).slice(0, kept),
-    indices: (line) => orderOf(line, descending).slice(0, kept),
-  };
+  const orders = new Map();
+  function indices(line) {
+    if (!orders.has(line)) orders.set(line, orderOf(line, descending).slice(0, kept));
+    return orders.get(line);
+  }
+  const expected = { indices, values: (line) => indices(line).map((at) => line[at]) };
   return wanted.map((name) => [build[name], expected[name]]);
 }
 
@@ -168,7 +176,10 @@ export function drawOptions(routine, elements, random) {
   const inner = random() < 0.5 ? 1 : sizeUpTo(elements / length);
   const names = Object.keys(PATTERNS);
   return {
-    dtype: pick(Object.keys(ARRAYS).slice(0, routine === "select" ? 2 : 6), random),
+    dtype: pick(
+      routine === "select" || random() < 0.4 ? ["float32", "float64"] : Object.keys(ARRAYS),
+      random,
+    ),
     patterns: [0, 1, 2].map(() => pick(names, random)),
     shape: [sizeUpTo(elements / length / inner), length, inner],
     strided: random() < 0.3,
