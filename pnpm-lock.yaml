@@ -130,6 +130,9 @@ importers:
       '@opfuse/ops':
         specifier: workspace:^
         version: link:../../packages/ops
+      '@opfuse/temporal':
+        specifier: workspace:^
+        version: link:../../packages/temporal
 
   apps/playground:
     dependencies:

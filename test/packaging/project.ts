@@ -72,6 +72,12 @@ export function testAsAUser(project) {
     expect(peaks).toEqual([3, 3, 4]);
   });
 
+  test.each(["worker", "run 1"])("%s --temporal says what to install", async (command) => {
+    await expect(project.opfuse(...command.split(" "), "--temporal", "127.0.0.1:1")).rejects.toThrow(
+      "npm install @opfuse/temporal",
+    );
+  });
+
   test("the command finds every part that loads on demand", async () => {
     const { version, backends } = JSON.parse(await project.opfuse("doctor", "--json"));
     expect(version).toBe(published.get("opfuse").manifest.version);

@@ -31,6 +31,12 @@ function share(text: string): number {
   throw new InvalidArgumentError("Give a share from 0 to 1, or a percentage such as 0.1%.");
 }
 
+const addPlanFlags = (command: Command): Command =>
+  command
+    .option("--fuse", "fuse ops into few kernels (the default)")
+    .option("--no-fuse", "run one op per kernel")
+    .option("--fallback", "run the ops that the backend lacks on the CPU");
+
 /** The command line's grammar. Parsing runs nothing: it hands the work to `choose`, which loads only that. */
 export function createProgram(host: Host, choose: (job: Job) => void): Command {
   const program = new Command("opfuse")
@@ -48,25 +54,25 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
     .exitOverride();
 
   const formulaCommand = (name: string, description: string): Command =>
-    program
-      .command(name)
-      .description(description)
-      .argument("<formula>", 'such as "cummax(exp(x) * 2, -1).values"')
-      .argument(
-        "[inputs...]",
-        "FILE, which is x, and its columns by name; NAME=FILE; NAME=FILE:KEY for one tensor or column of several; or NAME=NUMBER. A quoted glob is one long FILE",
-      )
-      .option("--skip-nan", "make skipNaN the default of every op that has it")
-      .option("--fuse", "fuse ops into few kernels (the default)")
-      .option("--no-fuse", "run one op per kernel")
-      .option("--fallback", "run the ops that the backend lacks on the CPU");
+    addPlanFlags(
+      program
+        .command(name)
+        .description(description)
+        .argument("<formula>", 'such as "cummax(exp(x) * 2, -1).values"')
+        .argument(
+          "[inputs...]",
+          "FILE, which is x, and its columns by name; NAME=FILE; NAME=FILE:KEY for one tensor or column of several; or NAME=NUMBER. A quoted glob is one long FILE",
+        )
+        .option("--skip-nan", "make skipNaN the default of every op that has it"),
+    );
 
   addReadFlags(
     formulaCommand("run", "evaluate a formula, and print a summary or write a file")
       .option("-o, --out <file>", "write to a .npy, .npz, .safetensors, .bin, .csv, .parquet or .arrow file")
       .option("--labelled", "write a table with a header, and with the dates or names of its rows")
       .option("--stream", "read a batch of rows at a time (the default for large inputs)")
-      .option("--no-stream", "read the inputs whole"),
+      .option("--no-stream", "read the inputs whole")
+      .option("--temporal <host:port>", "stream on the workers of this Temporal server"),
   ).action((text, inputs, _, command) =>
     choose(async (context) =>
       (await import("./run.js")).run(context, text, inputs, command.optsWithGlobals()),
@@ -79,7 +85,8 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
       .addOption(new Option("-o, --out <file>", "ignored, so that run's arguments work here").hideHelp())
       .addOption(new Option("--labelled", "ignored too").hideHelp())
       .addOption(new Option("--stream", "ignored too").hideHelp())
-      .addOption(new Option("--no-stream", "ignored too").hideHelp()),
+      .addOption(new Option("--no-stream", "ignored too").hideHelp())
+      .addOption(new Option("--temporal <host:port>", "ignored too").hideHelp()),
   ).action((text, inputs, _, command) =>
     choose(async (context) =>
       (await import("./explain.js")).explain(context, text, inputs, command.optsWithGlobals()),
@@ -122,6 +129,16 @@ export function createProgram(host: Host, choose: (job: Job) => void): Command {
     .action((_, command) =>
       choose(async (context) => (await import("./doctor.js")).doctor(context, command.optsWithGlobals())),
     );
+
+  addPlanFlags(
+    program
+      .command("worker")
+      .description("take the tasks of run --temporal, until stopped")
+      .requiredOption("--temporal <host:port>", "the Temporal server")
+      .option("--root <folder>", "read and write only under this folder", "."),
+  ).action((_, command) =>
+    choose(async (context) => (await import("./temporal.js")).work(context, command.optsWithGlobals())),
+  );
 
   return program;
 }

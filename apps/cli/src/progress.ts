@@ -21,8 +21,8 @@ export class Progress {
   #began = 0;
   #drawn = 0;
 
-  constructor(private readonly stream: Terminal) {
-    if (stream.isTTY) this.#timer = setInterval(() => this.#draw(), REDRAW_MS).unref();
+  constructor(private readonly stream?: Terminal) {
+    if (stream?.isTTY) this.#timer = setInterval(() => this.#draw(), REDRAW_MS).unref();
   }
 
   /** A stage that says how many bytes it will read also shows its rate and the time left. */
@@ -39,11 +39,11 @@ export class Progress {
 
   end(): void {
     clearInterval(this.#timer);
-    if (this.#timer) this.stream.write(CLEAR_LINE);
+    if (this.#timer) this.stream?.write(CLEAR_LINE);
   }
 
   #draw(): void {
-    if (!this.#timer) return;
+    if (!this.stream?.isTTY) return;
     this.#drawn = performance.now();
     const percent = this.#fraction === undefined ? "" : ` ${Math.floor(100 * this.#fraction)}%`;
     const seconds = (this.#drawn - this.#began) / 1000;

@@ -11,6 +11,7 @@ const LARGE_BYTES = 2 ** 28;
 
 export interface RunFlags extends BackendFlags, FormulaFlags, OutputFlags {
   readonly stream?: boolean;
+  readonly temporal?: string;
 }
 
 /** A file that cannot be looked at counts for nothing here. Its reader says what is wrong. */
@@ -53,6 +54,8 @@ export async function run(
 ): Promise<Report> {
   checkOutput(flags);
   const request = await requestOf(text, bindings, flags);
+  if (flags.temporal !== undefined)
+    return (await import("./temporal.js")).runOnWorkers(context, request, flags.temporal, flags);
   if (flags.stream ?? isLarge(request)) {
     const { runStreamed } = await import("./stream/local.js");
     const report = await runStreamed(context, request, flags);

@@ -61,8 +61,8 @@ export function activitiesOf(jobs: Jobs, root: Root): Activities {
       attempt(output, async ({ folder, signal }) => {
         await folder.create();
         await folder.write(PLAN, await jobs.plan(unpack(request), root, signal));
-        const { files, levels, hasRows } = await jobIn(folder);
-        return { files, levels, hasRows };
+        const { parts, levels, hasRows } = await jobIn(folder);
+        return { parts, levels, hasRows };
       }),
 
     summarise: (output, level, task) =>

@@ -3,6 +3,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { OpfuseError } from "@opfuse/core";
+import { messageOf, show } from "@opfuse/core/internal";
 import type { Output } from "./protocol.js";
 import type { Root } from "./root.js";
 
@@ -20,8 +22,13 @@ export class JobFolder {
   }
 
   async create(): Promise<void> {
-    await this.remove();
-    await mkdir(this.path);
+    try {
+      await this.remove();
+      await mkdir(this.path);
+    } catch (cause) {
+      const message = `A job keeps its working files in ${show(dirname(this.path))}, where the worker cannot write: ${messageOf(cause)}`;
+      throw new OpfuseError("CONFIG", message, { cause });
+    }
   }
 
   /** A cancelled task may still be adding a file. */
@@ -30,7 +37,10 @@ export class JobFolder {
   }
 
   read(name: string): Promise<Buffer> {
-    return readFile(join(this.path, name));
+    return readFile(join(this.path, name)).catch((cause: unknown) => {
+      const message = `A worker cannot read what another wrote: ${messageOf(cause)}\nAll workers need the same storage, at the same path.`;
+      throw new OpfuseError("DEVICE", message, { cause });
+    });
   }
 
   write(name: string, contents: Uint8Array | string): Promise<void> {

@@ -1,7 +1,7 @@
 // What a worker needs of the command. Formulas, tables and tensors stay on that side, and reach this one as text and bytes.
 import type { Root } from "./root.js";
 
-/** A run of a job's files. */
+/** A run of a job's parts, which are files or pieces of large ones. */
 export interface Partition {
   readonly first: number;
   readonly end: number;
@@ -9,7 +9,7 @@ export interface Partition {
 
 /** States are those of `@opfuse/executor`'s partitions, which has the algorithm. */
 export interface Job {
-  readonly files: number;
+  readonly parts: number;
   /** How many passes come before the one that gives rows. */
   readonly levels: number;
   /** Whether any result has rows, and so needs that last pass. */

@@ -13,7 +13,7 @@ export type Packed = Uint8Array;
 export type Output = string | null;
 
 export interface Outline {
-  readonly files: number;
+  readonly parts: number;
   readonly levels: number;
   readonly hasRows: boolean;
 }

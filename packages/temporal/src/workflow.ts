@@ -8,24 +8,24 @@ const TASKS_IN_A_PASS = 1000;
 const TASKS_IN_A_JOB = 5000;
 
 const activities = proxyActivities<Activities>({
-  // A task takes as long as its files need. It is the heartbeat that shows a dead worker.
+  // A task takes as long as its parts need. It is the heartbeat that shows a dead worker.
   startToCloseTimeout: "7 days",
   heartbeatTimeout: "15 seconds",
   retry: { maximumAttempts: 8 },
 });
 
-function tasksOf(files: number, passes: number): Task[] {
-  const length = Math.min(files, TASKS_IN_A_PASS, Math.ceil(TASKS_IN_A_JOB / passes));
-  const boundary = (index: number): number => Math.floor((index * files) / length);
+function tasksOf(parts: number, passes: number): Task[] {
+  const length = Math.min(parts, TASKS_IN_A_PASS, Math.ceil(TASKS_IN_A_JOB / passes));
+  const boundary = (index: number): number => Math.floor((index * parts) / length);
   return Array.from({ length }, (_, index) => ({ index, first: boundary(index), end: boundary(index + 1) }));
 }
 
 async function runPasses(output: Output, request: Packed): Promise<Packed> {
   let progress = 0;
   setHandler(defineQuery<number>(PROGRESS_QUERY), () => progress);
-  const { files, levels, hasRows } = await activities.plan(output, request);
+  const { parts, levels, hasRows } = await activities.plan(output, request);
   const passes = levels + Number(hasRows);
-  const tasks = tasksOf(files, passes);
+  const tasks = tasksOf(parts, passes);
   const pass = <T>(run: (task: Task) => Promise<T>): Promise<T[]> =>
     Promise.all(
       tasks.map(async (task) => {
