@@ -22,13 +22,15 @@ export async function* arrayBatches(
   const { batchRows = Math.ceil(BATCH_BYTES / Math.max(width * size, 1)), recycle, signal } = options;
   const [start, end] = (options.range ?? [0, height]).map((row) => Math.min(row, height));
   // One for the batch in use, and one for the batch that is read meanwhile.
-  const recycled: TypedArray[] = [];
+  const recycled = Array.isArray(recycle) ? recycle : [];
   for (let row = start, turn = 0; row < end || turn === 0; row += batchRows, turn++) {
     signal?.throwIfAborted();
     const rows = Math.max(Math.min(batchRows, end - row), 0);
     const batchShape = checkShape("a batch", [rows, ...shape.slice(1)]);
-    const data = recycled[turn % 2]?.subarray(0, rows * width) ?? allocateArray(dtype, rows * width);
-    if (recycle) recycled[turn % 2] = data;
+    const spare: TypedArray | undefined = recycled[turn % 2];
+    const fits = spare?.constructor === allocateArray(dtype, 0).constructor && spare.length >= rows * width;
+    const data = fits ? spare.subarray(0, rows * width) : allocateArray(dtype, rows * width);
+    if (recycle && !fits) recycled[turn % 2] = data;
     if (!columnMajor) await fillElements(source, array, data, array.start + row * width * size);
     else {
       for (let column = 0; column < width && rows > 0; column++)

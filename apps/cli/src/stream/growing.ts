@@ -1,5 +1,5 @@
 // Which inputs are read in batches: the longest in bytes, and any other with as many rows.
-import { statSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { FORMATS, isTable, type Joined, loadBatches, surveyJoined } from "@opfuse/io/internal";
 import type { Context } from "../host.js";
 import { type FileInput, reading } from "../inputs.js";
@@ -19,8 +19,10 @@ export const bytesIn = ({ joined }: Surveyed): number =>
 const hasBatches = ({ options: { format } }: FileInput): boolean =>
   isTable(format) || FORMATS[format].openArray !== undefined;
 
-function checkReadable({ path, files, options }: FileInput): void {
-  if (files.some((file) => statSync(file, { throwIfNoEntry: false })?.isFIFO()))
+async function checkReadable({ path, files: [first], options }: FileInput): Promise<void> {
+  // A glob matches only plain files, and the reader says what is wrong with one that is not there.
+  const stats = await stat(first).catch(() => undefined);
+  if (stats && !stats.isFile() && !stats.isDirectory())
     throw refusal(path, "a pipe can be read only once", "Save it as a file");
   if (options.sortBy !== undefined)
     throw refusal("--sort-by", "sorting needs every row", "Sort the files beforehand");
@@ -51,7 +53,7 @@ export async function findGrowing(
   context: Context,
   signal?: AbortSignal,
 ): Promise<Surveyed[]> {
-  inputs.forEach(checkReadable);
+  for (const input of inputs) await checkReadable(input);
   const surveyed: Surveyed[] = [];
   for (const input of inputs.filter(hasBatches)) {
     const joined = await reading(input, context, (_, options) =>

@@ -1,6 +1,14 @@
 // The ways to read a table. What does the work is loaded when one of them is first called.
 import { type HostTensor, OpfuseError } from "@opfuse/core";
-import { aFunction, anInteger, anything, aText, MAX_ELEMENTS, type OptionRule } from "@opfuse/core/internal";
+import {
+  aBoolean,
+  aFunction,
+  anInteger,
+  anything,
+  aText,
+  MAX_ELEMENTS,
+  type OptionRule,
+} from "@opfuse/core/internal";
 import { arrayBatches, rowsOf } from "../array-batches.js";
 import { withFileName } from "../errors.js";
 import { FORMATS } from "../formats.js";
@@ -16,7 +24,7 @@ import type { BatchOptions, LoadedTable, LoadOptions, Numbering, Survey, Table }
 type Choice = (reading: Reading) => readonly StoredField[];
 
 const LOAD_RULES = { name: aText, wanted: aFunction };
-const BATCH_RULES = { name: aText, batchRows: anInteger(1, MAX_ELEMENTS) };
+const BATCH_RULES = { name: aText, batchRows: anInteger(1, MAX_ELEMENTS), recycle: aBoolean };
 const ALL_RULES = { ...LOAD_RULES, ...BATCH_RULES, range: anything, numbering: anything, recycle: anything };
 
 const wantedBy =
@@ -135,7 +143,11 @@ export function loadBatches(file: TensorFile, options?: BatchOptions): AsyncGene
   );
 }
 
-type BatchSettings = Omit<ReadOptions, "sortBy"> & { batchRows?: number };
+type BatchSettings = Omit<ReadOptions, "sortBy"> & {
+  batchRows?: number;
+  /** Lets a batch of an array be overwritten once the next has been asked for, which is faster. */
+  recycle?: boolean;
+};
 
 /** Reads a file some rows at a time, while the rows before them are in use. An array or a named column comes as tensors. */
 export function readBatches(

@@ -1,4 +1,4 @@
-import type { HostTensor } from "@opfuse/core";
+import type { HostTensor, TypedArray } from "@opfuse/core";
 import type { ReadOptions, ReadWarning } from "../options.js";
 
 /** A column of text or dates, as the groups that `by` takes. */
@@ -68,8 +68,8 @@ export interface BatchOptions extends LoadOptions {
   range?: readonly [start: number, end: number];
   /** The default is that of this file alone, which takes a first pass over its wanted text and dates. */
   numbering?: Numbering;
-  /** Whether a batch's memory may be used again once the next has been asked for, which is faster. */
-  recycle?: boolean;
+  /** Whether a batch's memory may be used again once the next has been asked for, which is faster. A list keeps it for the next file. */
+  recycle?: boolean | TypedArray[];
 }
 
 /** What a file's header, or the top of a CSV, tells. */
