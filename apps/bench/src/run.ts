@@ -12,7 +12,7 @@ import { isWorthRunning, VARIANTS } from "./workloads.js";
 
 export type RunSettings = Omit<Settings, "folder">;
 
-function withFolder(settings: RunSettings): Settings {
+export function withFolder(settings: RunSettings): Settings {
   const folder = mkdtempSync(join(tmpdir(), "opfuse-bench-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   // A signal's default action would skip the exit handlers, and leave stopped processes behind.

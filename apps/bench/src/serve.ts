@@ -2,6 +2,7 @@
 import { createWriteStream, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { messageOf, sizeOf, viewAs } from "@opfuse/core/internal";
+import { peakBytes } from "./peak-memory.js";
 import { type Driver, type Job, Lacks, type Protocol, type Reply } from "./protocol.js";
 import { timeCalls } from "./timing.js";
 
@@ -26,11 +27,7 @@ const handlers = {
   },
   time: (calls) => timeCalls((job as Job).run, calls, job?.settle),
   describe: async () => driver.describe(),
-  async peakBytes() {
-    // getrusage would not do: its peak is inherited from the parent.
-    const [, kibibytes] = readFileSync("/proc/self/status", "utf8").match(/VmHWM:\s*(\d+)/) ?? [];
-    return Number(kibibytes) * 1024 - readyBytes;
-  },
+  peakBytes: async () => peakBytes() - readyBytes,
 } satisfies {
   [Name in keyof Protocol]: (...args: Parameters<Protocol[Name]>) => Promise<ReturnType<Protocol[Name]>>;
 };

@@ -47,7 +47,7 @@ const rolling = (op: string, axis: number, window: number): Written => ({
   window,
 });
 
-const bollinger = (axis: number, window: number): Written => ({
+export const bollinger = (axis: number, window: number): Written => ({
   name: "bollinger",
   steps: {
     z: `(p - rollingMean(p, ${axis}, ${window})) / rollingStd(p, ${axis}, ${window})`,
