@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { reference } from "@opfuse/backend-reference";
 import { OpfuseError, tensor } from "@opfuse/core";
 import * as o from "@opfuse/ops";
+import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
+import { mutationsOf } from "../../../test/support/mutations.js";
 import { createExecutor } from "../src/index.js";
 import { checksum } from "../src/stream/checksum.js";
 import { generator } from "./drawn-streams.js";
@@ -103,6 +105,25 @@ describe("damage", () => {
       expect(error).toBeInstanceOf(OpfuseError);
       expect(["FORMAT", "CONFIG"]).toContain(error.code);
     }
+  });
+
+  test("an edited header of any length is refused with a code, or means what it did", async () => {
+    const end = 16 + new DataView(VERSION_1.buffer).getUint32(12, true);
+    const header = Buffer.from(VERSION_1.subarray(16, end)).toString("latin1");
+    const words = ["0", "-1", "1e9", "999999999999", "[]", "[0,9007199254740991]", "null", "bool", ",", '"'];
+    const expected = await resume(VERSION_1);
+    const meaning = (text) => ({ ...JSON.parse(text), rows: undefined });
+    const check = async (text) => {
+      const bytes = [VERSION_1.subarray(0, 16), Buffer.from(text, "latin1"), VERSION_1.subarray(end)];
+      const state = new Uint8Array(Buffer.concat(bytes));
+      new DataView(state.buffer).setUint32(12, text.length, true);
+      const outcome = await resume(withChecksum(state)).catch((thrown) => thrown);
+      if (outcome instanceof Error) return void expect(["FORMAT", "CONFIG", "LIMIT"]).toContain(outcome.code);
+      expect(meaning(text)).toEqual(meaning(header));
+      expect(outcome.rows[0].data).toEqual(expected.rows[0].data);
+    };
+    await fc.assert(fc.asyncProperty(mutationsOf(header, words), check), { seed: 1, numRuns: 400 });
+    expect(executor.memory().peakBytes).toBeLessThan(2 ** 20);
   });
 
   test("a later version says to upgrade", async () => {
