@@ -6,6 +6,7 @@ import { type Expected, expectedFromPeer, expectedResults, findMismatch, sampleP
 import { Child, type Command } from "./child.js";
 import type { Contender, Settings } from "./contenders.js";
 import { trafficOf } from "./drivers/floor.js";
+import { outlineOf } from "./graphs.js";
 import { storeInputs } from "./inputs.js";
 import { Lacks, type Protocol, type Task, type WorkloadTask } from "./protocol.js";
 import { type Cell, type Entrant, WARM_CACHE } from "./report.js";
@@ -158,10 +159,17 @@ export class Bench {
     const reply = await child.ask("prepare", {
       task,
       inputs: role === "floor" ? [] : storeInputs(this.settings.folder, task),
-      positions: "formula" in task ? [samplePositions(task)] : expected.map(({ positions }) => positions),
+      positions:
+        "formula" in task
+          ? outlineOf(task).results.map((_, result) => samplePositions(task, result))
+          : expected.map(({ positions }) => positions),
     });
     this.entrants[name].description ??= await child.ask("describe");
-    if (isReferee && "formula" in task) this.#expected.set(task, [expectedFromPeer(task, reply.elements[0])]);
+    if (isReferee && "formula" in task)
+      this.#expected.set(
+        task,
+        reply.elements.map((elements, result) => expectedFromPeer(task, elements, result)),
+      );
     const mismatch = findMismatch(expected, reply.elements);
     if (mismatch) throw new Error(`wrong answer: ${mismatch}`);
     return reply;

@@ -70,8 +70,8 @@ export async function expectedResults(
 const SAMPLED_ELEMENTS = 4096;
 
 /** All of a small result. Of a large one its ends, and steps of the golden ratio, which fall in with no stride. */
-export function samplePositions(task: FormulaTask): number[] {
-  const size = sizeOf(outlineOf(task).results[0].shape);
+export function samplePositions(task: FormulaTask, result = 0): number[] {
+  const size = sizeOf(outlineOf(task).results[result].shape);
   if (size <= SAMPLED_ELEMENTS) return Array.from({ length: size }, (_, position) => position);
   const golden = (Math.sqrt(5) - 1) / 2;
   return [
@@ -81,11 +81,15 @@ export function samplePositions(task: FormulaTask): number[] {
 }
 
 /** Takes a peer's elements as right. Their root mean square is the scale, or any softmax would pass for zeros. */
-export function expectedFromPeer(task: FormulaTask, elements: readonly (number | null)[]): Expected {
+export function expectedFromPeer(
+  task: FormulaTask,
+  elements: readonly (number | null)[],
+  result = 0,
+): Expected {
   const finite = elements.filter((value) => value !== null);
   return {
-    dtype: outlineOf(task).results[0].dtype,
-    positions: samplePositions(task),
+    dtype: outlineOf(task).results[result].dtype,
+    positions: samplePositions(task, result),
     values: elements.map((value) => value ?? Number.NaN),
     tolerance: task.tolerance,
     scale: Math.hypot(...finite) / Math.sqrt(finite.length),

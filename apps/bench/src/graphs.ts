@@ -1,5 +1,5 @@
 // A task of either kind as an opfuse graph.
-import { formula, full, type Shape, type Tensor } from "opfuse";
+import { formula, full, grad, type Shape, type Tensor } from "opfuse";
 import type { Task } from "./protocol.js";
 import { WORKLOADS } from "./workloads.js";
 
@@ -21,7 +21,9 @@ export function graphOf(task: Task): Graph {
         const scope = Object.fromEntries(names.map((name, at) => [name, inputs[at]]));
         for (const [name, step] of Object.entries(task.steps ?? {}))
           scope[name] = formula<Tensor>(step, scope);
-        return [formula<Tensor>(task.formula, scope)];
+        const result = formula<Tensor>(task.formula, scope);
+        const sources = task.sources?.map((name) => scope[name]);
+        return sources ? [result, ...grad(result, sources)] : [result];
       },
     };
   }

@@ -100,6 +100,11 @@ function storePrices(folder: string, shape: Shape, timeAxis: number): StoredInpu
 export function storeInputs(folder: string, task: Task): StoredInput[] {
   if ("workload" in task)
     return WORKLOADS[task.workload].inputs.map((name) => storeUniform(folder, name, task));
+  if (task.uniform) {
+    return Object.entries(task.inputs).map(([name, [rows, columns]]) =>
+      storeUniform(folder, name as InputName, { shape: [rows, columns], axis: 1, dtype: task.dtype }),
+    );
+  }
   return Object.values(task.inputs).map((shape, stream) =>
     !task.prices
       ? storeNormal(folder, stream, shape, task)

@@ -9,6 +9,7 @@ import { type RunSettings, runHeats, warmHeats } from "./run.js";
 import { calls } from "./suites/calls.js";
 import { core } from "./suites/core.js";
 import { drawn, drawnWasm } from "./suites/drawn.js";
+import { gradients } from "./suites/gradients.js";
 import { named } from "./suites/named.js";
 import { order } from "./suites/order.js";
 import { rowLengths } from "./suites/rows.js";
@@ -20,6 +21,7 @@ const SUITES: Readonly<Record<string, Suite | JobSuite>> = {
   "drawn-wasm": drawnWasm,
   named,
   order,
+  gradients,
   rows: rowLengths,
   calls,
 };

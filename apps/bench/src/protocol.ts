@@ -26,6 +26,10 @@ export interface FormulaTask {
   readonly prices?: boolean;
   /** The axis of that walk, if it is another. */
   readonly timeAxis?: number;
+  /** The inputs are those of the core workloads, which have the same names. */
+  readonly uniform?: boolean;
+  /** The inputs whose gradients follow the result. */
+  readonly sources?: readonly string[];
   /** In place of the dtype's, where contenders rightly differ by more. */
   readonly tolerance?: number;
 }

@@ -6,6 +6,7 @@ import { numbersIn } from "../src/flags.js";
 import { outlineOf } from "../src/graphs.js";
 import { normal, prices } from "../src/inputs.js";
 import { drawn } from "../src/suites/drawn.js";
+import { gradients } from "../src/suites/gradients.js";
 import { named } from "../src/suites/named.js";
 import { order } from "../src/suites/order.js";
 import { rowLengths } from "../src/suites/rows.js";
@@ -116,6 +117,13 @@ test("every job is a graph that opfuse can build", () => {
     expect(outlineOf(job).results[0].dtype, job.formula).toBe(
       ["argmax", "argsort", "histogram"].includes(job.name) ? "int32" : job.dtype,
     );
+});
+
+test("a gradient job has its value and then a gradient for each source, and each is sampled", () => {
+  for (const { job } of gradients.heats({})) {
+    const counts = outlineOf(job).results.map((_, result) => samplePositions(job, result).length);
+    expect(counts, job.name).toEqual([1, ...job.sources.map(() => 4097)]);
+  }
 });
 
 test("a library reads a formula with its own ops, and says which it lacks", () => {

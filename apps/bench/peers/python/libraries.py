@@ -113,6 +113,14 @@ class Jax(Peer):
     def compile(self, graph: Callable) -> Callable:
         return self.jax.jit(graph)
 
+    def differentiate(self, objective: Callable, sources: tuple[int, ...]) -> Callable[..., list[Array]]:
+        return lambda *inputs: self.jax.tree.leaves(self.jax.value_and_grad(objective, sources)(*inputs))
+
+    def cross_entropy(self, logits: Array, target: Array) -> Array:
+        if target.ndim == 2:
+            return -(target * self.jax.nn.log_softmax(logits)).sum(1).mean()
+        return (self.jax.nn.logsumexp(logits, 1) - self.xp.take_along_axis(logits, target[:, None], 1)[:, 0]).mean()
+
     def settle(self, results: list[Array]) -> None:
         results[-1].block_until_ready()
 
@@ -128,7 +136,7 @@ class JaxScan(Jax):
         self.description += ", with scans written as lax.associative_scan"
 
     def begin(self, task: dict) -> None:
-        if task["workload"] in ("exp-mul", "xlogy", "kl"):
+        if task.get("workload", task.get("name")) not in ("cummax", "cummax-int64", "five-ops", "drawdown"):
             raise NotImplementedError("without a scan it is the same as jax")
 
 
@@ -152,6 +160,18 @@ class Torch(Peer):
             # Every contender's result is row-major. Left a view, it would give a result in its operand's order.
             "transpose": lambda x, first, second: x.transpose(first, second).contiguous(),
         }
+
+    def differentiate(self, objective: Callable, sources: tuple[int, ...]) -> Callable[..., list[Array]]:
+        def run(*inputs: Array) -> list[Array]:
+            tracked = [x.detach().requires_grad_(at in sources) for at, x in enumerate(inputs)]
+            with self.xp.enable_grad():
+                value = objective(*tracked)
+            return [value.detach(), *self.xp.autograd.grad(value, [tracked[at] for at in sources])]
+
+        return run
+
+    def cross_entropy(self, logits: Array, target: Array) -> Array:
+        return self.xp.nn.functional.cross_entropy(logits, target)
 
     def running_max(self, x: Array, axis: int) -> Array:
         return x.cummax(axis).values
@@ -189,6 +209,16 @@ class TorchCompile(Torch):
 
     def compile(self, graph: Callable) -> Callable:
         return self.xp.compile(graph, dynamic=False, fullgraph=True)
+
+    def differentiate(self, objective: Callable, sources: tuple[int, ...]) -> Callable[..., list[Array]]:
+        """As one graph, so that the way back can fuse with the way there."""
+        both = self.xp.func.grad_and_value(objective, sources)
+
+        def run(*inputs: Array) -> list[Array]:
+            gradients, value = both(*inputs)
+            return [value, *gradients]
+
+        return run
 
     def begin(self, task: dict) -> None:
         # After a few shapes of one function, Dynamo would give up compiling it.

@@ -27,6 +27,7 @@ class Server:
         self.peer = (PEERS | SERIES_PEERS)[sys.argv[1]](THREADS)
 
     def prepare(self, request: dict) -> dict:
+        from gradients import prepared_inputs, value_and_gradients
         from workloads import four_ops, graph_for
 
         peer, task = self.peer, request["task"]
@@ -36,11 +37,14 @@ class Server:
         arrays = [peer.load(stored["file"], task["dtype"], stored["shape"]) for stored in request["inputs"]]
         start = time.perf_counter()
         inputs = [peer.upload(array) for array in arrays]
-        extra = []
+        extra = prepared_inputs(peer, task) if "sources" in task else []
         if task.get("workload") == "five-ops":
             extra = peer.compile(lambda *args: [four_ops(peer, task["axis"], *args)])(*inputs)
         self.inputs = [*inputs, *extra]
-        graph = peer.translate(task) if "formula" in task else graph_for(task["workload"], peer, task["axis"])
+        if "sources" in task:
+            graph = value_and_gradients(peer, task)
+        else:
+            graph = peer.translate(task) if "formula" in task else graph_for(task["workload"], peer, task["axis"])
         self.run = peer.compile(graph)
         results = self.run(*self.inputs)
         peer.settle(results)
