@@ -74,6 +74,21 @@ test("a later stage does not gather from what an earlier one computes", async ()
   expect((await kernelsOf(graph, [32, 32])).count).toBe(2);
 });
 
+test("a gather of a few elements computes those alone, and one of many does not", async () => {
+  const picking = (count) => (x) => gather(exp(mul(x, 2)), 1, full([32, count], 0, { dtype: "int32" }));
+  const [few, many] = await Promise.all([2, 3].map((count) => kernelsOf(picking(count), [32, 32])));
+  expect([few.count, few.workspaceBytes, many.count]).toEqual([1, 0, 2]);
+});
+
+test("an arange between a reduction and its reader runs before both", async () => {
+  const graph = (x) => [sum(x, 1, KEEP), mul(sub(x, sum(x, 1, KEEP)), ops.arange(32))];
+  const { kernels, text } = await kernelsOf(graph, [16, 32]);
+  expect(
+    kernels.map(({ ops }) => ops.includes("arange")),
+    text,
+  ).toEqual([true, false]);
+});
+
 test("a backend that asks for none of it gets only the kinds and groups of contract 1", async () => {
   const seen = new Set();
   const supports = ({ op }) => seen.add(op.kind).size > 0;

@@ -75,6 +75,10 @@ class Fuser {
   readonly #byShape = new Map<string, Draft[]>();
   readonly #demands = new Map<Value, Demand>();
   readonly #results: Set<Value>;
+  /** The kind of op that computes each value. */
+  readonly #kinds: Map<Value, Node["op"]["kind"]>;
+  /** Those that work on a reduction's results, one at each position. */
+  readonly #onRows = new Set<Draft>();
 
   constructor(
     private readonly graph: PlacedGraph,
@@ -82,6 +86,9 @@ class Fuser {
     private readonly whyNotFuse: string | undefined,
   ) {
     this.#results = new Set(graph.results);
+    this.#kinds = new Map(
+      graph.nodes.flatMap(({ op, outputs }) => outputs.map((output) => [baseOf(graph, output), op.kind])),
+    );
   }
 
   add(node: PlacedNode): void {
@@ -121,6 +128,8 @@ class Fuser {
     if (node.op.kind === "reduce") return "a reduction's result is known only once its sweep has ended";
     if (this.graph.locations.has(node.outputs[0]))
       return "it fills part of a concat, which is read as a whole";
+    if (this.#wouldPin(node, reader))
+      return "it runs first, so that its readers can join a reduction's kernel";
     // What needs nothing but its position can be computed once more, and no more often, which keeps the code linear.
     const needsOnlyItsPosition =
       node.op.kind === "map" || node.op.kind === "arange" || patternOf(node) === "shift";
@@ -133,6 +142,22 @@ class Fuser {
         (each: Reading) => each.indirect ?? conflict(traversal, each.traversal ?? {}, reader.shape, limits),
       )
       .find(Boolean);
+  }
+
+  /** Work on each row's result cannot join the reduction with a gather in it. One from the graph's inputs need not wait. */
+  #wouldPin({ op, inputs, device }: PlacedNode, reader: Draft): boolean {
+    const { rowElements }: ExtendedLimits = this.backends[device].limits;
+    return (
+      op.kind === "gather" &&
+      rowElements !== undefined &&
+      this.#onRows.has(reader) &&
+      inputs.every((input) => !this.#kinds.has(baseOf(this.graph, input)))
+    );
+  }
+
+  #isBroadcast(value: Value): boolean {
+    const strides = this.graph.locations.get(value)?.strides ?? [];
+    return strides.some((stride, dim) => stride === 0 && value.shape[dim] > 1);
   }
 
   #siblingBefore(reader: Draft | undefined, node: PlacedNode): Draft | undefined {
@@ -178,6 +203,9 @@ class Fuser {
 
   #join(draft: Draft, node: PlacedNode): void {
     draft.add(this.#candidate(draft, node));
+    const isOfRows = (input: Value): boolean =>
+      this.#kinds.get(baseOf(this.graph, input)) === "reduce" && !this.#isBroadcast(input);
+    if (node.op.kind === "map" && node.inputs.some(isOfRows)) this.#onRows.add(draft);
     const [ahead] = this.#shiftsAhead(draft, node);
     for (const [position, input] of node.inputs.entries())
       if (!input.scalar) this.#demand(baseOf(this.graph, input), draft, this.#reading(node, position, ahead));
@@ -188,10 +216,9 @@ class Fuser {
     if (node.op.kind === "gather" && position === 0)
       return { indirect: "gather reads its result at other positions" };
     const input = node.inputs[position];
-    const location = this.graph.locations.get(input);
-    if (location?.strides.some((stride, dim) => stride === 0 && input.shape[dim] > 1))
+    if (this.#isBroadcast(input))
       return { indirect: "its result is broadcast, so it is computed once and stored" };
-    if (location) return { indirect: "its result is read through a view" };
+    if (this.graph.locations.has(input)) return { indirect: "its result is read through a view" };
     if (patternOf(node) !== "shift" || position > 0) return { ahead };
     // Computing again at a place that is itself shifted would multiply the code at each level.
     if (ahead) return { indirect: "it is shifted twice" };

@@ -6,6 +6,7 @@ import {
   type ExtendedLimits,
   isContiguous,
   type Level,
+  levelOf,
   patternOf,
   resultLevelOf,
   type StagedNode,
@@ -22,6 +23,8 @@ const INTERLEAVED_ROWS = 64;
 /** One thread does all the stages of a row, so past this size there must be enough rows to go round. */
 const SERIAL_ELEMENTS = 1 << 16;
 const ENOUGH_ROWS = 8;
+/** A kernel that has gained a stage may now depend on an earlier one, and can move up in turn, as in a backward pass. */
+const MAX_ROUNDS = 3;
 
 const squeezed = (shape: Shape): Shape => shape.filter((size) => size > 1);
 
@@ -51,10 +54,28 @@ export function mergeStages(
   graph: LocatedGraph,
   backends: readonly Backend[],
 ): readonly Cluster[] {
-  if (clusters.length === 1) return clusters;
-  const merger = new Merger(clusters, graph, backends);
-  for (const cluster of clusters) merger.add(cluster);
-  return merger.finish();
+  let current = clusters;
+  for (let round = 0; round < MAX_ROUNDS && current.length > 1; round++) {
+    const merger = new Merger(current, graph, backends);
+    for (const cluster of current) merger.add(cluster);
+    const before = current.length;
+    current = merger.finish();
+    if (current.length === before) break;
+  }
+  return clusters.length === 1 ? clusters : withReasons(current);
+}
+
+/** Merging can leave a kernel's reasons behind, or put it last. */
+function withReasons(clusters: readonly Cluster[]): Cluster[] {
+  return clusters.map((cluster, index) => {
+    if (index === clusters.length - 1) return { ...cluster, cuts: new Map() };
+    if (cluster.cuts.size > 0) return cluster;
+    const { op, outputs } = cluster.nodes[cluster.nodes.length - 1];
+    return {
+      ...cluster,
+      cuts: new Map([[outputs[0], `${op.name}: the kernels after it work on other rows`]]),
+    };
+  });
 }
 
 class Merger {
@@ -63,6 +84,8 @@ class Merger {
   readonly #writers = new Map<Value, number>();
   /** For each buffer, how many operands and results still need it in memory. */
   readonly #readers = new Map<Value, number>();
+  /** When each of `#merged` runs that needs no other and hosts nothing, such as an `arange`. It can run any earlier. */
+  readonly #turns = new Map<number, number>();
 
   constructor(
     clusters: readonly Cluster[],
@@ -81,15 +104,20 @@ class Merger {
     this.#readers.set(base, (this.#readers.get(base) ?? 0) + change);
   }
 
-  /** The only kernel that a group can move up to is the last that it depends on. */
+  /** The only kernel that a group can move up to is the last that it depends on, of those that stay in place. */
   add(guest: Cluster): void {
-    const last = Math.max(-1, ...guest.inputs.map((operand) => this.#writers.get(this.#base(operand)) ?? -1));
+    const needed = guest.inputs.flatMap((operand) => this.#writers.get(this.#base(operand)) ?? []);
+    const last = Math.max(-1, ...needed.filter((writer) => !this.#turns.has(writer)));
     const shared = guest.inputs.filter((operand) => this.#writers.get(this.#base(operand)) === last);
     const level = last < 0 ? undefined : this.#levelIn(this.#merged[last], guest, shared);
     const merged = level && this.#merge(this.#merged[last], guest, shared, level);
     const index = merged ? last : this.#merged.length;
     if (merged) for (const operand of shared) this.#count(this.#base(operand), -1);
     this.#merged[index] = merged ?? guest;
+    for (const writer of needed)
+      if ((this.#turns.get(writer) ?? -1) > index) this.#turns.set(writer, index - 0.5);
+    const fillsConcat = guest.outputs.some((operand) => operand.value !== this.#base(operand));
+    if (needed.length === 0 && !guest.traversal.reduced && !fillsConcat) this.#turns.set(index, index);
     for (const operand of guest.outputs) {
       const base = this.#base(operand);
       this.#writers.set(base, Math.max(index, this.#writers.get(base) ?? 0));
@@ -109,19 +137,27 @@ class Merger {
 
     const { guards } = this.graph;
     const { traversal } = host;
+    const isInPlace = ({ value }: Operand): boolean =>
+      guards.ask((sizes) => {
+        const { strides, offset } = sizes.layout(value);
+        return offset === 0 && isContiguous(sizes.shape(value.shape), strides);
+      });
     if (sameShape(guest.shape, host.shape) && !sameShape(host.shape, rowShapeOf(host.shape, traversal))) {
-      const isAtHand = (operand: Operand, index: number): boolean =>
-        !guest.nodes.some((node) => readsElsewhere(node, operand.value)) &&
-        (levels[index] === "row"
-          ? guards.ask((sizes) =>
-              repeatsAlongRows(sizes.layout(operand.value), sizes.shape(host.shape), traversal),
-            )
-          : levels[index] === "element" && operand.value === this.#base(operand));
+      const isAtHand = (operand: Operand, index: number): boolean => {
+        const { value } = operand;
+        if (guest.nodes.some((node) => readsElsewhere(node, value))) return false;
+        const readAt = levelOf(guest.nodes.find(({ inputs }) => inputs.includes(value)) as Node);
+        if (readAt !== "element") return readAt === levels[index] && isInPlace(operand);
+        return levels[index] === "row"
+          ? guards.ask((sizes) => repeatsAlongRows(sizes.layout(value), sizes.shape(host.shape), traversal))
+          : levels[index] === "element" && value === this.#base(operand);
+      };
       const fits =
         guards.ask((sizes) => rowsFit(sizes.shape(host.shape), traversal, limits)) &&
         !conflict(host.traversal, guest.traversal, host.shape, limits) &&
         !hasLongSpans(joined(host.traversal, guest.traversal), host.shape, limits);
-      return fits && levels.includes("row") && shared.every(isAtHand) ? "element" : undefined;
+      const worksOnRows = levels.includes("row") || guest.traversal.reduced;
+      return fits && worksOnRows && shared.every(isAtHand) ? "element" : undefined;
     }
 
     const [level] = levels;
@@ -129,16 +165,12 @@ class Merger {
       const shape = level === "row" ? rowShapeOf(sizes.shape(host.shape), traversal) : [];
       return sameShape(squeezed(sizes.shape(guest.shape)), squeezed(shape));
     };
-    const isInPlace = ({ value }: Operand, index: number): boolean =>
-      levels[index] === level &&
-      guards.ask((sizes) => {
-        const { strides, offset } = sizes.layout(value);
-        return offset === 0 && isContiguous(sizes.shape(value.shape), strides);
-      });
     const takesTotal =
       level === "row" && limits.totals === true && sizeOf(rowShapeOf(guest.shape, guest.traversal)) === 1;
     const fits =
       level !== "element" &&
+      levels.every((each) => each === level) &&
+      guest.nodes.every((node: StagedNode) => node.level === undefined) &&
       guards.ask(hasItsShape) &&
       guest.nodes.every(({ op }) => op.kind === "map" || (op.kind === "reduce" && takesTotal));
     return fits && shared.every(isInPlace) ? level : undefined;
@@ -162,9 +194,9 @@ class Merger {
       return undefined;
 
     const moved = guest.nodes.map(
-      (node): StagedNode => ({
+      (node: StagedNode): StagedNode => ({
         ...node,
-        level,
+        level: node.level ?? level,
         inputs: node.inputs.map((input) => bases.get(input) ?? input),
       }),
     );
@@ -182,16 +214,8 @@ class Merger {
     };
   }
 
-  /** Merging can leave a kernel's reasons behind, or put it last. */
   finish(): Cluster[] {
-    return this.#merged.map((cluster, index) => {
-      if (index === this.#merged.length - 1) return { ...cluster, cuts: new Map() };
-      if (cluster.cuts.size > 0) return cluster;
-      const { op, outputs } = cluster.nodes[cluster.nodes.length - 1];
-      return {
-        ...cluster,
-        cuts: new Map([[outputs[0], `${op.name}: the kernels after it work on other rows`]]),
-      };
-    });
+    const turnOf = (index: number): number => this.#turns.get(index) ?? index;
+    return [...this.#merged.keys()].sort((a, b) => turnOf(a) - turnOf(b)).map((index) => this.#merged[index]);
   }
 }

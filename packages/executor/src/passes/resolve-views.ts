@@ -1,5 +1,5 @@
 // Views cost nothing: they become strides. A view of a small elementwise expression moves to that expression's
-// leaves, so that it still fuses. Concat becomes one copy into each part of its result.
+// leaves, so that it still fuses, and so does a gather of a few elements. Concat becomes one copy into each part of its result.
 import type { Layout, Node, Value } from "@opfuse/core";
 import {
   applicationOf,
@@ -21,6 +21,8 @@ import type { Guards } from "../guards.js";
 const MAX_MOVED_NODES = 24;
 /** From this many elements, repeating a division or a root at each costs more than storing its results. */
 const MANY_DIVISIONS = 2 ** 15;
+/** A gather that picks at most one element in so many computes those alone. */
+const SPARSE_PICKS = 16;
 
 export function resolveViews(graph: Graph, guards: Guards): LocatedGraph {
   const resolver = new Resolver(graph, guards);
@@ -59,13 +61,21 @@ class Resolver {
     const node = { ...original, inputs: original.inputs.map((input) => this.#current(input)) };
     if (node.op.kind === "concat") this.#concat(node);
     else if (fusesWithNothing(node)) this.#routine(node);
+    else if (node.op.kind === "gather" && this.#picksFromLeaves(node)) this.#gatherAtLeaves(node);
     else if (node.op.kind !== "view") this.#emit(node);
     else {
       const [[input], [output]] = [node.inputs, node.outputs];
-      const replacement = this.#movesToLeaves(node) ? this.#atLeaves(input, node) : this.#viewed(input, node);
-      this.#replacements.set(output, replacement);
-      this.#uses.set(replacement, this.#uses.get(output) ?? 0);
+      const viewed = (value: Value): Value => this.#viewed(value, node);
+      this.#replace(
+        output,
+        this.#movesToLeaves(node) ? this.#atLeaves(input, output, viewed) : viewed(input),
+      );
     }
+  }
+
+  #replace(original: Value, replacement: Value): void {
+    this.#replacements.set(original, replacement);
+    this.#uses.set(replacement, this.#uses.get(original) ?? 0);
   }
 
   /** A value whose buffer holds exactly the elements of `original`, in order. */
@@ -182,14 +192,38 @@ class Resolver {
     );
   }
 
-  #atLeaves(value: Value, view: Node): Value {
+  /** It pays even where the expression is needed elsewhere, since that need not then be stored. */
+  #picksFromLeaves({ inputs: [source], outputs: [picked] }: Node): boolean {
+    const pending = [source];
+    let moved = 0;
+    for (const value of pending) {
+      const producer = this.#producers.get(value);
+      if (producer && (producer.op.kind !== "map" || ++moved > MAX_MOVED_NODES)) return false;
+      pending.push(...(producer?.inputs ?? []));
+    }
+    // Some gather must remain, to check the index.
+    const hasLeaf = pending.some((value) => !value.scalar && !this.#producers.has(value));
+    return (
+      moved > 0 &&
+      hasLeaf &&
+      this.guards.ask(
+        (sizes) => SPARSE_PICKS * sizeOf(sizes.shape(picked.shape)) <= sizeOf(sizes.shape(source.shape)),
+      )
+    );
+  }
+
+  #gatherAtLeaves(gather: Node): void {
+    const [[source, index], [output]] = [gather.inputs, gather.outputs];
+    const picked = (leaf: Value): Value =>
+      this.#emit({ ...gather, inputs: [leaf, index], outputs: [{ dtype: leaf.dtype, shape: output.shape }] });
+    this.#replace(output, this.#atLeaves(source, output, picked));
+  }
+
+  /** The expression behind `value` again, in the shape of `like`, over what `move` makes of each leaf. */
+  #atLeaves(value: Value, like: Value, move: (leaf: Value) => Value): Value {
     const producer = this.#producers.get(value);
-    if (!producer) return value.scalar ? value : this.#viewed(value, view);
-    const inputs = producer.inputs.map((input) => this.#atLeaves(input, view));
-    return this.#emit({
-      ...producer,
-      inputs,
-      outputs: [{ dtype: value.dtype, shape: view.outputs[0].shape }],
-    });
+    if (!producer) return value.scalar ? value : move(value);
+    const inputs = producer.inputs.map((input) => this.#atLeaves(input, like, move));
+    return this.#emit({ ...producer, inputs, outputs: [{ dtype: value.dtype, shape: like.shape }] });
   }
 }
