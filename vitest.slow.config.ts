@@ -6,7 +6,7 @@ export default defineConfig({
   ...quick,
   test: {
     ...quick.test,
-    include: ["packages/*/test/**/*.slow.ts", "test/**/*.slow.ts"],
+    include: ["{packages,apps}/*/test/**/*.slow.ts", "test/**/*.slow.ts"],
     testTimeout: 900_000,
   },
 });

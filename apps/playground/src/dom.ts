@@ -16,3 +16,30 @@ export const html = (tag: string, attributes: Attributes, ...children: Child[]):
 
 export const svg = (tag: string, attributes: Attributes, ...children: Child[]): SVGElement =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export function button(
+  label: string,
+  onClick: (self: HTMLElement) => unknown,
+  attributes: Attributes = {},
+): HTMLElement {
+  const element = html("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", () => onClick(element));
+  return element;
+}
+
+const REPORT_MS = 2000;
+
+/** Copies text, and says on the button that was pressed how that went. */
+export async function copyFrom(pressed: HTMLElement, text: string | Promise<string>): Promise<void> {
+  pressed.dataset.label ??= pressed.textContent;
+  try {
+    await navigator.clipboard.writeText(await text);
+    pressed.textContent = "Copied";
+  } catch {
+    pressed.textContent = "The browser refused";
+  }
+  setTimeout(() => pressed.replaceChildren(pressed.dataset.label ?? ""), REPORT_MS);
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

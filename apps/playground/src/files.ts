@@ -1,33 +1,75 @@
+// A file that the user has opened, with read options of its own.
 import { messageOf } from "@opfuse/core/internal";
-import { type HostTensor, OpfuseError } from "opfuse";
+import {
+  type Advice,
+  chooseFormat,
+  type Field,
+  type FileOptions,
+  isTable,
+  type LoadedTable,
+  loadTable,
+  ReadError,
+  surveyFile,
+} from "@opfuse/io/internal";
+import type { HostTensor } from "opfuse";
 import { type ReadOptions, readTensors } from "opfuse/io";
 
-function parseOptions(text: string): ReadOptions {
-  try {
-    return JSON.parse(text.trim() || "{}");
-  } catch (cause) {
-    throw new OpfuseError(
-      "CONFIG",
-      `Read options: ${messageOf(cause)}. Write JSON, such as { "skipRows": 1 }.`,
-    );
-  }
+export type Contents =
+  | { readonly kind: "table"; readonly table: LoadedTable; readonly picked: readonly string[] }
+  | { readonly kind: "tensors"; readonly tensors: Readonly<Record<string, HostTensor>> }
+  | ({ readonly kind: "refused" } & Advice);
+
+/** Best first. A question about an export of prices is seldom about its volume too. */
+const PRICE_COLUMNS = [/^adj(usted)?\W*close$/i, /^close(\W*(last|price))?$/i, /^(last|price)$/i];
+
+function pickedAtFirst(fields: readonly Field[]): string[] {
+  const names = fields.filter(({ inMatrix }) => inMatrix).map(({ name }) => name);
+  const [price] = PRICE_COLUMNS.flatMap((pattern) => names.filter((name) => pattern.test(name)));
+  return price === undefined ? names : [price];
 }
 
-/** Files of one tensor become x, y and z. The tensors of any other keep their names, as far as a formula can. */
-export async function readFiles(
-  files: readonly File[],
-  optionsText: string,
-): Promise<Map<string, HostTensor>> {
-  const options = parseOptions(optionsText);
-  const spare = ["x", "y", "z"];
-  const named = new Map<string, HostTensor>();
-  for (const file of files) {
-    const tensors = Object.entries(await readTensors(file, options));
-    for (const [key, tensor] of tensors) {
-      let name = (tensors.length === 1 && spare.shift()) || key.replace(/\W/g, "_").replace(/^(?=\d|$)/, "_");
-      while (named.has(name)) name += "_";
-      named.set(name, tensor);
-    }
+async function read(file: File, options: ReadOptions): Promise<Contents> {
+  if (!isTable(chooseFormat(file.name, options.format)))
+    return { kind: "tensors", tensors: await readTensors(file, options) };
+  const { fields } = await surveyFile(file, options);
+  const picked =
+    options.columns?.map((column) => (typeof column === "number" ? fields[column]?.name : column)) ??
+    pickedAtFirst(fields);
+  const table = await loadTable(file, picked.length > 0 ? { columns: picked, ...options } : options);
+  // It is made once, and what it refuses is the file's fault and not a formula's.
+  const matrix = table.matrix();
+  return { kind: "table", table: { ...table, matrix: () => matrix }, picked };
+}
+
+export const adviceOf = (error: unknown): Advice =>
+  error instanceof ReadError
+    ? { problem: error.problem, remedies: error.remedies }
+    : { problem: messageOf(error), remedies: [] };
+
+/** It is read once. Other options make another. */
+export class OpenFile {
+  #reading: { controller: AbortController; contents: Promise<Contents> } | undefined;
+
+  constructor(
+    readonly file: File,
+    readonly options: FileOptions = {},
+  ) {}
+
+  /** Rejects only if it is cancelled, after which it starts afresh. */
+  contents(onProgress: (fraction: number) => void): Promise<Contents> {
+    if (this.#reading) return this.#reading.contents;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const contents = read(this.file, { ...this.options, onProgress, signal }).catch((error): Contents => {
+      if (!signal.aborted) return { kind: "refused", ...adviceOf(error) };
+      this.#reading = undefined;
+      throw error;
+    });
+    this.#reading = { controller, contents };
+    return contents;
   }
-  return named;
+
+  cancel(): void {
+    this.#reading?.controller.abort();
+  }
 }

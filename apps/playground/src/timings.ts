@@ -1,19 +1,13 @@
-import { messageOf } from "@opfuse/core/internal";
-import { type BackendName, createExecutor, type Executor, type Tensor } from "opfuse";
-import { html } from "./dom.js";
+import type { Executor, Tensor } from "opfuse";
+import { type Backends, withoutAdvice } from "./backends.js";
+import { button, html } from "./dom.js";
+import type { Offer } from "./notices.js";
 
-const BROWSER_BACKENDS: readonly BackendName[] = ["cpu:wasm", "gpu:webgpu", "gpu:gpujs", "reference"];
 const MAX_RUNS = 9;
 const BUDGET_MS = 300;
 
-/** Each backend's executor, or why it did not open. */
-export type Backends = ReadonlyMap<string, Executor | string>;
-
-export async function openBackends(): Promise<Backends> {
-  const open = async (backend: BackendName) =>
-    [backend, await createExecutor({ backend }).catch(messageOf)] as const;
-  return new Map(await Promise.all(BROWSER_BACKENDS.map(open)));
-}
+/** What would let a backend run a graph that it refused. */
+type Offers = (error: unknown, executor: Executor) => Offer[];
 
 async function medianMs(
   executor: Executor,
@@ -35,7 +29,8 @@ async function measure(
   executor: Executor | string,
   graph: Record<string, Tensor>,
   signal: AbortSignal,
-): Promise<[time: string, note: string]> {
+  offers: Offers,
+): Promise<[time: string, ...note: (string | Node)[]]> {
   if (typeof executor === "string") return ["", executor];
   const { description, software } = executor.backend;
   try {
@@ -45,7 +40,11 @@ async function measure(
       software ? `${description}; emulated, so no guide to hardware` : description,
     ];
   } catch (error) {
-    return ["", messageOf(error)];
+    return [
+      "",
+      `${withoutAdvice(error)} `,
+      ...offers(error, executor).map(({ label, take }) => button(label, take)),
+    ];
   }
 }
 
@@ -55,13 +54,20 @@ export async function showTimings(
   backends: Backends,
   graph: Record<string, Tensor>,
   signal: AbortSignal,
+  offers: Offers,
 ): Promise<void> {
   table.replaceChildren();
   for (const [name, executor] of backends) {
-    const [time, note] = await measure(executor, graph, signal);
+    const [time, ...note] = await measure(executor, graph, signal, offers);
     if (signal.aborted) return;
     table.append(
-      html("tr", {}, html("td", {}, name), html("td", {}, time || "–"), html("td", { class: "note" }, note)),
+      html(
+        "tr",
+        {},
+        html("td", {}, name),
+        html("td", {}, time || "–"),
+        html("td", { class: "note" }, ...note),
+      ),
     );
   }
 }
