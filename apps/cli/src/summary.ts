@@ -1,9 +1,9 @@
 // A tensor in a few lines.
 import type { HostTensor, Numeric, Shape } from "@opfuse/core";
 import {
-  brief,
   contiguousStrides,
   elementReader,
+  forReading,
   sizeOf,
   type TensorType,
   typeOf,
@@ -98,7 +98,8 @@ function linesOf({ shape, labels }: Excerpt, cell: (index: number) => string): s
 
 export function summarize(result: Excerpt, { min, max, mean, nans }: Statistics): string {
   const { name, dtype, shape, labels, read } = result;
-  const cell = (index: number): string => (dtype === "bool" ? String(read(index) === 1) : brief(read(index)));
+  const cell = (index: number): string =>
+    dtype === "bool" ? String(read(index) === 1) : forReading(read(index));
   const heading = `${name}: ${typeOf(result)}`;
   if (sizeOf(shape) === 0) return heading;
   if (sizeOf(shape) === 1)
@@ -107,7 +108,7 @@ export function summarize(result: Excerpt, { min, max, mean, nans }: Statistics)
     );
 
   const facts = Object.entries({ min, max, mean, NaN: nans || undefined }).flatMap(([label, value]) =>
-    value === undefined ? [] : `${label} ${brief(value)}`,
+    value === undefined ? [] : `${label} ${forReading(value)}`,
   );
   return [`${heading}  ${facts.join("  ")}`, ...linesOf(result, cell)].join("\n");
 }

@@ -19,7 +19,7 @@ write(
 
 const DRAWDOWNS = "amin(Close / cummax(Close, 0, { by: Ticker }).values - 1, 0, { by: Ticker })";
 
-test.each(["csv"])("each ticker's drawdown, by name, from %s", async (format) => {
+test.each(["csv", "parquet", "arrow"])("each ticker's drawdown, by name, from %s", async (format) => {
   const file = `copy.${format}`;
   await opfuse(["run", "{ Close }", "prices.csv", "--out", file, "--labelled"]);
   const args = ["run", DRAWDOWNS, file, "--sort-by", "Date"];
@@ -58,6 +58,10 @@ test("a matrix has its rows' labels at the side and its columns' above", async (
     ],
     ["Close", "Adj Close"],
   ]);
+});
+
+test("a large sum is printed with its own digits", async () => {
+  expect((await opfuse("run sum(Close)+123456389.25 prices.csv")).stdout).toContain("= 123456789\n");
 });
 
 test("--out has labels only with --labelled", async () => {

@@ -13,6 +13,10 @@ export function brief(value: Numeric): string {
   return String(Number(value.toPrecision(7)));
 }
 
+/** As `brief`, but with every digit before the point, where zeros would pass for the true ones. */
+export const forReading = (value: Numeric): string =>
+  brief(typeof value === "number" && Math.abs(value) >= 1e7 ? Math.round(value) : value);
+
 /** What a JSON number cannot hold becomes text, where JSON itself would write null, or throw. */
 export function jsonItem(value: Item): number | boolean | string {
   if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);

@@ -107,6 +107,7 @@ test.each([
   ["price", ["B/2024-03-04 A/2024-03-04 B/2024-03-05 A/2024-03-05"], [10, 100, 12, 90]],
   ["amax(price, 0, { by: ticker })", ["A B"], [100, 12]],
   ["sum(price, 0, { by: date })", ["2024-03-04 2024-03-05"], [110, 102]],
+  ["median(price, 0, { by: ticker })", ["A B"], [95, 11]],
   ["bincount(ticker.ids, ticker.count)", ["A B"], [2, 2]],
   ["sum(price, 0, { by: { ids: 1 - ticker.ids, count: 2 } })", [null], [22, 190]],
   ["sum(price, 0, { by: ticker }) + sum(price, 0, { by: date })", [null], [300, 124]],
