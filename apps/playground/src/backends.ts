@@ -1,15 +1,16 @@
 import { messageOf } from "@opfuse/core/internal";
 import { type BackendName, createExecutor, type Executor, OpfuseError } from "opfuse";
 
-const BROWSER_BACKENDS: readonly BackendName[] = ["cpu:wasm", "gpu:webgpu", "gpu:gpujs", "reference"];
+/** The first works in every browser. */
+export const BACKENDS: readonly BackendName[] = ["cpu:wasm", "gpu:webgpu", "gpu:gpujs", "reference"];
 
-/** Each backend's executor, or why it did not open. */
-export type Backends = ReadonlyMap<string, Executor | string>;
+const opened = new Map<BackendName, Promise<Executor>>();
 
-export async function openBackends(): Promise<Backends> {
-  const open = async (backend: BackendName) =>
-    [backend, await createExecutor({ backend }).catch(messageOf)] as const;
-  return new Map(await Promise.all(BROWSER_BACKENDS.map(open)));
+/** Each opens when it is first used, since a GPU can take seconds. */
+export function executorOn(backend: BackendName): Promise<Executor> {
+  const executor = opened.get(backend) ?? createExecutor({ backend });
+  opened.set(backend, executor);
+  return executor;
 }
 
 export const isUnsupported = (error: unknown): boolean =>

@@ -1,6 +1,7 @@
 // The formula and its settings, as controls.
+import { BACKENDS } from "./backends.js";
 import { byId, copyFrom, html } from "./dom.js";
-import { RECIPES, type Subject } from "./recipes.js";
+import { RECIPES } from "./recipes.js";
 import { Drafts, linkedSettings, type Settings, saveSettings, storedSettings } from "./settings.js";
 
 const TYPING_PAUSE_MS = 250;
@@ -17,10 +18,11 @@ export class Editor {
   #typing: number | undefined;
 
   constructor(private readonly onChange: () => void) {
+    this.#backend.append(...BACKENDS.map((name) => new Option(name)));
     this.#replace(linkedSettings() ?? this.settings);
 
     this.#text.addEventListener("input", () => {
-      this.settings = { ...this.settings, recipe: "", formula: this.#text.value };
+      this.settings = { ...this.settings, recipe: "", by: "", formula: this.#text.value };
       this.#recipe.value = "";
       clearTimeout(this.#typing);
       this.#typing = window.setTimeout(() => this.change({}), TYPING_PAUSE_MS);
@@ -35,16 +37,13 @@ export class Editor {
           : { recipe: value },
       );
     });
-    this.#backend.addEventListener("change", () => this.change({ backend: this.#backend.value }));
+    this.#backend.addEventListener("change", () =>
+      this.change({ backend: BACKENDS[this.#backend.selectedIndex] }),
+    );
     for (const key of SWITCHES)
       byId(key).addEventListener("change", () => this.change({ [key]: byId<HTMLInputElement>(key).checked }));
     addEventListener("hashchange", () => this.change(linkedSettings() ?? {}));
     byId("share").addEventListener("click", () => copyFrom(byId("share"), location.href));
-  }
-
-  offerBackends(names: readonly string[]): void {
-    this.#backend.append(...names.map((name) => new Option(name)));
-    this.#replace(this.settings);
   }
 
   change(changes: Partial<Settings>): void {
@@ -53,11 +52,9 @@ export class Editor {
     this.onChange();
   }
 
-  /** The formula, with a recipe written out for this data. */
-  formulaFor(subject: Subject): string {
-    const recipe = RECIPES.get(this.settings.recipe);
-    if (recipe) this.settings.formula = this.#text.value = recipe(subject);
-    return this.settings.formula;
+  /** Shows what the recipe comes to for the data that is open. */
+  writeOut(formula: string): void {
+    this.settings.formula = this.#text.value = formula;
   }
 
   /** Puts text in place of the selection, and the cursor `back` characters before its end. */
@@ -70,14 +67,9 @@ export class Editor {
   }
 
   #replace(next: Settings): void {
-    const isTyped =
-      !RECIPES.has(next.recipe) && (next.formula !== "" || document.activeElement === this.#text);
-    const recipe = isTyped ? "" : RECIPES.has(next.recipe) ? next.recipe : [...RECIPES.keys()][0];
-    // The first backend stands in for one that a link names and this browser lacks.
-    const backends = [...this.#backend.options].map(({ value }) => value);
-    const backend = backends.includes(next.backend) ? next.backend : (backends[0] ?? next.backend);
+    const { recipe, backend } = next;
     if (recipe || next.formula !== this.settings.formula) this.#drafts.keep(this.settings);
-    this.settings = { ...next, recipe, backend };
+    this.settings = { ...next };
     saveSettings(this.settings);
 
     const drafts = this.#drafts.list.map(

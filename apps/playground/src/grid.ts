@@ -1,5 +1,5 @@
 // A table on the page, without the middle of a long one.
-import { brief, elementReader } from "@opfuse/core/internal";
+import { elementReader, forReading } from "@opfuse/core/internal";
 import type { HostTensor } from "opfuse";
 import { html } from "./dom.js";
 
@@ -11,7 +11,7 @@ export interface GridColumn {
 
 export function speller({ data, dtype }: HostTensor): (index: number) => string {
   const read = elementReader(data, dtype);
-  return (index) => (dtype === "bool" ? String(read(index) === 1) : brief(read(index)));
+  return (index) => (dtype === "bool" ? String(read(index) === 1) : forReading(read(index)));
 }
 
 /** It shows `edge` rows at each end. */

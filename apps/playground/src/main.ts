@@ -1,7 +1,7 @@
 import { sizeOf } from "@opfuse/core/internal";
 import { type Input, Query, type Remedy } from "@opfuse/query/internal";
 import type { Executor } from "opfuse";
-import { isUnsupported, openBackends, withoutAdvice } from "./backends.js";
+import { BACKENDS, executorOn, isUnsupported, withoutAdvice } from "./backends.js";
 import { Data } from "./data.js";
 import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
@@ -9,18 +9,17 @@ import { inFloat32, subjectOf } from "./inputs.js";
 import { listInputs, listOps } from "./names.js";
 import { notice, type Offer, warningNotice } from "./notices.js";
 import { showPlan } from "./plan.js";
+import { RECIPES } from "./recipes.js";
 import { showResults } from "./results.js";
 import { showTimings } from "./timings.js";
 
-/** Past this, timing waits for the button, because the reference would take seconds. */
+/** Past this, timing waits for the button, because it would hold up the page. */
 const MAX_ELEMENTS_TIMED_UNASKED = 250_000;
 
 let current = new AbortController();
 /** Whether the result on the page is that of the data and the formula as they now are. */
 let isAnswered = false;
 
-// The listeners come first, so that a file that is chosen while the backends open is not missed.
-const opening = openBackends();
 const data = new Data(() => {
   clearOutput();
   void update();
@@ -48,12 +47,24 @@ function clearOutput(): void {
 
 function apply(remedy: Remedy): void {
   if (remedy.kind === "read") data.reread(remedy.inputs, remedy.options);
-  else editor.change(remedy.kind === "by" ? { recipe: "", formula: remedy.formula } : { skipNaN: true });
+  else if (remedy.kind === "skipNaN") editor.change({ skipNaN: true });
+  else editor.change(editor.settings.recipe ? { by: remedy.column } : { formula: remedy.formula });
 }
 
 function queryOf(inputs: ReadonlyMap<string, Input>, float32: boolean): Query {
-  const { skipNaN } = editor.settings;
-  return new Query(editor.formulaFor(subjectOf(inputs)), float32 ? inFloat32(inputs) : inputs, { skipNaN });
+  const { recipe, formula, by, skipNaN } = editor.settings;
+  const given = float32 ? inFloat32(inputs) : inputs;
+  const write = RECIPES.get(recipe);
+  if (!write) return new Query(formula, given, { skipNaN });
+
+  const written = (text: string): Query => {
+    editor.writeOut(text);
+    return new Query(text, given, { skipNaN });
+  };
+  const plain = written(write(subjectOf(inputs)));
+  for (const remedy of plain.warnings.flatMap(({ remedies }) => remedies))
+    if (remedy.kind === "by" && remedy.column === by) return written(remedy.formula);
+  return plain;
 }
 
 /** The cast is offered only once it is known to help. */
@@ -68,11 +79,13 @@ function castOffers(error: unknown, executor: Executor, inputs: ReadonlyMap<stri
   return [{ label: "Cast the data to float32", when: "to run it here, with about 7 digits", take }];
 }
 
-async function answer(signal: AbortSignal, alwaysTime: boolean): Promise<void> {
+function firstBackendOffer(): Offer {
+  const [backend] = BACKENDS;
+  return { label: `Run on ${backend}`, when: "", take: () => editor.change({ backend }) };
+}
+
+async function answer(signal: AbortSignal, timeAll: boolean): Promise<void> {
   const report = (doing: string): unknown => signal.aborted || setBusy(doing);
-  report("Opening the backends");
-  const backends = await opening;
-  signal.throwIfAborted();
   const inputs = await data.inputs(signal, (doing) => current.signal.aborted || setBusy(doing));
   listInputs(inputs ?? new Map(), insert);
   if (!inputs)
@@ -81,7 +94,10 @@ async function answer(signal: AbortSignal, alwaysTime: boolean): Promise<void> {
     );
 
   const { backend, float32 } = editor.settings;
-  const executor = backends.get(backend) as Executor;
+  report(`Opening ${backend}`);
+  const executor = await executorOn(backend).catch(withoutAdvice);
+  signal.throwIfAborted();
+  if (typeof executor === "string") return showError(notice("error", executor, [firstBackendOffer()]));
   try {
     const query = queryOf(inputs, float32);
     const explanation = executor.explain(query.graph);
@@ -95,26 +111,30 @@ async function answer(signal: AbortSignal, alwaysTime: boolean): Promise<void> {
     showResults(results);
     showPlan(explanation, query);
     isAnswered = true;
-    report("Timing every backend");
-    if (alwaysTime || explanation.kernels.every(({ shape }) => sizeOf(shape) <= MAX_ELEMENTS_TIMED_UNASKED))
-      await showTimings(byId("timings"), backends, query.graph, signal, (error, other) =>
-        castOffers(error, other, inputs),
+    report("Timing");
+    if (timeAll || explanation.kernels.every(({ shape }) => sizeOf(shape) <= MAX_ELEMENTS_TIMED_UNASKED))
+      await showTimings(
+        byId("timings"),
+        timeAll ? BACKENDS : [backend],
+        query.graph,
+        signal,
+        (error, other) => castOffers(error, other, inputs),
       );
   } catch (error) {
     signal.throwIfAborted();
     const offers = castOffers(error, executor, inputs);
-    const advice = isUnsupported(error) && offers.length === 0 ? " Choose another backend." : "";
-    showError(notice("error", withoutAdvice(error) + advice, offers));
+    if (isUnsupported(error) && backend !== BACKENDS[0]) offers.push(firstBackendOffer());
+    showError(notice("error", withoutAdvice(error), offers));
   }
 }
 
-async function update({ alwaysTime = false } = {}): Promise<void> {
+async function update({ timeAll = false } = {}): Promise<void> {
   current.abort();
   current = new AbortController();
   const { signal } = current;
   isAnswered = false;
   try {
-    await answer(signal, alwaysTime);
+    await answer(signal, timeAll);
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
@@ -122,7 +142,7 @@ async function update({ alwaysTime = false } = {}): Promise<void> {
   }
 }
 
-byId("time").addEventListener("click", () => update({ alwaysTime: true }));
+byId("time").addEventListener("click", () => update({ timeAll: true }));
 byId("cancel").addEventListener("click", () => {
   current.abort();
   data.cancel();
@@ -135,7 +155,4 @@ byId("cancel").addEventListener("click", () => {
 });
 
 listOps(insert);
-void opening.then((backends) =>
-  editor.offerBackends([...backends].flatMap(([name, each]) => (typeof each === "string" ? [] : name))),
-);
 await update();

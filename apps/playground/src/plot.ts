@@ -1,5 +1,5 @@
 // Lines as a chart, or as bars where the points are a few names.
-import { brief } from "@opfuse/core/internal";
+import { forReading } from "@opfuse/core/internal";
 import type { ResultTable } from "@opfuse/query/internal";
 import uPlot from "uplot";
 import { html } from "./dom.js";
@@ -27,7 +27,7 @@ function widest(texts: readonly string[]): number {
 }
 
 const spellHeight = (height: number | null | undefined): string =>
-  typeof height === "number" ? brief(height) : "";
+  typeof height === "number" ? forReading(height) : "";
 
 function chart(
   { axis, length, labelAt, lines }: Lines,

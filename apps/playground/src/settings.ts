@@ -1,10 +1,15 @@
 // What survives a reload. The address holds the settings, so it is also the link to share. No file's data is in either.
+import type { BackendName } from "opfuse";
+import { BACKENDS } from "./backends.js";
+import { RECIPES } from "./recipes.js";
 
 export interface Settings {
   /** A recipe's name, which is written out for whatever data is open. It is empty for a formula that was typed. */
   recipe: string;
   formula: string;
-  backend: string;
+  /** The column that recipes are grouped by, in a table whose series it names. */
+  by: string;
+  backend: BackendName;
   skipNaN: boolean;
   float32: boolean;
 }
@@ -23,8 +28,18 @@ function storing<T>(use: (storage: Storage) => T): T | undefined {
 
 function decode(text: string): Settings {
   const fields = new URLSearchParams(text);
-  const [recipe, formula, backend] = ["recipe", "formula", "backend"].map((key) => fields.get(key) ?? "");
-  return { recipe, formula, backend, skipNaN: fields.has("skipNaN"), float32: fields.has("float32") };
+  const [recipe, formula, by, backend] = ["recipe", "formula", "by", "backend"].map(
+    (key) => fields.get(key) ?? "",
+  );
+  const [firstRecipe] = RECIPES.keys();
+  return {
+    recipe: RECIPES.has(recipe) ? recipe : formula === "" ? firstRecipe : "",
+    formula,
+    by,
+    backend: BACKENDS.find((name) => name === backend) ?? BACKENDS[0],
+    skipNaN: fields.has("skipNaN"),
+    float32: fields.has("float32"),
+  };
 }
 
 export const storedSettings = (): Settings =>

@@ -1,5 +1,5 @@
-import type { Executor, Tensor } from "opfuse";
-import { type Backends, withoutAdvice } from "./backends.js";
+import type { BackendName, Executor, Tensor } from "opfuse";
+import { executorOn, withoutAdvice } from "./backends.js";
 import { button, html } from "./dom.js";
 import type { Offer } from "./notices.js";
 
@@ -26,11 +26,12 @@ async function medianMs(
 }
 
 async function measure(
-  executor: Executor | string,
+  name: BackendName,
   graph: Record<string, Tensor>,
   signal: AbortSignal,
   offers: Offers,
 ): Promise<[time: string, ...note: (string | Node)[]]> {
+  const executor = await executorOn(name).catch(withoutAdvice);
   if (typeof executor === "string") return ["", executor];
   const { description, software } = executor.backend;
   try {
@@ -51,14 +52,14 @@ async function measure(
 /** Times one backend after another, so that they do not compete, and adds a row for each. */
 export async function showTimings(
   table: HTMLElement,
-  backends: Backends,
+  backends: readonly BackendName[],
   graph: Record<string, Tensor>,
   signal: AbortSignal,
   offers: Offers,
 ): Promise<void> {
   table.replaceChildren();
-  for (const [name, executor] of backends) {
-    const [time, ...note] = await measure(executor, graph, signal, offers);
+  for (const name of backends) {
+    const [time, ...note] = await measure(name, graph, signal, offers);
     if (signal.aborted) return;
     table.append(
       html(

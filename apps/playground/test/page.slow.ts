@@ -17,6 +17,12 @@ describe.skipIf(skipsBrowser("the playground's slow tests"))("the playground", (
   const ui = playground();
   const { shown, rows, choose, type, recipe, press } = ui;
 
+  test("times every backend on request", async () => {
+    await press("Time every backend");
+    await shown("#timings td:first-child").toEqual(["cpu:wasm", "gpu:webgpu", "gpu:gpujs", "reference"]);
+    await shown("#timings td:nth-child(2)").toEqual(Array(4).fill(expect.stringMatching(/\d ms/)));
+  });
+
   test("offers a cast for a float64 table on WebGPU, which then runs", async () => {
     await recipe("Worst drawdown");
     await choose({ "prices.csv": PRICES });
@@ -28,6 +34,13 @@ describe.skipIf(skipsBrowser("the playground's slow tests"))("the playground", (
     await shown("#kernels pre").toContainEqual(expect.stringContaining("@compute"));
     await ui.page.selectOption("#backend", "cpu:wasm");
     await ui.page.uncheck("#float32");
+  });
+
+  test("a link to a backend that the browser lacks offers one that it has", async () => {
+    await ui.page.addInitScript(() => delete Navigator.prototype.gpu);
+    await ui.page.goto(new URL("?#formula=1%2B1&backend=gpu:webgpu", ui.page.url()).href);
+    await press("Run on cpu:wasm");
+    await rows().toEqual(["result", "2"]);
   });
 
   test.each(["parquet", "arrow"])("reads %s", async (format) => {
@@ -54,7 +67,7 @@ describe.skipIf(skipsBrowser("the playground's slow tests"))("the playground", (
 
   test("a read can be cancelled, and run again", async () => {
     await ui.page.evaluate(() => {
-      const file = new File(["low\n", "12.5\n".repeat(1e7)], "long.csv");
+      const file = new File(["low\n", "12.5\n".repeat(2e6)], "long.csv");
       const dataTransfer = new DataTransfer();
       dataTransfer.items.add(file);
       dispatchEvent(new DragEvent("drop", { dataTransfer }));

@@ -30,10 +30,7 @@ describe.skipIf(skipsBrowser("the playground's tests"))("the playground", () => 
     await shown(".op").toEqual(["cummax", "div", "sub(·, 1)", "mul(100, ·)"]);
     await shown(".u-legend .u-label").toEqual(["index", "price", "peak", "drawdown"]);
     expect(await ui.page.textContent("#kernels pre")).toContain("f32x4");
-    await shown("#timings td:first-child").toEqual(["cpu:wasm", "gpu:webgpu", "gpu:gpujs", "reference"]);
-    const time = expect.stringMatching(/\d ms/);
-    // Whether there is a WebGPU adapter depends on the machine.
-    await shown("#timings td:nth-child(2)").toEqual([time, expect.any(String), time, time]);
+    await shown("#timings td:not(.note)").toEqual(["cpu:wasm", expect.stringMatching(/\d ms/)]);
   });
 
   test("reads a dropped CSV, and outlines each kernel around its own ops", async () => {
@@ -87,6 +84,14 @@ describe.skipIf(skipsBrowser("the playground's tests"))("the playground", () => 
       .toMatch(/^Ticker\tworst\n"?'=A"?\t-0.25\nB\t0\n$/);
     const [download] = await Promise.all([ui.page.waitForEvent("download"), press("Download CSV")]);
     expect(readFileSync(await download.path(), "utf8")).toMatch(/^Ticker,worst\n"?'=A"?,-0.25\nB,0\n$/);
+  });
+
+  test("a recipe stays grouped for as long as the file has that column", async () => {
+    await choose({ "one.csv": csv("Close", 10, 5) });
+    await rows().toEqual(["worst", "-0.5"]);
+    await recipe("Running mean");
+    await choose({ "tickers.csv": TICKERS });
+    await rows().toContain("B 2024-03-05 11 10.5");
   });
 
   test("the plot has dates and names, and says what it hides", async () => {
@@ -186,6 +191,8 @@ describe.skipIf(skipsBrowser("the playground's tests"))("the playground", () => 
     await type("sum(x) + nope");
     await shown("#error").toEqual([expect.stringContaining("column 10")]);
     await type("");
+    await ui.page.locator("#formula").blur();
+    await shown("#error").toEqual([expect.stringContaining("ends too soon")]);
     await ui.page.getByText("Ops", { exact: true }).click();
     await ui.page.fill("#op-search", "running product");
     await shown("#ops b").toEqual(["cumprod"]);
