@@ -148,6 +148,12 @@ importers:
       '@opfuse/formula':
         specifier: workspace:^
         version: link:../../packages/formula
+      '@opfuse/io':
+        specifier: workspace:^
+        version: link:../../packages/io
+      '@opfuse/query':
+        specifier: workspace:^
+        version: link:../../packages/query
       opfuse:
         specifier: workspace:^
         version: link:../../packages/opfuse
