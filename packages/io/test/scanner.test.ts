@@ -1,6 +1,6 @@
 // The CSV scanner, against JavaScript's own numbers and against tables whose cells are known.
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { readTable, readTensor } from "../src/index.js";
 import { failure, listed } from "./support.js";
 
@@ -76,4 +76,58 @@ test.each([readTensor, readTable])("%o lets timers run, and stops when it is abo
   const bytes = Buffer.alloc(2 ** 25, "1.5,2.5\n");
   await expect(read(bytes, { ...csv, onProgress, signal: controller.signal })).rejects.toBe("stop");
   expect(fractions.at(-1)).toBeLessThan(1);
+});
+
+test("labels are grouped alike, whether they rise, fall or come back", async () => {
+  const runs = fc.array(fc.tuple(fc.array(fc.nat(40), { minLength: 1 }), fc.constantFrom(1, -1, 0)), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  const spellings = fc.constantFrom(
+    (n) => `k${n + 10}`,
+    (n) => `é${n + 10}`,
+    (n) => new Date(n * 7e6).toISOString(),
+  );
+  const property = fc.asyncProperty(runs, spellings, async (lists, spell) => {
+    const texts = lists.flatMap(([list, sign]) => list.toSorted((a, b) => sign * (a - b))).map(spell);
+    const table = await readTable(Buffer.from(`k,n\n${texts.map((text) => `${text},1\n`).join("")}`), csv);
+    expect([listed(table).k, table.columns.k.labels]).toEqual([texts, [...new Set(texts)].sort()]);
+  });
+  await fc.assert(property, { seed: 17, numRuns: 100 });
+});
+
+describe("rows of very many numbers", () => {
+  const values = Array.from({ length: 2 * 20_000 }, (_, index) =>
+    index % 999 ? Math.sin(index) : [Number.NaN, -Infinity, 1e-300][(index / 999) % 3],
+  );
+  const lines = [values.slice(0, 20_000), values.slice(20_000)];
+
+  test.each([
+    ["commas", lines.map((line) => line.join(",")).join("\n")],
+    ["tabs and CRLF", lines.map((line) => `${line.join("\t")}\r\n`).join("")],
+    [
+      "a late quote",
+      lines
+        .map((line) => line.join(","))
+        .join("\n")
+        .replace(/[^,]+$/, '"$&"'),
+    ],
+  ])("come back with %s", async (_, text) => {
+    const { shape, data } = await readTensor(Buffer.from(text), csv);
+    expect([shape, values.filter((value, index) => !Object.is(value, data[index]))]).toEqual([
+      [2, 20_000],
+      [],
+    ]);
+  });
+
+  test("must be equally long", async () => {
+    const text = `${lines[0]}\n${lines[1].slice(1)}`;
+    await expect(readTensor(Buffer.from(text), csv)).rejects.toMatchObject(failure("FORMAT", /19999/));
+  });
+
+  test("are past a limit as named columns, if they fill 240 MB", async () => {
+    await expect(readTable(Buffer.alloc(240e6, "1.5,"), csv)).rejects.toMatchObject(
+      failure("LIMIT", /line 1 is longer/),
+    );
+  });
 });

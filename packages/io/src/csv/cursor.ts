@@ -20,6 +20,7 @@ export interface Row {
   readonly nextLine: number;
 }
 
+export const isBreak = (byte: number): boolean => byte === LF || byte === CR;
 export const isWhiteSpace = (byte: number): boolean => byte === SPACE || (byte >= TAB && byte <= CR);
 
 export const usedWidth = ({ cells }: Row): number => cells.findLastIndex((cell) => cell !== "") + 1;

@@ -2,6 +2,7 @@
 
 const [SPACE, PLUS, MINUS, ZERO, NINE, LOWER_E] = [..." +-09e"].map((character) => character.charCodeAt(0));
 const LOWER_CASE = 0x20;
+const SHORT_LENGTH = 9;
 const MAX_EXACT = 2 ** 53;
 /** The powers of ten that a double holds exactly. */
 const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
@@ -49,13 +50,7 @@ function scalePrecisely(head: number, scale: number, tail: number, exponent: num
  * Stores the number that starts at `from`, and gives the offset after it. It gives -1 for what needs a closer look,
  * which includes whole numbers past 2^53. Some byte that is no part of a number must follow.
  */
-export function parseDecimal(
-  bytes: Uint8Array,
-  from: number,
-  mark: number,
-  out: Float64Array,
-  index: number,
-): number {
+function parseAny(bytes: Uint8Array, from: number, mark: number, out: Float64Array, index: number): number {
   let at = from;
   let byte = bytes[at];
   while (byte === SPACE) byte = bytes[++at];
@@ -101,4 +96,30 @@ export function parseDecimal(
   else value = scalePrecisely(head, scale, tail, exponent);
   out[index] = isNegative ? -value : value;
   return Number.isNaN(value) ? -1 : at;
+}
+
+/** The same, and quicker for the usual number, whose digits fit in an int32 and have no exponent. */
+export function parseDecimal(
+  bytes: Uint8Array,
+  from: number,
+  mark: number,
+  out: Float64Array,
+  index: number,
+): number {
+  const first = bytes[from] === MINUS ? from + 1 : from;
+  const limit = first + SHORT_LENGTH;
+  let at = first;
+  let digits = 0;
+  let byte = bytes[at];
+  for (; byte >= ZERO && byte <= NINE && at < limit; byte = bytes[++at])
+    digits = (digits * 10 + byte - ZERO) | 0;
+  const point = at;
+  if (byte === mark)
+    for (byte = bytes[++at]; byte >= ZERO && byte <= NINE && at < limit; byte = bytes[++at])
+      digits = (digits * 10 + byte - ZERO) | 0;
+  if (point === first || at >= limit || (byte | LOWER_CASE) === LOWER_E)
+    return parseAny(bytes, from, mark, out, index);
+  const value = at === point ? digits : digits / POWERS[at - point - 1];
+  out[index] = first === from ? value : -value;
+  return at;
 }

@@ -4,13 +4,11 @@ import { allocateArray } from "@opfuse/core/internal";
 import type { FileOptions } from "../options.js";
 import { type Pacer, readAhead } from "../pace.js";
 import { readBytes, type Source } from "../source.js";
-import { CR, Cursor, isWhiteSpace, LF, lineError } from "./cursor.js";
+import { CR, Cursor, isBreak, isWhiteSpace, LF, lineError } from "./cursor.js";
 
 const CHUNK_BYTES = 2 ** 19;
-const MAX_ROW_BYTES = 2 ** 28;
+const MAX_ROW_BYTES = 2 ** 27;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
-
-const isBreak = (byte: number): boolean => byte === LF || byte === CR;
 
 /** Where the line that ends at `end` starts, not counting blank ones. */
 function lineBefore(bytes: Uint8Array, end: number): number {
@@ -104,7 +102,7 @@ export class Feed {
       if (length > MAX_ROW_BYTES && (end === 0 || kept.length > MAX_ROW_BYTES)) {
         throw new OpfuseError(
           "LIMIT",
-          `the row on line ${cursor.line} is longer than ${MAX_ROW_BYTES} bytes. Split it, close its quotes, or use .npy.`,
+          `the row on line ${cursor.line} is longer than ${MAX_ROW_BYTES} bytes. Close its quotes, split it, or use .npy.`,
         );
       }
       const { done, value: chunk = Uint8Array.of(LF) } = await this.#chunks.next();

@@ -18,6 +18,7 @@ import { describeWords, looksSpaced, SPACES } from "./problems.js";
 import { takeSample, UTF16_ENCODINGS } from "./sample.js";
 import { type CsvFile, scan } from "./scan.js";
 import { checkSubtotals } from "./totals.js";
+import { readWide } from "./wide.js";
 
 /** Each named column takes a few objects. One tensor has no such limit. */
 const MAX_NAMED_COLUMNS = 2 ** 21;
@@ -49,16 +50,18 @@ async function openCsv(
 
 function dictionaryFor({ name, kind }: StoredField, { options, warn }: CsvFile): Dictionary {
   const missing = new Set(["", ...(options.missing ?? [])]);
-  function spell(bytes: Uint8Array): string | null {
-    const text = decodeText(bytes, 0, bytes.length).trim();
+  function spellAscii(padded: string): string | null {
+    const text = padded.trim();
     // Among text, NA may be Namibia.
     if (text.length <= 10 && kind === "date" && isMissing(text)) return null;
-    if (missing.size > 1 ? missing.has(text) : text === "") return null;
-    if (text.length === bytes.length && !isGarbled(text)) return text;
-    if (isGarbled(text)) warn(`encoding of ${name}`, garbled(text, name));
-    return text.normalize();
+    return (missing.size > 1 ? missing.has(text) : text === "") ? null : text;
   }
-  return new Dictionary({ spell });
+  function spell(bytes: Uint8Array): string | null {
+    const text = spellAscii(decodeText(bytes, 0, bytes.length));
+    if (text && isGarbled(text)) warn(`encoding of ${name}`, garbled(text, name));
+    return text?.normalize() ?? null;
+  }
+  return new Dictionary({ spell, spellAscii });
 }
 
 const garbled = (text: string, column: string): ReadWarning =>
@@ -145,6 +148,8 @@ const lacksNumbers = (layout: Layout): ReadError =>
 export async function readCsv(source: Source, options: ReadOptions): Promise<HostTensor> {
   if (options.sortBy !== undefined) return readMatrix(openTable, source, options);
   const pacer = new Pacer(options.signal);
+  const wide = await readWide(source, options, pacer);
+  if (wide) return wide;
   const file = await openCsv(source, options, pacer);
   const { layout } = file;
   const { matrix, names } = layout;

@@ -4,6 +4,8 @@
 export type FieldOrder = "dmy" | "mdy" | "ymd";
 
 const MAX_LENGTH = 64;
+const ZERO = "0".charCodeAt(0);
+const POWERS_OF_TEN = Array.from({ length: MAX_LENGTH }, (_, exponent) => 10 ** exponent);
 const SECONDS_PER_DAY = 86_400;
 /** Those whose names for the months are known. Where two share a short name, the first decides. */
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
@@ -46,6 +48,16 @@ function startOfDay(yearText: string, monthText: string, dayText = "1"): number 
   return date.getUTCMonth() === month - 1 ? date.getTime() / 1000 : Number.NaN;
 }
 
+/** NaN if anything else is among them. */
+function digitsOf(text: string, start: number, end: number): number {
+  let value = 0;
+  for (let at = start; at < end; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    value = digit >= 0 && digit <= 9 ? 10 * value + digit : Number.NaN;
+  }
+  return value;
+}
+
 export class DateReader {
   /** Whether any text so far would read otherwise in another order. */
   dependsOnOrder = false;
@@ -67,23 +79,49 @@ export class DateReader {
     if (text === "" || text.length > MAX_LENGTH) return Number.NaN;
     const colon = text.indexOf(":");
     if (colon < 0) return this.#dayOf(text);
-    const before = text.charCodeAt(colon - 2);
-    const hourAt = Math.max(colon - (before >= 48 && before <= 57 ? 2 : 1), 0);
+    const hourAt = Math.max(colon - (digitsOf(text, colon - 2, colon - 1) >= 0 ? 2 : 1), 0);
+    const plain = this.#plainTime(text, hourAt);
+    if (plain >= 0) return this.#dayBefore(text, hourAt) + plain;
     TIME.lastIndex = hourAt;
     const time = TIME.exec(text);
     if (!time) return Number.NaN;
     const hour = time[5] ? (Number(time[1]) % 12) + (/p/i.test(time[5]) ? 12 : 0) : Number(time[1]);
     const offset = time[6] ? (time[6] === "-" ? -1 : 1) * (60 * Number(time[7]) + Number(time[8] ?? 0)) : 0;
-    if (time[4]) this.#fraction = Number(time[4]) / 10 ** time[4].length;
+    if (time[4]) this.#fraction = Number(time[4]) / POWERS_OF_TEN[time[4].length];
     const seconds = 60 * (60 * hour + Number(time[2]) - offset) + Number(time[3] ?? 0);
     if (Math.abs(seconds) > 2 * SECONDS_PER_DAY) return Number.NaN;
-    return this.#dayOf(text.slice(0, hourAt)) + seconds + this.#fraction;
+    return this.#dayBefore(text, hourAt) + seconds + this.#fraction;
   }
 
   /** The part of a second, which `seconds` is too coarse to hold whole. */
   fractionOf(text: string): number {
     this.seconds(text);
     return this.#fraction;
+  }
+
+  /** 09:30:00 or 09:30:00.25 to the end of the text, as millions of ticks have it, or else -1. */
+  #plainTime(text: string, at: number): number {
+    const { length } = text;
+    if (
+      length < at + 8 ||
+      text[at + 2] !== ":" ||
+      text[at + 5] !== ":" ||
+      (length > at + 8 && text[at + 8] !== ".")
+    )
+      return -1;
+    const seconds =
+      60 * (60 * digitsOf(text, at, at + 2) + digitsOf(text, at + 3, at + 5)) +
+      digitsOf(text, at + 6, at + 8);
+    const fraction = length > at + 9 ? digitsOf(text, at + 9, length) / POWERS_OF_TEN[length - at - 9] : 0;
+    if (!(seconds + fraction < SECONDS_PER_DAY)) return -1;
+    this.#fraction = fraction;
+    return seconds + fraction;
+  }
+
+  #dayBefore(text: string, end: number): number {
+    return end === this.#dayText.length && text.startsWith(this.#dayText)
+      ? this.#day
+      : this.#dayOf(text.slice(0, end));
   }
 
   #dayOf(text: string): number {

@@ -1,4 +1,4 @@
-// A column's distinct labels, kept as bytes, so that a row whose label is known makes no string.
+// A column's labels, kept as bytes, so that a row whose label is known makes no string.
 import { OpfuseError } from "@opfuse/core";
 import { allocateArray } from "@opfuse/core/internal";
 
@@ -8,6 +8,10 @@ export const NULL_CODE = 0;
 export const MAX_LABELS = 2 ** 24;
 const MAX_BYTES = 2 ** 30;
 const MAX_LABEL_BYTES = 2 ** 24;
+const NO_TREND = 0;
+const STRETCH_BYTES = 2 ** 16;
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 export const tooManyLabels = (): OpfuseError =>
   new OpfuseError(
@@ -18,6 +22,8 @@ export const tooManyLabels = (): OpfuseError =>
 /** How bytes become a label. */
 export interface Spelling {
   spell(bytes: Uint8Array): string | null;
+  /** The same for bytes that are ASCII, which are decoded many at a time. */
+  spellAscii?(text: string): string | null;
   /** Present if the bytes are integers that count time, which sort without being spelled. */
   readonly ticks?: { readonly width: number; readonly isDate: boolean };
 }
@@ -32,6 +38,12 @@ export class Dictionary {
   /** Pairs of a hash and a code, placed by the hash's top bits, so that growing moves them in order. */
   #slots: Int32Array = new Int32Array(2 * 64);
   #shift = 32 - 6;
+  #hashed = 0;
+  /** 1 or -1, by the order of all labels so far. */
+  #trend = 1;
+  /** The last bytes that were decoded at once, with their text if they are ASCII. */
+  #stretch: { start: number; end: number; text?: string } = { start: 0, end: 0 };
+  #asked = NULL_CODE;
   /** So that no file can be made of labels that collide. It has no bearing on the codes. */
   readonly #seed = (Math.random() * 2 ** 32) | 0;
 
@@ -39,8 +51,17 @@ export class Dictionary {
     this.spelling = spelling;
   }
 
+  /** While labels only rise or only fall, as timestamps do, they need no hash. One of those that comes back later gets a second code. */
   codeOf(bytes: Uint8Array, start: number, end: number): number {
     if (end - start > MAX_LABEL_BYTES) throw tooManyLabels();
+    if (this.#trend !== NO_TREND) {
+      const newest = this.size - 1;
+      const step = newest === NULL_CODE ? this.#trend : this.#compare(bytes, start, end, newest);
+      if (step === 0) return newest;
+      if (newest <= 1) this.#trend = step;
+      if (step === this.#trend) return this.#append(bytes, start, end);
+      this.#trend = NO_TREND;
+    }
     let hash = this.#seed;
     for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
     hash = Math.imul(hash ^ (hash >>> 15), 0x9e3779b1);
@@ -51,13 +72,27 @@ export class Dictionary {
     const code = this.#append(bytes, start, end);
     slots[slot] = hash;
     slots[slot + 1] = code;
-    if (3 * this.size > slots.length) this.#spread();
+    if (3 * ++this.#hashed > slots.length) this.#spread();
     return code;
   }
 
   label(code: number): string | null {
     if (code === NULL_CODE) return null;
-    return this.spelling.spell(this.#bytes.subarray(this.#ends[code - 1], this.#ends[code]));
+    const [start, end] = [this.#ends[code - 1], this.#ends[code]];
+    const { spell, spellAscii } = this.spelling;
+    // Labels are mostly asked for in order, and a call to the decoder costs more than a label does.
+    const isInOrder = code === this.#asked + 1;
+    this.#asked = code;
+    if (spellAscii && isInOrder && (start < this.#stretch.start || start >= this.#stretch.end)) {
+      const bytes = this.#bytes.subarray(start, Math.min(start + STRETCH_BYTES, this.#ends[this.size - 1]));
+      const text = decoder.decode(bytes);
+      const isAscii = text.length === bytes.length && !text.includes("\ufffd");
+      this.#stretch = { start, end: start + bytes.length, text: isAscii ? text : undefined };
+    }
+    const stretch = this.#stretch;
+    if (!spellAscii || stretch.text === undefined || start < stretch.start || end > stretch.end)
+      return spell(this.#bytes.subarray(start, end));
+    return spellAscii(stretch.text.slice(start - stretch.start, end - stretch.start));
   }
 
   /** The integers of a spelling with `ticks`, from code 1 on. */
@@ -65,6 +100,18 @@ export class Dictionary {
     return new (this.spelling.ticks?.width === 4 ? Int32Array : BigInt64Array)(
       this.#bytes.buffer as ArrayBuffer,
     );
+  }
+
+  /** 1 if the bytes come after a code's, and -1 if before. Integers have their highest byte last. */
+  #compare(bytes: Uint8Array, start: number, end: number, code: number): number {
+    const known = this.#bytes;
+    const from = this.#ends[code - 1];
+    const length = end - start;
+    if (length !== this.#ends[code] - from) return length > this.#ends[code] - from ? 1 : -1;
+    const step = this.spelling.ticks ? -1 : 1;
+    for (let at = step > 0 ? 0 : length - 1; at >= 0 && at < length; at += step)
+      if (bytes[start + at] !== known[from + at]) return bytes[start + at] > known[from + at] ? 1 : -1;
+    return 0;
   }
 
   #holds(code: number, bytes: Uint8Array, start: number, end: number): boolean {

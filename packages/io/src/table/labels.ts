@@ -9,6 +9,7 @@ import type { StoredField } from "./reader.js";
 import { isSorted, type Precedes, sorted } from "./sort.js";
 
 type Label = string | null;
+type TextOf = (code: number) => string;
 
 export interface Groups {
   /** By code. */
@@ -19,11 +20,14 @@ export interface Groups {
   /** Present if the order hangs on telling day from month. */
   readonly doubt?: ReadWarning;
   readonly warnings: readonly ReadWarning[];
-  /** Spells ticks when first asked, since most who read millions of timestamps never look at one. */
+  /** Spells them when first asked, since most who read millions of timestamps never look at one. */
   labels(): readonly Label[];
 }
 
-type Order = Pick<Groups, "isDate" | "doubt" | "warnings"> & { readonly codes: Int32Array };
+type Order = Pick<Groups, "isDate" | "doubt" | "warnings"> & {
+  readonly codes: Int32Array;
+  readonly precedes: Precedes;
+};
 
 const PROBES = 32;
 const SLICE = 2 ** 11;
@@ -31,40 +35,36 @@ const SLICE = 2 ** 11;
 const DOTTED = /^\d\d?\.\s?\d\d?\./;
 
 /** What has no key comes last, and ties go by their text. */
-function byKey(
-  keys: Float64Array,
-  texts: readonly string[],
-  finer: (code: number) => number = () => 0,
-): Precedes {
+function byKey(keys: Float64Array, textOf: TextOf, finer: (text: string) => number = () => 0): Precedes {
   return (a, b) => {
     if (keys[a] !== keys[b]) return keys[a] < keys[b];
-    const difference = finer(a) - finer(b);
-    return difference === 0 ? texts[a] < texts[b] : difference < 0;
+    const [first, second] = [textOf(a), textOf(b)];
+    const difference = first === second ? 0 : finer(first) - finer(second);
+    return difference === 0 ? first < second : difference < 0;
   };
 }
 
-function* readDates(texts: readonly string[], codes: Int32Array, order: FieldOrder) {
+function* readDates(textOf: TextOf, size: number, codes: Int32Array, order: FieldOrder) {
   const reader = new DateReader(order);
-  const keys = allocateArray("float64", texts.length);
+  const keys = allocateArray("float64", size);
   let [strays, stray] = [0, ""];
   const read = (start: number, end: number): void => {
     for (let at = start; at < end; at++) {
-      const seconds = reader.seconds(texts[codes[at]]);
+      const seconds = reader.seconds(textOf(codes[at]));
       keys[codes[at]] = Number.isNaN(seconds) ? Number.POSITIVE_INFINITY : seconds;
-      if (Number.isNaN(seconds) && strays++ === 0) stray = texts[codes[at]];
+      if (Number.isNaN(seconds) && strays++ === 0) stray = textOf(codes[at]);
     }
   };
   yield* inSlices(codes.length, read, SLICE);
-  const precedes = byKey(keys, texts, (code) => reader.fractionOf(texts[code]));
+  const precedes = byKey(keys, textOf, (text) => reader.fractionOf(text));
   return { reader, strays, stray, precedes };
 }
 
-function mostlyDates(texts: readonly string[], codes: Int32Array): boolean {
+function mostlyDates(textOf: TextOf, codes: Int32Array): boolean {
   const count = Math.min(PROBES, codes.length);
   const readers = fieldOrders(undefined).map((order) => new DateReader(order));
-  const probes = Array.from(
-    { length: count },
-    (_, at) => texts[codes[Math.floor((at * codes.length) / count)]],
+  const probes = Array.from({ length: count }, (_, at) =>
+    textOf(codes[Math.floor((at * codes.length) / count)]),
   );
   return (
     2 * probes.filter((text) => readers.some((reader) => !Number.isNaN(reader.seconds(text)))).length > count
@@ -73,17 +73,18 @@ function mostlyDates(texts: readonly string[], codes: Int32Array): boolean {
 
 /** Reads the dates in the order of fields that suits most of them. If several do, they must agree. */
 function* orderDates(
-  texts: readonly string[],
+  textOf: TextOf,
+  size: number,
   given: Int32Array,
   name: string,
   dayFirst?: boolean,
 ): Work<Order> {
-  const isDotted = DOTTED.test(texts[given[0]]);
+  const isDotted = DOTTED.test(textOf(given[0]));
   const readings = [];
   for (const order of isDotted && dayFirst === undefined
     ? (["dmy", "mdy"] as const)
     : fieldOrders(dayFirst)) {
-    readings.push(yield* readDates(texts, given, order));
+    readings.push(yield* readDates(textOf, size, given, order));
     if (!readings[0].reader.dependsOnOrder) break;
   }
   const [best, ...others] = readings.sort((a, b) => a.strays - b.strays);
@@ -101,35 +102,85 @@ function* orderDates(
   for (const { strays, precedes } of isDotted || dayFirst !== undefined ? [] : others) {
     if (strays > best.strays || (yield* isSorted(codes, precedes))) continue;
     const doubt = warning(
-      `day and month cannot be told apart in column ${show(name)}, as in ${show(texts[codes[codes.length >> 1]])}, and the order of its dates depends on that.`,
+      `day and month cannot be told apart in column ${show(name)}, as in ${show(textOf(codes[codes.length >> 1]))}, and the order of its dates depends on that.`,
       [
         { options: { dayFirst: true }, when: "if the day comes first" },
         { options: { dayFirst: false }, when: "if the month comes before the day" },
       ],
       name,
     );
-    return { codes, isDate, doubt, warnings: [...warnings, doubt] };
+    return { codes, precedes: best.precedes, isDate, doubt, warnings: [...warnings, doubt] };
   }
-  return { codes, isDate, warnings };
+  return { codes, precedes: best.precedes, isDate, warnings };
 }
 
 function* orderTexts(
-  texts: readonly string[],
+  labelOf: TextOf,
+  size: number,
   codes: Int32Array,
-  field: StoredField,
-  options: FileOptions,
+  { numerals }: StoredField,
 ): Work<Order> {
-  if (mostlyDates(texts, codes)) return yield* orderDates(texts, codes, field.name, options.dayFirst);
-  let precedes: Precedes = (a, b) => texts[a] < texts[b];
-  if (field.numerals) {
-    const keys = allocateArray("float64", texts.length);
-    yield* inSlices(codes.length, (start, end) => {
-      for (const code of codes.subarray(start, end))
+  const texts = new Array<string>(size);
+  const keys = allocateArray("float64", numerals ? size : 0);
+  const spell = (start: number, end: number): void => {
+    for (const code of codes.subarray(start, end)) {
+      texts[code] = labelOf(code);
+      if (numerals)
         keys[code] = /^[-+]?[\d.]+$/.test(texts[code]) ? Number(texts[code]) || 0 : Number.POSITIVE_INFINITY;
-    });
-    precedes = byKey(keys, texts);
-  }
-  return { codes: yield* sorted(codes, precedes), isDate: false, warnings: [] };
+    }
+  };
+  yield* inSlices(codes.length, spell, SLICE);
+  const precedes: Precedes = numerals ? byKey(keys, (code) => texts[code]) : (a, b) => texts[a] < texts[b];
+  return { codes: yield* sorted(codes, precedes), precedes, isDate: false, warnings: [] };
+}
+
+/** Codes that tie become one group, and the null ones the last. */
+function* numberGroups(
+  { codes, precedes, ...order }: Order,
+  size: number,
+  nulls: readonly number[],
+  labelOf: (code: number) => Label,
+): Work<Groups> {
+  const ids = allocateArray("int32", size);
+  // One code of each group moves to the front.
+  let distinct = 0;
+  const number = (start: number, end: number): void => {
+    for (let at = start; at < end; at++) {
+      const code = codes[at];
+      if (distinct === 0 || precedes(codes[distinct - 1], code)) codes[distinct++] = code;
+      ids[code] = distinct - 1;
+    }
+  };
+  yield* inSlices(codes.length, number, SLICE);
+  for (const code of nulls) ids[code] = distinct;
+  const hasNull = nulls.length > 0;
+  const count = distinct + (hasNull ? 1 : 0);
+  let spelled: Label[] | undefined;
+  const labels = (): Label[] => {
+    if (count > MAX_LABELS) throw tooManyLabels();
+    spelled ??= Array.from({ length: count }, (_, id) => (id < distinct ? labelOf(codes[id]) : null));
+    return spelled;
+  };
+  return { ...order, ids, count, hasNull, labels };
+}
+
+/** `labelOf` gives undefined for a code that no row has. */
+function* sortOutCodes(
+  size: number,
+  labelOf: (code: number) => unknown,
+): Work<[present: Int32Array, nulls: number[]]> {
+  const present = allocateArray("int32", size);
+  const nulls: number[] = [];
+  let count = 0;
+  const sortOut = (start: number, end: number): void => {
+    for (let code = start; code < end; code++) {
+      const label = labelOf(code);
+      if (label === null) nulls.push(code);
+      else if (label !== undefined) present[count++] = code;
+    }
+  };
+  yield* inSlices(size, sortOut, SLICE);
+  return [present.subarray(0, count), nulls];
 }
 
 /** `labelOf` takes codes below `size`, and gives undefined for one that no row has. Equal labels become one group. */
@@ -139,55 +190,25 @@ export function* groupTexts(
   field: StoredField,
   options: FileOptions,
 ): Work<Groups> {
-  if (size > MAX_LABELS + 1) throw tooManyLabels();
-  const texts = new Array<string>(size);
-  const present = allocateArray("int32", size);
-  const nulls: number[] = [];
-  let count = 0;
-  const spell = (start: number, end: number): void => {
-    for (let code = start; code < end; code++) {
-      const label = labelOf(code);
-      if (label === null) nulls.push(code);
-      else if (label !== undefined) {
-        texts[code] = label;
-        present[count++] = code;
-      }
-    }
-  };
-  yield* inSlices(size, spell, SLICE);
-  const { codes, ...order } = yield* orderTexts(texts, present.subarray(0, count), field, options);
-  const ids = allocateArray("int32", size);
-  const labels = new Array<Label>(count);
-  let id = -1;
-  yield* inSlices(count, (start, end) => {
-    for (let at = start; at < end; at++) {
-      if (id < 0 || texts[codes[at]] !== labels[id]) labels[++id] = texts[codes[at]];
-      ids[codes[at]] = id;
-    }
-  });
-  labels.length = id + 1;
-  for (const code of nulls) ids[code] = labels.length;
-  if (nulls.length > 0) labels.push(null);
-  return { ...order, ids, count: labels.length, hasNull: nulls.length > 0, labels: () => labels };
+  const [codes, nulls] = yield* sortOutCodes(size, labelOf);
+  const textOf = labelOf as TextOf;
+  // Dates keep no strings, since collecting millions of them would stall the event loop.
+  const isDates = mostlyDates(textOf, codes);
+  if (!isDates && size > 2 * MAX_LABELS) throw tooManyLabels();
+  const order = yield* isDates
+    ? orderDates(textOf, size, codes, field.name, options.dayFirst)
+    : orderTexts(textOf, size, codes, field);
+  return yield* numberGroups(order, size, nulls, textOf);
 }
 
 function* groupTicks(dictionary: Dictionary, used: Uint8Array, isDate: boolean): Work<Groups> {
-  const ticks = dictionary.ticks();
-  const present = allocateArray("int32", dictionary.size);
-  let count = 0;
-  for (let code = NULL_CODE + 1; code < dictionary.size; code++) if (used[code]) present[count++] = code;
-  const codes = yield* sorted(present.subarray(0, count), (a, b) => ticks[a - 1] < ticks[b - 1]);
-  const ids = allocateArray("int32", dictionary.size);
-  for (let id = 0; id < count; id++) ids[codes[id]] = id;
-  const hasNull = used[NULL_CODE] === 1;
-  if (hasNull) ids[NULL_CODE] = count++;
-  let spelled: Label[] | undefined;
-  const labels = (): Label[] => {
-    if (count > MAX_LABELS) throw tooManyLabels();
-    spelled ??= Array.from({ length: count }, (_, id) => dictionary.label(codes[id] ?? NULL_CODE));
-    return spelled;
-  };
-  return { ids, count, hasNull, isDate, warnings: [], labels };
+  const [ticks, { size }] = [dictionary.ticks(), dictionary];
+  const [present, nulls] = yield* sortOutCodes(size, (code) =>
+    used[code] ? (code === NULL_CODE ? null : code) : undefined,
+  );
+  const precedes: Precedes = (a, b) => ticks[a - 1] < ticks[b - 1];
+  const order = { codes: yield* sorted(present, precedes), precedes, isDate, warnings: [] };
+  return yield* numberGroups(order, size, nulls, (code) => dictionary.label(code));
 }
 
 /** The groups of the codes that are marked as used. A column with no rows has no dictionary. */

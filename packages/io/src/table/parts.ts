@@ -47,6 +47,22 @@ export function convert(part: Numbers, dtype: DType): Numbers {
   return { dtype, data, rounded };
 }
 
+/** Elements as 32-bit words, so that one loop, which the engine knows well, moves most dtypes. */
+const wordsOf = ({ buffer, byteOffset, byteLength }: TypedArray): Int32Array =>
+  new Int32Array(buffer, byteOffset, byteLength / 4);
+
+function pickWords(target: Int32Array, source: Int32Array, rows: Int32Array, isPair: boolean): void {
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    if (row === GAP) continue;
+    if (!isPair) target[at] = source[row];
+    else {
+      target[2 * at] = source[2 * row];
+      target[2 * at + 1] = source[2 * row + 1];
+    }
+  }
+}
+
 /** Sets `target` from `start` to `end` to the given rows of `source`. */
 export function pickInto(
   target: TypedArray,
@@ -55,17 +71,25 @@ export function pickInto(
   start: number,
   end: number,
 ): void {
-  for (let at = start; at < end; at++) if (rows[at] !== GAP) target[at] = source[rows[at]];
+  const width = target.BYTES_PER_ELEMENT;
+  if (width >= 4)
+    pickWords(wordsOf(target.subarray(start, end)), wordsOf(source), rows.subarray(start, end), width === 8);
+  else for (let at = start; at < end; at++) if (rows[at] !== GAP) target[at] = source[rows[at]];
+}
+
+function countGaps(rows: Int32Array, entries: number): number {
+  let gaps = 0;
+  for (let at = 0; at < rows.length; at++) {
+    if (rows[at] === GAP) gaps++;
+    else if (rows[at] < 0 || rows[at] >= entries)
+      throw damaged(`a row refers to entry ${rows[at]} of a dictionary of ${entries}`);
+  }
+  return gaps;
 }
 
 /** The given rows, of which some may be `GAP`. Integers with a gap become float64. */
 export function pick(part: Part, rows: Int32Array): Part {
-  let gaps = 0;
-  for (let at = 0; at < rows.length; at++) {
-    if (rows[at] === GAP) gaps++;
-    else if (rows[at] < 0 || rows[at] >= part.data.length)
-      throw damaged(`a row refers to entry ${rows[at]} of a dictionary of ${part.data.length}`);
-  }
+  const gaps = countGaps(rows, part.data.length);
   const data = allocateArray(part.dtype, rows.length);
   pickInto(data, part.data, rows, 0, rows.length);
   const picked = { ...part, data } as Part;

@@ -121,5 +121,5 @@ export const labels = (kind: "text" | "date", spelling: Spelling): ValueType => 
 
 export function text(): ValueType {
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  return labels("text", { spell: (bytes) => decoder.decode(bytes) });
+  return labels("text", { spell: (bytes) => decoder.decode(bytes), spellAscii: (ascii) => ascii });
 }
