@@ -9,6 +9,7 @@ import { type RunSettings, runHeats, warmHeats } from "./run.js";
 import { calls } from "./suites/calls.js";
 import { core } from "./suites/core.js";
 import { drawn, drawnWasm } from "./suites/drawn.js";
+import { files } from "./suites/files.js";
 import { gradients } from "./suites/gradients.js";
 import { named } from "./suites/named.js";
 import { order } from "./suites/order.js";
@@ -24,6 +25,7 @@ const SUITES: Readonly<Record<string, Suite | JobSuite>> = {
   gradients,
   rows: rowLengths,
   calls,
+  files,
 };
 
 function flagsOf(suite: Suite | JobSuite): Record<string, string> {

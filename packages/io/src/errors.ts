@@ -14,6 +14,13 @@ export const asDamage = (what: string, cause: unknown): Error =>
     ? cause
     : damaged(`${what} is unreadable: ${messageOf(cause)}`, cause);
 
+/** A table whose columns cannot be had by name, though it may still be read as one tensor. */
+export class TooWide extends OpfuseError {
+  constructor(message: string) {
+    super("LIMIT", message);
+  }
+}
+
 const MAX_EXPANSION = 1000;
 const ALWAYS_ALLOWED_BYTES = 2 ** 29;
 

@@ -53,7 +53,9 @@ test("one tensor is read from past 4 GiB in a sparse file", async () => {
   truncateSync(path, head.length + size);
   writeFileSync(path, Uint8Array.of(4, 2), { flag: "a" });
   expect((await readTensor(path, { name: "small" })).toArray()).toEqual([4, 2]);
-  await expect(readTensor(path, { format: "csv" })).rejects.toMatchObject(failure("LIMIT", /Split it/));
+  await expect(readTensor(path, { format: "csv" })).rejects.toMatchObject(
+    failure("LIMIT", /line 1 is longer/),
+  );
 });
 
 test("a write that fails or is aborted leaves the old file, and nothing else", async () => {

@@ -2,6 +2,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readTable, readTensor } from "../src/index.js";
+import { loadTable } from "../src/internal.js";
 import { failure, listed } from "./support.js";
 
 const csv = { format: "csv", onWarning() {} };
@@ -123,6 +124,12 @@ describe("rows of very many numbers", () => {
   test("must be equally long", async () => {
     const text = `${lines[0]}\n${lines[1].slice(1)}`;
     await expect(readTensor(Buffer.from(text), csv)).rejects.toMatchObject(failure("FORMAT", /19999/));
+  });
+
+  test("have no names past 2^17 columns, but are still a matrix", async () => {
+    const bytes = Buffer.alloc(2 ** 18 + 1, "7,");
+    await expect(readTable(bytes, csv)).rejects.toMatchObject(failure("LIMIT", /one tensor/));
+    expect((await loadTable(bytes, { format: "csv" })).matrix().tensor.shape).toEqual([1, 2 ** 17 + 1]);
   });
 
   test("are past a limit as named columns, if they fill 240 MB", async () => {

@@ -1,6 +1,6 @@
 // Parts UTF-8 bytes into cells and rows.
-import { OpfuseError } from "@opfuse/core";
 import { ReadError } from "../advice.js";
+import { TooWide } from "../errors.js";
 import type { Remedy } from "../options.js";
 
 export const [TAB, LF, CR, SPACE, QUOTE, HASH] = [...'\t\n\r "#'].map((character) => character.charCodeAt(0));
@@ -122,10 +122,7 @@ export class Cursor {
     for (let next = NEXT_CELL; next === NEXT_CELL; ) {
       next = this.passCell();
       if (cells.length < width && cells.push(this.text) > MAX_CELLS)
-        throw new OpfuseError(
-          "LIMIT",
-          `line ${line} has more than ${MAX_CELLS} cells. Split it, or use .npy.`,
-        );
+        throw new TooWide(`line ${line} has more than ${MAX_CELLS} cells. Split it, or use .npy.`);
     }
     return { cells, line, nextLine: this.line };
   }

@@ -1,6 +1,6 @@
 // Keeps a cursor supplied with whole lines of a file.
-import { OpfuseError } from "@opfuse/core";
 import { allocateArray } from "@opfuse/core/internal";
+import { TooWide } from "../errors.js";
 import type { FileOptions } from "../options.js";
 import { type Pacer, readAhead } from "../pace.js";
 import { readBytes, type Source } from "../source.js";
@@ -100,8 +100,7 @@ export class Feed {
       (end === 0 || length < 2 * kept.length || this.#chunksRead === this.#chunkCount)
     ) {
       if (length > MAX_ROW_BYTES && (end === 0 || kept.length > MAX_ROW_BYTES)) {
-        throw new OpfuseError(
-          "LIMIT",
+        throw new TooWide(
           `the row on line ${cursor.line} is longer than ${MAX_ROW_BYTES} bytes. Close its quotes, split it, or use .npy.`,
         );
       }

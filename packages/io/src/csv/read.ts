@@ -1,7 +1,7 @@
 // A CSV as named columns, or as one tensor.
-import { OpfuseError } from "@opfuse/core";
 import { allocateArray, HostTensor, show, sizeOf } from "@opfuse/core/internal";
 import { ReadError, warning } from "../advice.js";
+import { TooWide } from "../errors.js";
 import type { FileOptions, ReadOptions, ReadWarning } from "../options.js";
 import { Pacer, type Work } from "../pace.js";
 import type { Source } from "../source.js";
@@ -21,7 +21,7 @@ import { checkSubtotals } from "./totals.js";
 import { readWide } from "./wide.js";
 
 /** Each named column takes a few objects. One tensor has no such limit. */
-const MAX_NAMED_COLUMNS = 2 ** 21;
+const MAX_NAMED_COLUMNS = 2 ** 17;
 const LONG_INTEGER = /^[-+]?\d{16,}$/;
 
 async function openCsv(
@@ -98,8 +98,7 @@ async function* pieces(file: CsvFile, fields: readonly StoredField[]): AsyncGene
 
 function* fieldsOf({ names, kinds, matrix, body, notation, labels }: Layout): Work<StoredField[]> {
   if (names.length > MAX_NAMED_COLUMNS) {
-    throw new OpfuseError(
-      "LIMIT",
+    throw new TooWide(
       `its ${names.length} columns are past the limit of ${MAX_NAMED_COLUMNS} with names. Read it as one tensor.`,
     );
   }

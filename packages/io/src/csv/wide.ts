@@ -13,7 +13,7 @@ const [COMMA, POINT] = [...",."].map((character) => character.charCodeAt(0));
 /** Not a whole number past 2^53, which calls for a warning. */
 const FLOAT_ONLY = /^-?(?:nan|inf|infinity|\d+[.e][-+\de]*)$/i;
 /** Those that have no bearing on a table of nothing but plain numbers. */
-const NEUTRAL_OPTIONS = ["format", "onProgress", "onWarning", "signal"];
+const NEUTRAL_OPTIONS = ["format", "onProgress", "onWarning", "signal", "wanted"];
 
 const readWord = numberReader({ mark: ".", grouping: false, multiples: false });
 

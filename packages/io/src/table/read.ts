@@ -10,7 +10,7 @@ import {
   type OptionRule,
 } from "@opfuse/core/internal";
 import { arrayBatches, rowsOf } from "../array-batches.js";
-import { withFileName } from "../errors.js";
+import { TooWide, withFileName } from "../errors.js";
 import { FORMATS } from "../formats.js";
 import type { ReadOptions, ReadWarning } from "../options.js";
 import { readAhead } from "../pace.js";
@@ -48,9 +48,27 @@ async function loadWhole(file: OpenFile, options: LoadOptions, choose: Choice): 
   return (await import("./load.js")).loadWhole(file.name, reading, choose(reading));
 }
 
+/** A table that is too wide for names has only its matrix. */
+async function loadUnnamed({ format, source, options }: OpenFile): Promise<LoadedTable> {
+  const warnings: ReadWarning[] = [];
+  const onWarning = (each: ReadWarning): void => void warnings.push(each);
+  const [read] = (await FORMATS[format].open(source, { ...options, onWarning })).values();
+  const tensor = await read();
+  return {
+    rows: tensor.shape[0],
+    columns: new Map(),
+    dates: new Map(),
+    warnings,
+    matrix: () => ({ tensor, names: [], warnings: [] }),
+  };
+}
+
 export function loadTable(file: TensorFile, options?: LoadOptions): Promise<LoadedTable> {
   return withFile(file, options, LOAD_RULES, (opened) =>
-    loadWhole(opened, opened.options, wantedBy(options)),
+    loadWhole(opened, opened.options, wantedBy(options)).catch((error: unknown) => {
+      if (error instanceof TooWide) return loadUnnamed(opened);
+      throw error;
+    }),
   );
 }
 
