@@ -451,9 +451,16 @@ importers:
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
+      koffi:
+        specifier: ^3.3.4
+        version: 3.3.6
       webgpu:
         specifier: ^0.6.2
         version: 0.6.2
+    devDependencies:
+      rolldown:
+        specifier: ^1.5.1
+        version: 1.5.1
 
   packages/ops:
     devDependencies:

@@ -6,6 +6,8 @@ import { printable } from "./grid.js";
 import { type Host, losslessly } from "./host.js";
 import { Progress } from "./progress.js";
 
+export type { Host };
+
 const EXIT = { success: 0, failure: 1, usage: 2 } as const;
 const CALLERS_MISTAKES: readonly ErrorCode[] = ["CONFIG", "FORMAT", "SHAPE", "DTYPE", "LIMIT"];
 

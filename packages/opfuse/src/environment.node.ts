@@ -4,7 +4,6 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { OpfuseError } from "@opfuse/core";
 import { messageOf } from "@opfuse/core/internal";
-import { resolve as resolveImport } from "import-meta-resolve";
 import type { ConfigSource } from "./config.js";
 
 const MAX_CONFIG_BYTES = 2 ** 20;
@@ -55,5 +54,6 @@ export async function ambientSources(): Promise<ConfigSource[]> {
 }
 
 export async function importPackage(name: string): Promise<Record<string, unknown>> {
+  const { resolve: resolveImport } = await import("import-meta-resolve");
   return import(resolveImport(name, pathToFileURL(configPath()).href));
 }
