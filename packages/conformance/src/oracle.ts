@@ -9,10 +9,12 @@ import { SUMS, toleranceOf } from "./entries.js";
 import { build, type Call, inputsOf, mapParts, type Parts } from "./expression.js";
 import { isExact } from "./tolerance.js";
 
-/** A draw has no operand to widen. */
+/** For a call that names its own dtype, as a draw does. */
 const givingFloat64 = ({ op, args }: Call): Call => ({
   op,
-  args: args.map((arg) => (isPlainObject(arg) && "seed" in arg ? { ...arg, dtype: "float64" } : arg)),
+  args: args.map((arg) =>
+    isPlainObject(arg) && ("seed" in arg || arg.dtype) ? { ...arg, dtype: "float64" } : arg,
+  ),
 });
 
 /** Inexact ops are computed in float64, so a call's numbers must be exact in its own dtype. */

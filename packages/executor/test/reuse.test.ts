@@ -4,6 +4,7 @@ import { domainOf, sizeOf, structureKey, Tensor } from "@opfuse/core/internal";
 import * as ops from "@opfuse/ops";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { ROUTINES } from "../../backend-reference/src/routines.ts";
 import { RandomGraph } from "../../conformance/src/random/graph.ts";
 import { recipes } from "../../conformance/src/random/recipe.ts";
 import { Guards } from "../src/guards.ts";
@@ -33,12 +34,18 @@ const {
 /** It only plans. Its thresholds are low, so that small sizes fall on both sides of them. */
 const planner = (name, limits, opinions) => ({
   info: { name },
-  limits: { operands: 12, cost: 200, ...limits },
+  limits: { operands: 12, cost: 200, routines: ["sort", "searchsorted", "matmul"], ...limits },
   supports: () => true,
   compile: () => ({}),
   ...opinions,
 });
-const STAGED = { patterns: ["window", "shift"], spanElements: 3, rowElements: 8, totals: true };
+const STAGED = {
+  patterns: ["window", "shift", "scanBy", "reduceBy"],
+  routines: ROUTINES,
+  spanElements: 3,
+  rowElements: 8,
+  totals: true,
+};
 const BACKENDS = {
   "a plain backend": [planner("plain")],
   "one with stages": [planner("staged", STAGED)],
@@ -47,7 +54,7 @@ const BACKENDS = {
       supports: (node) => sizeOf(domainOf(node)) % 5 !== 0,
       standsAlone: (node) => (sizeOf(domainOf(node)) % 7 === 0 ? "sevens" : undefined),
     }),
-    planner("fallback"),
+    planner("fallback", { routines: ROUTINES }),
   ],
 };
 
@@ -96,6 +103,11 @@ const TRICKY = {
     const e = exp(sub(x, rowSums(x, 1)));
     return div(e, rowSums(e, 1));
   },
+  "a top k, and a median": (a, b, c) => [
+    ops.topk(input(a, b + c), c, 1).values,
+    ops.median(input(a, b, c), 1),
+  ],
+  "a product of views": (a, b, c) => ops.matmul(transpose(input(c, b, a), 1, 2), flip(input(b, c + 1), 0)),
   "an outer product": (a, b, c) => [mul(exp(input(a, 1)), input(b)), exp(input(c, b))],
   "a reshaped transpose": (a, b, c) => exp(reshape(transpose(input(a * b, c), 0, 1), [c * b, a])),
   "a reshape that strides may express": (a, b, c) =>

@@ -1,5 +1,5 @@
 import { type Accuracy, DTYPES, type DType, type HostTensor, type Tensor, tensor } from "@opfuse/core";
-import { isFloat, messageOf, sizeOf } from "@opfuse/core/internal";
+import { isFloat, isPlainObject, messageOf, sizeOf } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import { maximum } from "@opfuse/ops";
 import fc from "fast-check";
@@ -78,7 +78,8 @@ export const named = (graph: RandomGraph, names: readonly string[]): Parts<Tenso
 function toleranceAgainstReference(call: Call, operands: readonly HostTensor[]): Tolerance {
   const tolerance = toleranceOf(call);
   if (isExact(tolerance)) return tolerance;
-  const isWide = operands.some(({ dtype }) => dtype === "float64");
+  const asksForWide = call.args.some((arg) => isPlainObject(arg) && arg.dtype === "float64");
+  const isWide = operands.some(({ dtype }) => dtype === "float64" || asksForWide);
   const accumulates = tolerance.sum && (isWide || call.op.endsWith("prod"));
   // A product's sums may be carried in its own dtype.
   const terms = call.op === "matmul" ? operands[0].shape.at(-1) : undefined;

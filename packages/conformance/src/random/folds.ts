@@ -1,6 +1,6 @@
 // Arguments for scans, reductions, windows and weights. An op's signature says which operands and options it takes.
-import type { Op } from "@opfuse/core";
-import { isFloat, sizeOf } from "@opfuse/core/internal";
+import type { DType, Op } from "@opfuse/core";
+import { isFloat, isHalf, sizeOf } from "@opfuse/core/internal";
 import { SUMS } from "../entries.js";
 import { OPS } from "../expression.js";
 import { axesOf, type Context, lengthOf, someEntry, someIndices, type Variable } from "./context.js";
@@ -45,6 +45,15 @@ export function someGroups(context: Context): { ids: Variable; count: number } |
   return { ids: someIndices(context, count, [lengthOf(context)]), count };
 }
 
+/** Mostly none. Otherwise one of the same kind, and for a float no narrower, so that `tamed` still holds. */
+function someTotalDType({ dice, dtypes, x }: Context): DType | undefined {
+  const fits = (dtype: DType): boolean =>
+    isFloat(x.dtype)
+      ? [x.dtype, "float64"].includes(dtype) || (dtype === "float32" && isHalf(x.dtype))
+      : !isFloat(dtype) && dtype !== "bool";
+  return dice.chance(0.25) ? dice.pick(dtypes.filter(fits)) : undefined;
+}
+
 /** The reference takes time in proportion to the size and to the window. */
 const someWindow = ({ dice, x }: Context): number =>
   Math.min(dice.pick(WINDOWS), Math.ceil(2 ** 20 / sizeOf(x.shape)));
@@ -59,6 +68,8 @@ export function foldArguments({ name, kind, signature }: Op, context: Context): 
     skipNaN: () => dice.chance(0.3),
     starts: () => someStarts(context),
     by: () => by,
+    dtype: () => someTotalDType(context),
+    indexDtype: () => dice.pick([undefined, ...context.dtypes.filter((dtype) => dtype === "int64")]),
     minCount: () => dice.pick([undefined, dice.below(1 + (window ?? 4))]),
     correction: () => dice.pick([undefined, 0, 2]),
     adjust: () => dice.chance(0.5),

@@ -52,10 +52,14 @@ export const ROUTINE_ARGUMENTS: Readonly<Record<string, (context: Context) => un
     ];
   },
   median: (context) => [small(context), ...reducing(context)],
-  rank: ({ dice, x, dim }) => [
+  rank: ({ dice, dtypes, x, dim }) => [
     x,
     dim,
-    { method: dice.pick(["average", "min", "max", "first", "dense"]), descending: dice.chance(0.4) },
+    {
+      method: dice.pick(["average", "min", "max", "first", "dense"]),
+      descending: dice.chance(0.4),
+      dtype: dice.pick([undefined, ...dtypes.filter((dtype) => dtype === "float32" || dtype === "float64")]),
+    },
   ],
   searchsorted({ dice, x, partner, add }) {
     const values = dice.pick([x, partner()]);
