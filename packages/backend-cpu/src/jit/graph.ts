@@ -65,6 +65,8 @@ export class Value {
   test: Test | undefined;
   /** For a vector of all-or-nothing lanes: the same in a mask register. */
   mask: { readonly value: Value; readonly laneBytes: number } | undefined;
+  /** For a comparison of vectors: makes the one that holds wherever it does not. */
+  opposite: (() => Value) | undefined;
   /** For a vector: the high half of each 64-bit lane is known to be zero. */
   hasOnlyLowHalves = false;
   /** For a phi that turned out never to change. */

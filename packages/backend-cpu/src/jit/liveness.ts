@@ -12,7 +12,7 @@ export interface Life {
   /** Its last use, or the end of the outermost loop that uses it and does not set it. */
   end: number;
   readonly uses: number[];
-  /** The phi that it flows into, whose register it would best be in. */
+  /** The first phi that it flows into, which is the innermost, and whose register it would best be in. */
   feeds: Value | undefined;
 }
 
@@ -79,7 +79,7 @@ export class Liveness {
   /** Where phis take their inputs. */
   #edge(phis: readonly Value[], side: number): number {
     const at = this.#advance();
-    for (const phi of phis) this.#use(phi.inputs[side], at).feeds = phi;
+    for (const phi of phis) this.#use(phi.inputs[side], at).feeds ??= phi;
     return at;
   }
 

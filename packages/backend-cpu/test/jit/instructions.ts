@@ -118,6 +118,13 @@ function arithmetic(cases) {
     const count = cases.input("word", (draw) => BigInt(draw(8 * elementBytes(type))));
     if (type[0] === "u") cases.apply(type, { op: "shiftRight" }, type, count);
   }
+  // A rotation, and what is nearly one.
+  for (const type of INTEGERS) {
+    const [x, y] = [cases.input(type), cases.input(type)];
+    const shifted = (op, value, by) => code.value(type, { op, by }, value);
+    for (const right of [shifted("shr", x, 19), shifted("shr", x, 18), shifted("shr", y, 19)])
+      cases.apply(type, { op: "or" }, right, shifted("shl", x, 13));
+  }
   const low = () => code.value("u64", { op: "convert" }, cases.input("u32"));
   cases.apply("u64", { op: "mul" }, low(), low());
   cases.apply("u64", { op: "mul" }, low(), "u64");
@@ -145,6 +152,8 @@ function masks(cases) {
     for (const op of ["eq", "lt", "le"]) {
       cases.check(`${op} of ${type}`, compare(op));
       cases.apply(mask, { op }, constant, type);
+      cases.apply(mask, { op: "not" }, compare(op));
+      cases.apply(mask, { op: "not" }, code.value(mask, { op }, constant, cases.input(type)));
     }
     for (const op of ["and", "or", "xor"]) cases.apply(mask, { op }, compare("lt"), compare("le"));
     const unordered = code.value(

@@ -121,6 +121,7 @@ export const FORMS = {
   vpsrlq: "vV nV ib : avx 66 We 0F 73 /2",
   vpsrad: "vV nV ib : avx 66 0F 72 /4",
   vpsraq: "vV nV ib : evex 66 W 0F 72 /4",
+  vprold: "vV mV ib : evex 66 0F 72 /1",
   "vpsrld/count": "rV vV mX : avx 66 0F D2",
   "vpsrlq/count": "rV vV mX : avx 66 We 0F D3",
 

@@ -8,6 +8,8 @@ import { NOT_EQUAL } from "./operands.js";
 const PREDICATES = { eq: 0, lt: 1, le: 2 };
 /** The same with the operands swapped. Those for floats are false for a NaN. */
 const SWAPPED = { float: { eq: 0, lt: 14, le: 13 }, integer: { eq: 0, lt: 6, le: 5 } };
+/** The bit of a predicate that negates it. */
+const NEGATION = 4;
 const MASK_COMPARES = {
   f32: "vcmpps/k",
   f64: "vcmppd/k",
@@ -31,15 +33,18 @@ export function compare(
 ): Value | undefined {
   const { asm, graph } = context;
   const [isFloat, isWide] = [type.startsWith("f"), elementBytes(type) === 8];
-  if (asm.isEvex || isFloat) {
+  function byPredicate(flip: number): Value {
     const name = asm.isEvex ? MASK_COMPARES[type] : isWide ? "vcmppd" : "vcmpps";
     const emit: Emit = (to, a, b) =>
       typeof a === "number"
-        ? asm.op(name, to, a, b, PREDICATES[op])
-        : asm.op(name, to, b, a, SWAPPED[isFloat ? "float" : "integer"][op]);
+        ? asm.op(name, to, a, b, PREDICATES[op] ^ flip)
+        : asm.op(name, to, b, a, SWAPPED[isFloat ? "float" : "integer"][op] ^ flip);
     const result = graph.pure(asm.isEvex ? MASK : VECTOR, args, emit, READS_EITHER);
-    return asm.isEvex ? spread(context, result, elementBytes(type)) : result;
+    const value = asm.isEvex ? spread(context, result, elementBytes(type)) : result;
+    value.opposite = () => byPredicate(flip ^ NEGATION);
+    return value;
   }
+  if (asm.isEvex || isFloat) return byPredicate(0);
   if (op === "eq")
     return graph.pure(VECTOR, args, commuting(asm, isWide ? "vpcmpeqq" : "vpcmpeqd"), READS_EITHER);
   if (op === "le" || type.startsWith("u")) return undefined;
@@ -48,6 +53,7 @@ export function compare(
 
 export function logic(context: Context, op: "and" | "or" | "xor" | "not", args: Value[]): Value | undefined {
   const { asm, graph } = context;
+  if (op === "not" && args[0].opposite && args[0].block.isOpen) return args[0].opposite();
   const laneBytes = args[0].mask?.laneBytes;
   if (laneBytes && args.every(({ mask }) => mask?.laneBytes === laneBytes)) {
     const masks = args.map(({ mask }) => mask?.value as Value);

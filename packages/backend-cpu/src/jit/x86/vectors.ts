@@ -73,8 +73,9 @@ export function vector(
       return unordered(`vp${operation.op}${isSigned ? "s" : "u"}d`);
     case "fma":
       return graph.pure(VECTOR, args, fma(context, packed), { tied: [2, 0, 1], memory: [0, 1, 2] });
-    case "and":
     case "or":
+      return rotation(context, args) ?? logic(context, "or", args);
+    case "and":
     case "xor":
     case "not":
       return logic(context, operation.op, args);
@@ -87,7 +88,10 @@ export function vector(
     case "shl":
     case "shr": {
       const name = `vps${operation.op === "shl" ? "ll" : isSigned ? "ra" : "rl"}${lane}` as const;
-      return has(name) ? graph.pure(VECTOR, args, plain(asm, name, operation.by)) : undefined;
+      if (!has(name)) return undefined;
+      const shifted = graph.pure(VECTOR, args, plain(asm, name, operation.by));
+      shifted.origin = { op: name, args: [args[0], graph.immediate(operation.by)] };
+      return shifted;
     }
     case "shiftRight":
       return graph.pure(
@@ -114,6 +118,15 @@ export function vector(
       return from === "f64" && isWide ? truncate(context, args[0]) : undefined;
     }
   }
+}
+
+/** AVX-512 rotates in one instruction, where the `or` of two shifts takes three. Random draws are mostly that. */
+function rotation({ asm, graph }: Context, args: readonly Value[]): Value | undefined {
+  const [left, right] = ["vpslld", "vpsrld"].map((name) => args[0].madeBy(name) ?? args[1].madeBy(name));
+  if (!asm.isEvex || !left || left[0] !== right?.[0]) return undefined;
+  const by = left[1].immediate as number;
+  if (right[1].immediate !== 32 - by) return undefined;
+  return graph.pure(VECTOR, [left[0]], plain(asm, "vprold", by), READS_FIRST);
 }
 
 const inFirstLane = ({ asm, graph }: Context, word: Value): Value =>
