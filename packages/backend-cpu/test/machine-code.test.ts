@@ -1,19 +1,48 @@
 import { describe, expect, test } from "vitest";
 import { hasCompilers } from "../../../test/support/programs.js";
+import { checkSameBits } from "../../conformance/src/internal.ts";
 import { checkDrawnCode } from "./jit/drawn-code.js";
 import { checkInstructions } from "./jit/instructions.js";
-import { machineCode, setsHere, throughC } from "./jit/support.js";
+import { C_FLAGS, machineCode, setsHere, throughC, underGuards } from "./jit/support.js";
+import { open } from "./support.js";
 
-describe.each(await setsHere())("machine code for %s", (name) => {
+describe.each(await setsHere())("machine code for %s", (instructionSet) => {
   test.runIf(hasCompilers)("gives what C gives for every instruction", async () => {
-    expect(await checkInstructions(await machineCode(name), await throughC(name), 100)).toBeGreaterThan(400);
+    const generators = [await machineCode(instructionSet), await throughC(instructionSet)];
+    expect(await checkInstructions(...generators, 100)).toBeGreaterThan(400);
+  });
+
+  // machine-code.slow.ts draws more.
+  test.runIf(hasCompilers)("gives C's bits for a drawn graph", async () => {
+    const executors = [
+      await open({ instructionSet }),
+      await open({ engine: "native", compilerFlags: C_FLAGS[instructionSet] }),
+    ];
+    expect((await checkSameBits(executors, { runs: 1, seed: 5 })).size).toBeGreaterThan(3);
   });
 
   test("runs drawn programs that have more values than registers", async () => {
-    const generator = await machineCode(name);
-    let spills = 0;
-    for (let seed = 0; seed < 60; seed++)
-      spills += Number(/\[r?sp[^\]]*\d{3}\]/.test(generator.print(await checkDrawnCode(generator, seed))));
-    expect(spills).toBeGreaterThan(30);
+    const generator = await machineCode(instructionSet);
+    let spilling = 0;
+    for (let seed = 0; seed < 60; seed++) {
+      const listing = generator.print(await checkDrawnCode(generator, seed));
+      if (/\[r?sp[^\]]*\d{3}\]/.test(listing.slice(listing.indexOf("kernel:")))) spilling++;
+    }
+    expect(spilling).toBeGreaterThan(30);
+  });
+
+  describe.runIf(process.platform === "linux")("between guard pages", () => {
+    test("touches nothing past the end of an array", async () => {
+      expect(
+        await underGuards([instructionSet, "end"], "console.log(await checkLayouts(executor, [9]));"),
+      ).toBe("12");
+    });
+
+    test("dies if an array is one element short", async () => {
+      const body = "await executor.evaluate(ops.sum(tensor(new Float32Array(1001))));";
+      await expect(underGuards([instructionSet, "end", 4], body)).rejects.toMatchObject({
+        signal: "SIGSEGV",
+      });
+    });
   });
 });

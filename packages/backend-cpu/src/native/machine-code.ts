@@ -16,7 +16,7 @@ import type { Generator } from "./generator.js";
 /** Best first. */
 const SETS: Partial<Record<string, readonly InstructionSet[]>> = { x64: ["avx512", "avx2"], arm64: ["neon"] };
 /** Where its tests have been run. Elsewhere, the user has to name an instruction set. */
-const TESTED = ["linux x64"];
+const TESTED = ["linux x64", "linux arm64", "win32 x64"];
 
 /** Executors share these, and so their threads. */
 let shared: Loader | undefined;

@@ -1,8 +1,7 @@
-// These modules do without vitest, so that they can also be bundled and run on an emulated machine.
 import koffi from "koffi";
-import { arenaOver } from "../../src/engine.js";
 import { openMachineCode } from "../../src/native/machine-code.js";
 import { Toolchain } from "../../src/native/toolchain.js";
+import { inProcess } from "../support.js";
 
 /** What makes a C compiler use the same vectors. */
 export const C_FLAGS = {
@@ -25,11 +24,15 @@ export async function setsHere() {
 export async function loaded(generator, program, scratchBytes) {
   const executable = await generator.load(program);
   function run(block) {
-    const memory = new Uint8Array(block.byteLength + scratchBytes);
-    memory.set(new Uint8Array(block.buffer));
-    const arena = arenaOver(memory.buffer, 0, memory.length, generator.memory.addressOfArray(memory));
-    executable.run(arena, block.byteLength, scratchBytes, 1);
-    return memory.slice(block.byteLength).buffer;
+    const { memory } = generator;
+    const bytes = new Uint8Array(block.byteLength + scratchBytes);
+    bytes.set(new Uint8Array(block.buffer));
+    const { address, release } = memory.allocate(bytes.length);
+    memory.copy(address, memory.addressOfArray(bytes), bytes.length);
+    executable.run({ address }, block.byteLength, scratchBytes, 1);
+    memory.copy(memory.addressOfArray(bytes), address, bytes.length);
+    release();
+    return bytes.slice(block.byteLength).buffer;
   }
   return { run, unload: executable.unload };
 }
@@ -42,3 +45,11 @@ export function drawing(seed) {
     return Number(state >> 32n) % limit;
   };
 }
+
+/** Like `inProcess`, with `checkLayouts`, and an `executor` over `guardedBackend(...settings)`. */
+export const underGuards = (settings, body) =>
+  inProcess(`
+    import { checkLayouts } from "./test/drawn-layouts.mjs";
+    import { guardedBackend } from "./test/jit/guarded.mjs";
+    const executor = await createExecutor({ backend: await guardedBackend(...${JSON.stringify(settings)}) });
+    ${body}`);
