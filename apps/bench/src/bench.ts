@@ -67,17 +67,17 @@ export class Bench {
     return cells;
   }
 
-  /** Milliseconds to the first result in a new process with empty caches; for cpu:native, with a warm one too. */
+  /** Milliseconds to the first result in a new process with empty caches; through C, with a warm one too. */
   async timeCold(task: WorkloadTask, contenders: readonly Contender[]): Promise<Cells> {
     const cache = mkdtempSync(join(this.settings.folder, "cold-"));
     const [compiler, log] = [join(cache, "cc"), join(cache, "compiler.log")];
     writeFileSync(compiler, COUNTING_COMPILER, { mode: 0o700 });
     const settings = {
       ...this.settings,
-      cpu: { ...this.settings.cpu, compiler, cacheDir: join(cache, "opfuse") },
+      c: { ...this.settings.c, compiler, cacheDir: join(cache, "opfuse") },
     };
     const env = {
-      BENCH_COMPILER: this.settings.cpu.compiler ?? process.env.CC ?? "cc",
+      BENCH_COMPILER: this.settings.c?.compiler ?? "cc",
       BENCH_COMPILER_LOG: log,
       JAX_ENABLE_COMPILATION_CACHE: "false",
       TORCHINDUCTOR_CACHE_DIR: join(cache, "inductor"),
@@ -85,7 +85,7 @@ export class Bench {
       TMPDIR: cache,
     };
     const again = contenders
-      .filter(({ name }) => name === "cpu:native")
+      .filter(({ role }) => role === "C compiler")
       .map((it) => ({ ...it, name: WARM_CACHE }));
     return this.#each([...contenders, ...again], async (contender) => {
       writeFileSync(log, "");

@@ -8,12 +8,14 @@ import type { Command } from "./child.js";
 import { NPM_PEERS } from "./drivers/library.js";
 import type { OpfuseOptions } from "./drivers/opfuse.js";
 
-export type Role = "ours" | "Python peer" | "JS library" | "JS loop" | "floor";
+export type Role = "ours" | "Python peer" | "JS library" | "JS loop" | "C compiler" | "floor";
 
 export interface Settings {
   readonly threads: number;
   readonly python: string;
   readonly cpu: CpuOptions;
+  /** In place of `cpu`, for the contender whose kernels are built as C. */
+  readonly c?: CpuOptions;
   /** Emptied when the run ends. */
   readonly folder: string;
 }
@@ -46,6 +48,14 @@ export function ours(backend: string & OpfuseOptions["config"]["backend"]): Cont
       } satisfies OpfuseOptions),
   }));
 }
+
+export const cOptions = ({ c }: Pick<Settings, "c">): CpuOptions => ({ ...c, compiler: c?.compiler ?? "cc" });
+
+export const THROUGH_C: Contender = {
+  name: "through-c",
+  role: "C compiler",
+  command: (settings) => ours("cpu:native")[0].command({ ...settings, cpu: cOptions(settings) }),
+};
 
 /** Has glibc keep freed results in a heap of huge pages, which spares a peer's next call its page faults. */
 const WARM_HEAP = {
@@ -109,6 +119,7 @@ export const JS_LIBRARIES = ["onnxruntime", "jax-js", "tfjs"];
 export const CONTENDERS: readonly Contender[] = [
   ...ours("cpu:native"),
   ...ours("cpu:wasm"),
+  THROUGH_C,
   ...PYTHON_PEERS.map(pythonPeer),
   ...JS_LIBRARIES.map((name) => npmPeer(name)),
   { name: "loop", role: "JS loop", command: () => nodeCommand("loop", {}) },

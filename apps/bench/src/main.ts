@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { messageOf } from "@opfuse/core/internal";
-import { countIn, type Flags } from "./flags.js";
+import { countIn, type Flags, namesIn } from "./flags.js";
 import { notes } from "./markdown.js";
 import type { Report } from "./report.js";
 import { type RunSettings, runHeats, warmHeats } from "./run.js";
@@ -14,7 +14,9 @@ import { gradients } from "./suites/gradients.js";
 import { named } from "./suites/named.js";
 import { order } from "./suites/order.js";
 import { rowLengths } from "./suites/rows.js";
+import { startup } from "./suites/startup.js";
 import type { JobSuite, Suite } from "./suites/suite.js";
+import { throughC } from "./suites/through-c.js";
 
 const SUITES: Readonly<Record<string, Suite | JobSuite>> = {
   core,
@@ -26,6 +28,8 @@ const SUITES: Readonly<Record<string, Suite | JobSuite>> = {
   rows: rowLengths,
   calls,
   files,
+  "through-c": throughC,
+  startup,
 };
 
 function flagsOf(suite: Suite | JobSuite): Record<string, string> {
@@ -36,8 +40,9 @@ function flagsOf(suite: Suite | JobSuite): Record<string, string> {
     }),
     "--reps N": "turns for each contender (default: 2 to 15, fewer for slow ones)",
     "--threads N": "for every contender that has threads (default: all cores)",
-    "--compiler NAME": "cpu:native's C compiler",
-    "--cflags=FLAGS": "in place of cpu:native's -march=native, separated by spaces",
+    "--vectors NAME": "cpu:native's instruction set (default: the widest)",
+    "--compiler NAME": "through-c's compiler (default: cc)",
+    "--cflags=FLAGS": "in place of through-c's -march=native, separated by spaces",
     "--python PATH": "has the Python peers (default: $OPFUSE_BENCH_PYTHON, else python3)",
     "--json FILE": "also writes every sample there",
     ...(suite.chart && { "--chart FILE": "also draws a chart there, as SVG" }),
@@ -72,7 +77,8 @@ function measure(suite: Suite | JobSuite, flags: Flags): Promise<Report> {
   const settings: RunSettings = {
     threads: countIn("threads", flags.threads) ?? availableParallelism(),
     python: flags.python ?? process.env.OPFUSE_BENCH_PYTHON ?? "python3",
-    cpu: { compiler: flags.compiler, compilerFlags: flags.cflags?.split(" ").filter(Boolean) },
+    cpu: { instructionSet: namesIn("vectors", flags.vectors, ["avx2", "avx512", "neon"])?.[0] },
+    c: { compiler: flags.compiler, compilerFlags: flags.cflags?.split(" ").filter(Boolean) },
   };
   const turns = countIn("reps", flags.reps);
   if ("measure" in suite) return suite.measure(flags, settings, turns);

@@ -66,7 +66,7 @@ const SECTIONS: readonly Section[] = [
     mode: "cold",
     variants: ["headline"],
     workloads: SIX,
-    contenders: [...ENGINES, "torch.compile", "jax"],
+    contenders: [...ENGINES, "through-c", "torch.compile", "jax"],
   },
   { mode: "scaling", variants: ["320-rows", "3200-rows", "32000-rows"], workloads: SIX, contenders: ENGINES },
   { mode: "memory", variants: ["32000-rows"], workloads: SIX, contenders: [endToEndName("cpu:native")] },

@@ -43,7 +43,7 @@ export interface Report<R extends Row = Row> {
   readonly rows: R[];
 }
 
-export const WARM_CACHE = "cpu:native/warm-cache";
+export const WARM_CACHE = "through-c/warm-cache";
 
 /** The median, or NaN if nothing was measured. */
 export function figureOf(row: Row | undefined, contender: string): number {

@@ -86,7 +86,7 @@ const TARGETS: readonly Target[] = [
   coldStart("cpu:wasm", "jax", 1),
   coldStart("cpu:native", "torch.compile", 10),
   {
-    what: "cpu:native: compiler runs with a warm disk cache",
+    what: "through-c: compiler runs with a warm disk cache",
     mode: "cold",
     variants: ["headline"],
     relation: "at most",

@@ -44,11 +44,21 @@ test("a run checks and times every workload, reports a missing peer, and renders
   expect(node("main", "--from run.json").stdout).toBe(run.stdout);
 });
 
-test("a cold start runs the compiler, and one with a warm cache does not", () => {
-  node("main", "--modes cold --variants tiny --workloads exp-mul --contenders cpu:native --json run.json");
+test("a cold start runs the compiler only through C, and not with a warm cache", () => {
+  node(
+    "main",
+    "--modes cold --variants tiny --workloads exp-mul --contenders cpu:native,through-c --json run.json",
+  );
   const [{ cells }] = savedRun().rows;
-  expect(cells["cpu:native"].compilerRuns).toBeGreaterThan(0);
-  expect(cells["cpu:native/warm-cache"].compilerRuns).toBe(0);
+  expect(cells["cpu:native"].compilerRuns).toBe(0);
+  expect(cells["through-c"].compilerRuns).toBeGreaterThan(0);
+  expect(cells["through-c/warm-cache"].compilerRuns).toBe(0);
+});
+
+test("startup times machine code, C and the command", () => {
+  const { stdout, stderr } = node("main", "startup --reps 1");
+  expect(stdout, stderr).toMatch(/five-ops.*\d [≥<] 20[\s\S]+rows of CSV.*\d [≤>] 4/);
+  expect(stdout).toMatch(/cpu:native: machine code for .*\n- through-c: C for /);
 });
 
 const contender = (name, job) => {
