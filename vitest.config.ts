@@ -10,7 +10,7 @@ const NEED_COMPILERS = [
 ];
 const skipsCompiled = skipsWithout(
   hasCompilers,
-  "the tests of cpu:native, gpu:cuda, the NPU and the benchmark",
+  "the tests of kernels built as C, gpu:cuda, the NPU and the benchmark",
   "Install a C and a C++ compiler (apt-get install g++).",
 );
 

@@ -33,4 +33,9 @@ export function tool(name) {
 
 export const hasCompilers = Boolean(onPath("cc") && onPath("c++"));
 
-export const CPU_ENGINES = hasCompilers ? ["native", "wasm"] : ["wasm"];
+/** Elsewhere, cpu:native goes through C. */
+const hasMachineCode = ["linux x64", "linux arm64", "win32 x64"].includes(
+  `${process.platform} ${process.arch}`,
+);
+
+export const CPU_ENGINES = hasMachineCode || hasCompilers ? ["native", "wasm"] : ["wasm"];

@@ -5,8 +5,8 @@ import { runConformance } from "../../conformance/src/index.ts";
 import { isQuick } from "../../conformance/src/internal.ts";
 import { cpu } from "../src/index.ts";
 
-// Each dtype costs seconds in the C compiler. toolchains.slow.ts runs them all.
-const FILTERS = { native: (name) => isQuick(name) && !/ on (uint8|int16|uint16|uint32|uint64)\b/.test(name) };
+// The engines share their schedule. machine-code.slow.ts runs every case for each instruction set.
+const FILTERS = { native: isQuick };
 
 test.each(CPU_ENGINES)(
   "cpu:%s passes conformance, and refuses nothing",

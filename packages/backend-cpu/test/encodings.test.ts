@@ -20,7 +20,10 @@ function llvm(flags, lines) {
     maxBuffer: 2 ** 26,
   });
   // It gives a prefix a line of its own when it reads bytes.
-  const instructions = output.replace(/\s*(#|\/\/) .*/g, "").replace(/lock\s+/g, "lock ");
+  const instructions = output
+    .replaceAll("after_", "")
+    .replace(/\s*(#|\/\/) .*/g, "")
+    .replace(/lock\s+/g, "lock ");
   return instructions.split("\n").filter((line) => /^\t\w/.test(line));
 }
 
@@ -75,7 +78,8 @@ function x86Operand(place, size, vectors) {
     i: immediates[size],
     k: 1 + draw(7),
     c: draw(16),
-    l: { name: String(distance), distance },
+    // The assembler takes no number here.
+    l: { name: `after_${distance}`, distance },
   };
   return special[place] ?? register;
 }

@@ -5,8 +5,7 @@ import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { cpu } from "../src/index.js";
 import { checkLayouts, GRAPHS } from "./drawn-layouts.mjs";
 
-// The engines share their schedule, and each native kernel costs a run of the C compiler.
-const SEEDS = { wasm: [1, 2, 3], native: [4] };
+const SEEDS = { wasm: [1, 2, 3], native: [4, 5, 6] };
 
 describe.each(CPU_ENGINES)("drawn layouts on cpu:%s", async (engine) => {
   const executor = await createExecutor({ backend: cpu({ engine, threads: 3 }) });

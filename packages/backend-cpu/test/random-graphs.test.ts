@@ -6,8 +6,7 @@ import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { checkAgainstReference, checkFusion, checkSameBits } from "../../conformance/src/internal.ts";
 import { cpu } from "../src/index.ts";
 
-// The engines share their schedule, and each native kernel costs a run of the C compiler.
-const OPTIONS = { native: { runs: 3, seed: 1, largeShare: 0.5 }, wasm: { runs: 15, seed: 2 } };
+const OPTIONS = { native: { runs: 8, seed: 1, largeShare: 0.5 }, wasm: { runs: 15, seed: 2 } };
 
 describe.each(CPU_ENGINES)("random graphs on cpu:%s", (engine) => {
   const options = OPTIONS[engine];
