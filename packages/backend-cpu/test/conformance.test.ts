@@ -5,7 +5,7 @@ import { runConformance } from "../../conformance/src/index.ts";
 import { isQuick } from "../../conformance/src/internal.ts";
 import { cpu } from "../src/index.ts";
 
-// The engines share their schedule. machine-code.slow.ts runs every case for each instruction set.
+// The engines share their schedule. machine-code.slow.ts runs the other cases and instruction sets.
 const FILTERS = { native: isQuick };
 
 test.each(CPU_ENGINES)(

@@ -8,8 +8,7 @@ import { ARM_COMPILER, onArm, onWindows, onX86 } from "./emulated/systems.js";
 import { checkDrawnCode } from "./jit/drawn-code.js";
 import { checkInstructions } from "./jit/instructions.js";
 
-const passing = (digits) =>
-  expect.stringMatching(new RegExp(`^cpu:native: [1-9]\\d{${digits - 1},} passed, 0 failed, 0 skipped$`));
+const passing = (digits) => new RegExp(`^cpu:native: [1-9]\\d{${digits - 1},} passed, 0 failed, 0 skipped$`);
 /** The sum of the running sums of 0 to n - 1 is (n^3 - n) / 6. */
 const TOTAL = String((2n ** 60n - 2n ** 20n) / 6n);
 
@@ -22,14 +21,14 @@ describe("kernels on ARM", () => {
 
   test("machine code passes conformance", async () => {
     const executor = await executorOver((await armGenerators()).printed);
-    expect(String(await runConformance(executor, { filter: isQuick }))).toEqual(passing(4));
+    expect(String(await runConformance(executor, { filter: isQuick }))).toMatch(passing(4));
     await checkLayouts(executor, [7]);
   });
 
   test("C passes conformance in float32", async () => {
     const executor = await executorOver((await armGenerators()).compiled);
     const filter = (name) => isQuick(name) && name.includes(" on float32");
-    expect(String(await runConformance(executor, { filter }))).toEqual(passing(3));
+    expect(String(await runConformance(executor, { filter }))).toMatch(passing(3));
   });
 
   test("both give the same bits for drawn graphs", async () => {
@@ -57,7 +56,7 @@ test.each([
     description: expect.stringContaining(`machine code for ${instructionSet ?? "avx"}`),
     notes: [],
     totals: [TOTAL, TOTAL],
-    report: passing(cases ? 2 : 4),
+    report: expect.stringMatching(passing(cases ? 2 : 4)),
   });
 });
 

@@ -1,13 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { runConformance } from "../../conformance/src/index.ts";
-import { checkSameBits } from "../../conformance/src/internal.ts";
+import { checkSameBits, isQuick } from "../../conformance/src/internal.ts";
 import { C_FLAGS, setsHere, underGuards } from "./jit/support.js";
 import { open } from "./support.js";
 
-describe.each(await setsHere())("machine code for %s", (instructionSet) => {
-  test("passes all of conformance", async () => {
-    const report = await runConformance(await open({ instructionSet }));
-    expect(String(report)).toMatch(/^cpu:native: \d{4,} passed, 0 failed, 0 skipped$/);
+const sets = await setsHere();
+
+describe.each(sets)("machine code for %s", (instructionSet) => {
+  test("passes conformance", async () => {
+    // conformance.test.ts runs the quick cases on the widest.
+    const filter = (name) => instructionSet !== sets.at(-1) || !isQuick(name);
+    const report = await runConformance(await open({ instructionSet }), { filter });
+    expect(String(report)).toMatch(/^cpu:native: \d{3,} passed, 0 failed, 0 skipped$/);
   });
 
   test("gives C's bits for drawn graphs", async () => {

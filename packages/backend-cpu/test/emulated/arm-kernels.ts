@@ -11,7 +11,7 @@ import { onTestFinished } from "vitest";
 import { backendOver } from "../../src/backend.js";
 import { arenaOver } from "../../src/engine.js";
 import { NEON } from "../../src/jit/arm/target.js";
-import { assemble } from "../../src/jit/compile.js";
+import { assemble, listing } from "../../src/jit/compile.js";
 import { Library } from "../../src/jit/system/system.js";
 import { loadLibrary } from "../../src/native/cache.js";
 import { Compiler } from "../../src/native/compiler.js";
@@ -79,8 +79,8 @@ export async function armGenerators() {
     release();
     return answer;
   }
-  const generator = (description, machine, entryOf) => ({
-    ...{ description, machine, memory, notes: [], cancel() {} },
+  const generator = (description, machine, print, entryOf) => ({
+    ...{ description, machine, memory, print, notes: [], cancel() {} },
     async load(program) {
       const entry = await entryOf(program);
       return {
@@ -89,17 +89,21 @@ export async function armGenerators() {
       };
     },
   });
+  const sourceOf = (program) => printC(program, ISAS.neon);
   const [cache, compiler] = [await DiskCache.open(undefined, "so"), new Compiler([ARM_COMPILER], [])];
   return {
-    printed: generator("machine code for neon", NEON.machine, (program) => {
-      const assembler = NEON.assembler(false);
-      assemble(program, NEON, assembler, ask(YIELD_ADDRESS));
-      return askAbout(INSTALL, assembler.finish());
-    }),
-    compiled: generator("C for neon", ISAS.neon.machine, (program) =>
-      loadLibrary(cache, compiler, printC(program, ISAS.neon), [], (path) =>
-        askAbout(OPEN, Buffer.from(path)),
-      ),
+    printed: generator(
+      "machine code for neon",
+      NEON.machine,
+      (program) => listing(program, NEON),
+      (program) => {
+        const assembler = NEON.assembler(false);
+        assemble(program, NEON, assembler, ask(YIELD_ADDRESS));
+        return askAbout(INSTALL, assembler.finish());
+      },
+    ),
+    compiled: generator("C for neon", ISAS.neon.machine, sourceOf, (program) =>
+      loadLibrary(cache, compiler, sourceOf(program), [], (path) => askAbout(OPEN, Buffer.from(path))),
     ),
   };
 }
