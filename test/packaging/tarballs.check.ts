@@ -1,10 +1,12 @@
+import { spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
-import { beforeAll, describe, expect, inject, test } from "vitest";
+import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import { withDependencies } from "../../apps/release/src/workspace.js";
 import { launchBrowser, serve, skipsBrowser } from "../support/browser.js";
+import { skipsTemporal, useTemporal } from "../support/temporal.js";
 import { emptyProject, testAsAUser } from "./project.js";
 import { run, tool } from "./shell.js";
 
@@ -29,9 +31,10 @@ test.concurrent.each(Object.entries(tarballs))(
   },
 );
 
-describe("every tarball, installed with no scripts", () => {
+describe("the tarballs, installed with no scripts", () => {
   const project = emptyProject();
-  beforeAll(() => project.install(["--ignore-scripts", ...Object.values(tarballs)]));
+  const umbrella = withDependencies("opfuse").map(({ manifest }) => tarballs[manifest.name]);
+  beforeAll(() => project.install(["--ignore-scripts", ...umbrella]));
 
   testAsAUser(project);
 
@@ -99,6 +102,20 @@ describe("every tarball, installed with no scripts", () => {
   // A target that is missed, as docs/releasing.md says. Drop `fails` once it is met.
   test.skipIf(skipsBrowser("the Vite app")).fails("that app is within 5 kB of the first release's", () => {
     expect(fetchedBytes).toBeLessThan(FIRST_RELEASE_BYTES + 5000);
+  });
+
+  describe.skipIf(skipsTemporal)("and then @opfuse/temporal", () => {
+    const temporal = useTemporal();
+    beforeAll(() => project.install(["--ignore-scripts", tarballs["@opfuse/temporal"]]));
+
+    test("a worker runs a job", async () => {
+      const server = ["--temporal", temporal.address];
+      const command = join(project.folder, "node_modules/.bin/opfuse");
+      const worker = spawn(command, ["worker", ...server], { cwd: project.folder, stdio: "ignore" });
+      onTestFinished(() => worker.kill("SIGKILL"));
+      project.write("ticks.csv", "3\n1\n4\n");
+      expect(await project.opfuse("run", "sum(x)", "ticks.csv", ...server)).toContain("= 8");
+    });
   });
 });
 
