@@ -1,8 +1,9 @@
 // A user's project: empty but for what it installs.
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { published, ROOT } from "../../apps/release/src/workspace.js";
+import { published } from "../../apps/release/src/workspace.js";
+import { complaintsAbout, read } from "../support/examples.js";
 import { run, tool } from "./shell.js";
 
 export function emptyProject() {
@@ -24,8 +25,12 @@ export function emptyProject() {
 
 /** What must work however `opfuse` was installed. */
 export function testAsAUser(project) {
-  test("the README's example compiles strictly, and runs", async () => {
-    const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, "README.md"), "utf8"));
+  test("the README's examples give the results shown", () => {
+    expect(complaintsAbout(read("README.md"), project.folder)).toBe("");
+  });
+
+  test("its first example compiles strictly, with our declarations, and runs", async () => {
+    const [, example] = /```ts\n(.*?)```/s.exec(read("README.md"));
     expect(example).toContain('from "opfuse"');
     project.write("example.ts", `${example}\nimport "opfuse/io";\n`);
     await run(project.folder, tool("tsc"), [
