@@ -15,8 +15,8 @@ test.each(seeds(2000, 16))("cpu:wasm, seed %i", (seed) =>
   checkStream(drawCase(seed, { mostRows: 300 }), [wasm], oracle),
 );
 test.each(seeds(3000, 4))("cpu:wasm in partitions, seed %i", (seed) => checkPartitions(drawCase(seed), wasm));
-test.each(seeds(4000, 1))("cpu:native and the reference, seed %i", (seed) =>
-  checkStream(drawCase(seed, { mostRows: 8 }), [native, oracle], oracle),
+test.each(seeds(4000, 10))("cpu:native and the reference, seed %i", (seed) =>
+  checkStream(drawCase(seed, { mostRows: 300 }), [native, oracle], oracle),
 );
 
 describe.skipIf(await skipsDriver("SwiftShader", "streams"))(
