@@ -11,12 +11,14 @@ import { core } from "./suites/core.js";
 import { drawn, drawnWasm } from "./suites/drawn.js";
 import { files } from "./suites/files.js";
 import { gradients } from "./suites/gradients.js";
+import { large } from "./suites/large.js";
 import { named } from "./suites/named.js";
 import { order } from "./suites/order.js";
 import { rowLengths } from "./suites/rows.js";
 import { startup } from "./suites/startup.js";
 import type { JobSuite, Suite } from "./suites/suite.js";
 import { throughC } from "./suites/through-c.js";
+import { ticks } from "./suites/ticks.js";
 
 const SUITES: Readonly<Record<string, Suite | JobSuite>> = {
   core,
@@ -30,6 +32,8 @@ const SUITES: Readonly<Record<string, Suite | JobSuite>> = {
   files,
   "through-c": throughC,
   startup,
+  large,
+  ticks,
 };
 
 function flagsOf(suite: Suite | JobSuite): Record<string, string> {
