@@ -11,6 +11,8 @@ export type Operands = (parameter: number) => Tensor;
 export interface TracedMap {
   /** The parameters that it needs. */
   readonly reads: readonly number[];
+  /** Of all the parameters. */
+  readonly formula: Formula;
   apply(operands: Operands, shape: Shape): Tensor;
 }
 
@@ -31,6 +33,7 @@ function mapOf(name: string, dtypes: readonly DType[], build: (parameters: Tenso
   if (reads.length === 0 || whole.steps.length === 0) {
     return {
       reads,
+      formula: whole,
       apply(operands, shape) {
         const [result] = interpret(whole, spread(reads.map(operands)), asTensors(shape));
         return sourceOf(result).kind === "number" ? filled(shape, result) : result;
@@ -42,6 +45,7 @@ function mapOf(name: string, dtypes: readonly DType[], build: (parameters: Tenso
   const op = createOp({ name, kind: "map", signature: "", summary: "", dtypes: DTYPES, body: () => body });
   return {
     reads,
+    formula: whole,
     apply: (operands, shape) => applyOne(op, reads.map(operands), NO_ATTRS, body.resultDTypes[0], shape),
   };
 }

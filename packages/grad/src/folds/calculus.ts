@@ -2,10 +2,11 @@
 // cotangent of its state runs the other way: λ[t] = (∂y[t]/∂s[t])ᵀ g[t] + (∂s[t + 1]/∂s[t])ᵀ λ[t + 1].
 import type { DType, Tensor } from "@opfuse/core";
 import type { Fold } from "@opfuse/core/internal";
-import { constant } from "@opfuse/ops/internal";
+import { constant, memoized } from "@opfuse/ops/internal";
 import type { Cotangent } from "../cotangent.js";
 import type { Backward } from "../sweep.js";
 import { replay, type TracedMap, traceMaps } from "../traced.js";
+import { isZeroOrOne } from "./selection.js";
 
 type Maps = readonly (TracedMap | undefined)[];
 
@@ -17,6 +18,8 @@ export interface Calculus {
   slope(to: number, from: number): TracedMap | undefined;
   /** Whether a part is the earlier one plus something else. */
   carriesOver(part: number): boolean;
+  /** Whether at each step it either does that or forgets the earlier one, as a running maximum does. */
+  selects(part: number): boolean;
   /** (...earlier state, ...inputs, position, ...λ) → each wanted input's cotangent */
   readonly toInputs: Maps;
   /**
@@ -107,6 +110,10 @@ export function calculusOf(
     fromResults,
     slope: (to, from) => rows[to][from],
     carriesOver: (part) => isUnit[part],
+    selects: memoized((part: number) => {
+      const slope = rows[part][part];
+      return slope !== undefined && isZeroOrOne(slope.formula, stepDTypes.length);
+    }),
     toInputs,
     blocks,
     isAdditive:

@@ -1,7 +1,7 @@
 // Picks the cheapest way back through a fold. Every way is linear in the elements, and the last resort is a scan.
 import type { Tensor } from "@opfuse/core";
 import { isHalf } from "@opfuse/core/internal";
-import { add, eq, flip, sum, where } from "@opfuse/ops";
+import { eq, flip, sum, where } from "@opfuse/ops";
 import { asRows, broadcasted, picked, reshaped, sliced, windowOp } from "@opfuse/ops/internal";
 import type { Cotangent } from "../cotangent.js";
 import { widened } from "../maps/index.js";
@@ -10,18 +10,10 @@ import { type Site, through } from "../sweep.js";
 import { CLOSED_FORMS, type Rows } from "./closed-forms.js";
 import { FoldSite } from "./fold-site.js";
 import { type Form, type Kin, kinOf } from "./kin.js";
+import { SUM } from "./recurrence.js";
 import { throughScan } from "./scan.js";
 
-const windowSum = windowOp("", {
-  name: "adjoint",
-  arity: 1,
-  identity: [0],
-  rounds: true,
-  twoSided: true,
-  lift: ([x]) => [x],
-  combine: ([a], [b]) => [add(a, b)],
-  finish: (results) => ({ results }),
-});
+const windowSum = windowOp("", SUM);
 
 function rowsOf({ attrs: { dim = 0, dims, count }, inputs }: Site, present?: Tensor): Rows {
   const ids = inputs[inputs.length - 1];

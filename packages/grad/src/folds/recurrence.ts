@@ -1,7 +1,7 @@
 // v[t] = M[t] v[t - 1] + c[t], for vectors of any length. The adjoint of every scan is one of these.
 import type { Tensor } from "@opfuse/core";
 import { add } from "@opfuse/ops";
-import { FoldOp, type FoldParts, memoized } from "@opfuse/ops/internal";
+import { FoldOp, type FoldParts, memoized, varied } from "@opfuse/ops/internal";
 import { times } from "../maps/zero.js";
 
 /** Its inputs, and its state, are the rows of M and then c. */
@@ -35,3 +35,18 @@ export function recurrenceParts(order: number): FoldParts {
 export const recurrenceOp = memoized(
   (order: number) => new FoldOp({ kind: "scan", signature: "" }, recurrenceParts(order)),
 );
+
+/** The recurrence in which M is 1. */
+export const SUM: FoldParts = {
+  name: "adjoint",
+  arity: 1,
+  identity: [0],
+  rounds: true,
+  twoSided: true,
+  lift: ([x]) => [x],
+  combine: ([a], [b]) => [add(a, b)],
+  finish: (results) => ({ results }),
+};
+
+/** The one in which M is 1, but 0 after each element that a second input marks. */
+export const segmentSumOp = new FoldOp({ kind: "scan", signature: "" }, varied(SUM, "last"));
