@@ -24,6 +24,7 @@ const LOSSES = {
 const LAYERS = [
   ...[ops.softmax, logSoftmax, ops.layerNorm, ops.rmsNorm, cumsum].map((op) => (x, dim) => op(x, dim)),
   (x, dim) => cumsum(tanh(x), dim, { reverse: true }),
+  (x, dim) => sub(x, ops.cummax(ops.exp(x), dim).values),
   (x, dim) => div(x, add(ops.std(x, dim, KEEP), 1)),
   (x, dim) => mul(x, tanh(amax(x, dim, KEEP))),
   (x, dim, { weights }) => add(ops.shift(x, dim, 1, { fill: 0 }), mul(x, weights)),
@@ -43,6 +44,13 @@ test.each(Object.entries(LOSSES))("%s and its gradient store no matrix but that 
   const y = loss(inputs.x, 1, inputs);
   const plan = executor.explain([y, grad(y, inputs.x)]);
   expect(plan.workspaceBytes, String(plan)).toBeLessThan(inputs.x.data.byteLength / 8);
+});
+
+test("the way back through a running maximum stores only that maximum", () => {
+  const { x, weights } = inputsOf(new Dice(1), [64, 128], 1);
+  const y = sum(ops.cummax(mul(ops.exp(x), weights), 1).values);
+  const plan = executor.explain([y, grad(y, [x, weights])]);
+  expect([plan.kernels.length, plan.workspaceBytes], String(plan)).toEqual([2, x.data.byteLength]);
 });
 
 test("drawn layers over rows have the reference's gradients", async () => {
