@@ -29,6 +29,11 @@ const lookBack = (x, dim) => {
   const filled = ops.cast(rollingSum(add(mul(x, 0), 1), dim, 5, { minCount: 1 }), "int32");
   return ops.gather(x, dim, sub(filled, ops.minimum(add(ops.arange(x.shape[dim]), 1), 5)));
 };
+/** It reads a shifted input, and writes bools too. */
+const backwards = (x, dim) => {
+  const toCome = cumsum(sub(x, shift(x, dim, 1, { fill: 0 })), dim, { reverse: true });
+  return [toCome, ops.gt(toCome, x)];
+};
 const total = (x, dim) => sum(amax(x, dim));
 
 /** The name, the graph, its input's shape and axis, and what `scheduleOf` must say. */
@@ -49,6 +54,8 @@ const SCHEDULES = [
   ["a scan down narrow rows", drawdown, [40, 301, 16], 1, { walk: "down", transposes: false }],
   ["one long scan", drawdown, [1, 300_013], 1, { walk: "along", pipelined: true, isCut: true }],
   ["a few long scans side by side", cumsum, [20_003, 16], 0, { pipelined: true, reducesLanes: false }],
+  ["a reverse scan along rows", backwards, [31, 5003], 1, { pipelined: false, isMirrored: true }],
+  ["one long reverse scan", backwards, [1, 300_013], 1, { pipelined: true, isMirrored: true }],
   ["a transpose", (x) => mul(transpose(x, 0, 1), 2), [301, 259], 0, { walk: "along", transposes: true }],
   ["rows read back", belowPeak, [31, 5003], 1, { walk: "along", stages: 2 }],
   ["short rows read back", belowPeak, [20_011, 6], 1, { transposes: true, stages: 2 }],
@@ -81,7 +88,14 @@ async function scheduleOf(tree, machine) {
   const sweep = lowerStages(groups[0], targetOf(machine));
   const { variant, parts, halo } = tile(workloadOf(sweep, machine), geometryOf(groups[0], sweep));
   const [stages, totals] = [sweep.stages.length, sweep.total.reductions.length];
-  return { ...variant, stages, totals, isCut: parts > 1, hasHalo: halo > 0 };
+  return {
+    ...variant,
+    stages,
+    totals,
+    isCut: parts > 1,
+    hasHalo: halo > 0,
+    isMirrored: variant.mirrored.length > 0,
+  };
 }
 
 const executors = await Promise.all(

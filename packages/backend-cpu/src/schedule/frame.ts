@@ -89,6 +89,10 @@ export class Frame extends Header {
     return this.sweep.accesses.findIndex((access) => access.key === key);
   }
 
+  isMirrored(access: Access): boolean {
+    return this.variant.mirrored.includes(this.numberOf(access));
+  }
+
   record(access: Access): Register {
     return this.code.add(this.code.block, 8 * this.slots.record(this.numberOf(access)));
   }

@@ -18,6 +18,8 @@ class Operand {
     name: string,
     readonly unit: number,
     readonly lanes: number,
+    /** Its lanes run backwards, in memory and in its staging area alike. */
+    readonly isMirrored: boolean,
     moreArgs: number,
   ) {
     this.code = new Code(`${name}${unit}`, 2 + moreArgs);
@@ -31,12 +33,27 @@ class Operand {
     return this.header.field(this.code.args[0], name);
   }
 
-  area(): Register {
-    return this.header.inScratch(this.field("areaAt"));
+  /** From lane to lane, where they are contiguous. */
+  get step(): number {
+    return this.isMirrored ? -this.unit : this.unit;
+  }
+
+  /** The lowest address of `count` contiguous lanes from `first`. */
+  lowest(first: Word, count: Word): Word {
+    return this.isMirrored ? this.code.at(first, this.code.sub(count, 1), this.step) : first;
+  }
+
+  /** Where its first lane is staged. */
+  area(): Word {
+    const { code } = this;
+    const start = this.header.inScratch(this.field("areaAt"));
+    if (!this.isMirrored) return start;
+    const vectors = code.word("div", code.add(this.header.extent("width"), this.lanes - 1), this.lanes);
+    return code.at(code.sub(start, this.unit), vectors, this.lanes * this.unit);
   }
 
   isContiguous(): Register {
-    return this.code.eq(this.laneStride, this.unit);
+    return this.code.eq(this.laneStride, this.step);
   }
 
   isWhole(): Register {
@@ -45,15 +62,27 @@ class Operand {
 
   viewInPlace(): void {
     const [step, layer] = [this.field("heightStride"), this.field("depthStride")];
-    const view = { address: this.address, vector: this.lanes * this.unit, step, layer, isStaged: 0 };
+    const view = {
+      address: this.lowest(this.address, this.lanes),
+      vector: this.lanes * this.step,
+      step,
+      layer,
+      isStaged: 0,
+    };
     this.header.set(this.code.args[1], view);
   }
 
   /** A broadcast needs only one vector, which the loop reads again and again. */
   viewStaged(): void {
-    const vector = this.code.choose(this.laneStride, this.lanes * this.unit, 0);
+    const vector = this.code.choose(this.laneStride, this.lanes * this.step, 0);
     const [step, layer] = [this.field("stagedHeight"), this.field("stagedDepth")];
-    this.header.set(this.code.args[1], { address: this.area(), vector, step, layer, isStaged: 1 });
+    this.header.set(this.code.args[1], {
+      address: this.lowest(this.area(), this.lanes),
+      vector,
+      step,
+      layer,
+      isStaged: 1,
+    });
   }
 
   /** Runs `body` on as few rectangles as cover `height` steps of the tile, from `lane` on. */
@@ -82,7 +111,7 @@ class Operand {
     code.count(major, 1, (index) =>
       body(
         side(this.address, this.laneStride, strides, index),
-        side(this.area(), this.unit, pitches, index),
+        side(this.area(), this.step, pitches, index),
         minor,
       ),
     );
@@ -114,18 +143,20 @@ export class Staging {
    * - `openOutput` (isPartial) sets the view. A tile of which only part counts is always staged.
    * - `closeOutput` (firstLane, width, height) writes that much of the staging area back.
    */
-  procedure(name: "openInput" | "openOutput" | "closeOutput", unit: number): Program {
-    let program = this.#procedures.get(name + unit);
+  procedure(name: "openInput" | "openOutput" | "closeOutput", unit: number, isMirrored: boolean): Program {
+    const title = isMirrored ? `${name}Mirrored` : name;
+    let program = this.#procedures.get(title + unit);
     if (!program) {
       const operand = new Operand(
-        name,
+        title,
         unit,
         this.variant.lanes,
+        isMirrored,
         { openInput: 0, openOutput: 1, closeOutput: 3 }[name],
       );
       this[name](operand);
       program = operand.code.finish();
-      this.#procedures.set(name + unit, program);
+      this.#procedures.set(title + unit, program);
     }
     return program;
   }
@@ -142,7 +173,7 @@ export class Staging {
       const exists = (source: Word): Word => code.lt(code.sub(source, first), input.field("guardLength"));
       code.firstOf([
         this.overreaches && [needsGuard, () => copyElements(code, unit, [staged, memory], size, exists)],
-        [input.isContiguous(), () => this.#copy(input, staged, memory, code.mul(width, unit), count, 0)],
+        [input.isContiguous(), () => this.#copy(input, staged, memory, width, count, 0)],
         unit >= 4 && [code.not(input.laneStride), () => this.#broadcast(input, staged, memory, count)],
         this.#transposition(input, memory, staged, size, (sides) =>
           transpose(code, this.machine, unit, "pieces", sides, size),
@@ -162,7 +193,10 @@ export class Staging {
 
   private openOutput(output: Operand): void {
     const { code, header } = output;
-    const bits = code.or(output.address, code.or(output.field("heightStride"), output.field("depthStride")));
+    const bits = code.or(
+      output.lowest(output.address, output.lanes),
+      code.or(output.field("heightStride"), output.field("depthStride")),
+    );
     const isMisaligned = code.mul(header.setting("streams"), code.and(bits, output.field("streamMask")));
     code.when(
       code.and(
@@ -191,21 +225,29 @@ export class Staging {
           () => transpose(code, this.machine, unit, "pieces", [rows(source), rows(first)], [count, width]),
           () => transpose(code, this.machine, unit, "vectors", [first, source], [width, count]),
         );
-        code.when(streams, () => this.#copy(output, rows(target), rows(first), bytes, width, streams));
+        code.when(streams, () => this.#copy(output, rows(target), rows(first), count, width, streams));
       };
       code.firstOf([
-        [
-          output.isContiguous(),
-          () => this.#copy(output, memory, staged, code.mul(width, unit), count, streams),
-        ],
+        [output.isContiguous(), () => this.#copy(output, memory, staged, width, count, streams)],
         this.#transposition(output, memory, staged, [width, count], transposed),
         [1, () => copyElements(code, unit, [memory, staged], [width, count])],
       ]);
     });
   }
 
-  #copy({ code }: Operand, to: Side, from: Side, bytes: Word, count: Word, streams: Word): void {
-    code.call(this.#copyStretches, to.address, to.across, from.address, from.across, count, bytes, streams);
+  #copy(operand: Operand, to: Side, from: Side, length: Word, count: Word, streams: Word): void {
+    const { code, unit } = operand;
+    const [target, source] = [to, from].map(({ address }) => operand.lowest(address, length));
+    code.call(
+      this.#copyStretches,
+      target,
+      to.across,
+      source,
+      from.across,
+      count,
+      code.mul(length, unit),
+      streams,
+    );
   }
 
   #broadcast({ code, unit, lanes }: Operand, staged: Side, memory: Side, count: Word): void {
@@ -219,13 +261,13 @@ export class Staging {
 
   /** The case of memory that is contiguous across the lanes, either way, if this variant has it. */
   #transposition(
-    { code, unit }: Operand,
+    { code, unit, isMirrored }: Operand,
     memory: Side,
     staged: Side,
     [width, count]: readonly [Word, Word],
     move: (sides: readonly [Side, Side]) => void,
   ): Case {
-    if (!this.variant.transposes || unit < 4) return false;
+    if (!this.variant.transposes || unit < 4 || isMirrored) return false;
     const isReversed = code.eq(code.add(memory.across, unit), 0);
     const isAcross = code.or(isReversed, code.eq(memory.across, unit));
     return [

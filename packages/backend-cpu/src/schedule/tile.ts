@@ -51,10 +51,15 @@ export class Tile {
     let isStaged: Word = 0;
     for (const access of accesses) {
       const args = [frame.record(access), frame.view(access)];
-      if (access.kind === "input") code.call(staging.procedure("openInput", unitOf(access)), ...args);
+      if (access.kind === "input")
+        code.call(staging.procedure("openInput", unitOf(access), frame.isMirrored(access)), ...args);
       else if (access.kind !== "output") this.#viewInPlace(access);
       else {
-        code.call(staging.procedure("openOutput", unitOf(access)), ...args, this.#segments?.isPartial ?? 0);
+        code.call(
+          staging.procedure("openOutput", unitOf(access), frame.isMirrored(access)),
+          ...args,
+          this.#segments?.isPartial ?? 0,
+        );
         if (unitOf(access) >= 4) isStaged = code.or(isStaged, frame.get(frame.view(access), "isStaged"));
       }
     }
@@ -85,6 +90,8 @@ export class Tile {
       const present = vectors.firstLanes(lanesLeft);
       return segments ? vectors.bitwise("and", present, segments.below(limit, lane, step)) : present;
     };
+    const turned = (access: Access, vector: Vector): Vector =>
+      frame.isMirrored(access) ? vectors.permute(vector, (each) => vectors.lanes - 1 - each) : vector;
     return {
       isPartial: code.or(code.lt(lanesLeft, vectors.lanes), segments?.isPartial ?? 0),
       counted: () => within("limit"),
@@ -99,9 +106,13 @@ export class Tile {
                 counted: within("limit"),
               })
             : addressOf(access);
-        return vectors.load(vectorType(expr.type), address, 0, narrowOf(access, vectorType(expr.type)));
+        return turned(
+          access,
+          vectors.load(vectorType(expr.type), address, 0, narrowOf(access, vectorType(expr.type))),
+        );
       },
-      write: (access, vector) => this.#store(vector, addressOf(access), narrowOf(access, typeOf(vector))),
+      write: (access, vector) =>
+        this.#store(turned(access, vector), addressOf(access), narrowOf(access, typeOf(vector))),
     };
   }
 
@@ -122,7 +133,12 @@ export class Tile {
     for (const access of outputs) {
       const args = [frame.record(access), frame.view(access)];
       code.when(frame.get(frame.view(access), "isStaged"), () => {
-        for (const box of boxes) code.call(staging.procedure("closeOutput", unitOf(access)), ...args, ...box);
+        for (const box of boxes)
+          code.call(
+            staging.procedure("closeOutput", unitOf(access), frame.isMirrored(access)),
+            ...args,
+            ...box,
+          );
       });
     }
   }

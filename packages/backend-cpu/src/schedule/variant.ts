@@ -14,4 +14,6 @@ export interface Variant {
   readonly pipelined: boolean;
   /** Some operand is contiguous across the lanes, and is transposed in registers. */
   readonly transposes: boolean;
+  /** The accesses that run backwards through memory, as in a reverse scan. Their vectors are turned round in registers. */
+  readonly mirrored: readonly number[];
 }

@@ -8,6 +8,7 @@ import {
   bandElements,
   contiguousElements,
   isCritical,
+  isMirrored,
   type Problem,
   streamMask,
   TASK_ELEMENTS,
@@ -148,7 +149,7 @@ function stagingTime({ work, streams }: Problem, layout: TileLayout, transfer: T
   const stride = axes[0].strides[access];
   const length = contiguousElements(layout, access);
   if (stride === 0) return unit >= 4 ? CYCLES.broadcast : work.lanes * CYCLES.element;
-  if (stride === 1) {
+  if (stride === 1 || isMirrored(work, layout, access)) {
     const mask = streams ? streamMask(layout, access, unit, work.lanes) : 0;
     const isAligned =
       mask >= 0 && axes.slice(1).every(({ strides }) => ((strides[access] * unit) & mask) === 0);

@@ -203,7 +203,7 @@ export class Parameters {
     // The lanes past the end of one step may land on the next, if that is written after it.
     const isWrittenInOrder =
       (variant.walk !== "down" || width <= variant.lanes) && (!depthIsMinor || height === 1);
-    const isPacked = isOutput && isWrittenInOrder && strides[0] <= 1;
+    const isPacked = isOutput && isWrittenInOrder && strides[0] <= 1 && !variant.mirrored.includes(index);
     const pitch = unit * (isPacked ? width : alignUp(width, variant.lanes));
     record[FIELD_SLOTS.depthIsMinor] = Number(depthIsMinor);
     record[FIELD_SLOTS.stagedHeight] = height === 1 ? 0 : depthIsMinor ? pitch * depth : pitch;
@@ -219,8 +219,8 @@ export class Parameters {
     const [low, high] = reach(geometry.axes, sizes, index).map(
       (end) => end + geometry.offsets[index] - displacement,
     );
-    const padded =
-      axes[0].strides[index] === 1 ? extents.with(0, alignUp(extents[0], tiling.variant.lanes)) : extents;
+    const isInPlace = axes[0].strides[index] === 1 || tiling.variant.mirrored.includes(index);
+    const padded = isInPlace ? extents.with(0, alignUp(extents[0], tiling.variant.lanes)) : extents;
     const [below, above] = reach(axes, padded, index);
     record[FIELD_SLOTS.safeStart] = (low - below) * unit;
     record[FIELD_SLOTS.safeLength] = Math.max(high - above - (low - below) + 1, 0) * unit;

@@ -46,6 +46,10 @@ export function contiguousElements({ axes, extents }: TileLayout, access: number
   return length;
 }
 
+/** Whether an access is among a variant's `mirrored`. */
+export const isMirrored = ({ spans }: Workload, { axes: [width] }: TileLayout, access: number): boolean =>
+  width.role === "scanned" && width.strides[access] === -1 && spans.length === 0;
+
 /** Lines at multiples of this fall on the same cache sets and banks of memory. */
 const CRITICAL_STRIDE = 1024;
 

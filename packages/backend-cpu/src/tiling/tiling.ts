@@ -8,7 +8,14 @@ import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
 import { type Cut, cutIntoSegments } from "./halo.js";
 import { chooseLayout } from "./layout.js";
-import { contiguousElements, extentAlong, type Problem, TASK_ELEMENTS, type TileLayout } from "./problem.js";
+import {
+  contiguousElements,
+  extentAlong,
+  isMirrored,
+  type Problem,
+  TASK_ELEMENTS,
+  type TileLayout,
+} from "./problem.js";
 import type { Workload } from "./workload.js";
 
 const NESTING: readonly Role[] = ["kept", "reduced", "scanned"];
@@ -55,8 +62,11 @@ export function tile(work: Workload, geometry: Geometry): Tiling {
   const loops = loopsOver(cut, chosen, halo);
   const { walk, pipelined, transposes } = layout;
   const reducesLanes = work.reduces && layout.axes[0].role !== "kept";
+  const mirrored = work.transfers
+    .map(({ access }) => access)
+    .filter((access) => isMirrored(work, layout, access));
   return {
-    variant: { lanes: work.lanes, walk, reducesLanes, pipelined, transposes },
+    variant: { lanes: work.lanes, walk, reducesLanes, pipelined, transposes, mirrored },
     layout,
     loops,
     halo,
