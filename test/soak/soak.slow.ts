@@ -22,7 +22,7 @@ const PRINTERS = [
   {
     name: "C",
     args: ["--config", '{"cpu":{"compiler":"cc"}}', "cpu:native"],
-    fault: ["backend-cpu/dist/native/print.js", "isa.sqrt?.(to, type, a)", "a"],
+    fault: ["backend-cpu/dist/native/print.js", "isa.sqrt?.(to, type, a)", 'to + " = " + a + ";"'],
   },
   {
     name: "WebAssembly",
