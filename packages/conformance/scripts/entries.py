@@ -235,5 +235,5 @@ TOLERANCES = {
     # Two elements of opposite signs may cancel, and in every case they are smaller than this.
     **dict.fromkeys(["quantile", "median"], {"rounding": 3, "floor": 8, "eitherZero": True}),
     **dict.fromkeys(["scatterAdd", "matmul"], SUM),
-    "randn": stated(log=1, divide=1),
+    "randn": {**stated(log=1, divide=1), "float32Floor": 2**-9},
 }

@@ -12,6 +12,8 @@ export interface Tolerance extends Partial<Record<Bound | "rounding", number>> {
   readonly perUnit?: number;
   /** A ULP is measured at no smaller magnitude than this. */
   readonly floor?: number;
+  /** The same, for what is computed in float32 alone. */
+  readonly float32Floor?: number;
   /** A result under this many times the smallest normal number may be zero on any backend, as it is in PyTorch. */
   readonly underflows?: number;
   /** The sign of a zero is not specified. */
@@ -76,6 +78,7 @@ export function judge(tolerance: Tolerance, dtype: FloatDType, accuracy: Accurac
     (tolerance.underflows ?? Number(accuracy.flushesSubnormals)) * FORMATS[computed].smallestNormal;
   const exact = isExact(tolerance);
   const fixedUlps = fixedUlpsOf(tolerance, dtype, accuracy);
+  const floor = tolerance.floor ?? (computed === "float32" ? tolerance.float32Floor : 0) ?? 0;
   const perUnit = (tolerance.perUnit ?? 0) + (tolerance.exp ?? 0) * accuracy.expPerUnit;
 
   return (actual, truth, scale = 0) => {
@@ -84,7 +87,7 @@ export function judge(tolerance: Tolerance, dtype: FloatDType, accuracy: Accurac
     if (actual === 0 && Math.abs(truth) < flushesUnder) return true;
     if (exact || !Number.isFinite(truth)) return false;
 
-    const magnitude = Math.max(Math.abs(truth), scale, tolerance.floor ?? 0);
+    const magnitude = Math.max(Math.abs(truth), scale, floor);
     if (magnitude === 0) return false;
     // Where the error of exp grows with its argument, the result tells what that argument was.
     const growth = perUnit * Math.abs(Math.log(magnitude));
