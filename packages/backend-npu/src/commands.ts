@@ -37,6 +37,8 @@ export interface KernelLaunch {
 /** Waits for the card, and fails unless each view's one element is an index into an axis of `size`. */
 export interface BoundsCheck {
   readonly kind: "checkBounds";
+  /** The op that a bad index is blamed on. */
+  readonly who: string;
   readonly args: readonly View[];
   readonly size: number;
 }

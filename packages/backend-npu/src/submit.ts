@@ -75,11 +75,11 @@ class Submission {
     return buffer;
   }
 
-  async #checkBounds({ args, size }: BoundsCheck): Promise<void> {
+  async #checkBounds({ args, size, who }: BoundsCheck): Promise<void> {
     for (const { storage, dtype } of args) {
       const data = allocateArray(dtype, 1);
       await this.device.read(this.#storage[storage], data);
-      if (data[0] < 0 || data[0] >= size) throw badIndexError(size, data[0]);
+      if (data[0] < 0 || data[0] >= size) throw badIndexError(size, data[0], who);
     }
     this.device.stream.makeCurrent();
   }
