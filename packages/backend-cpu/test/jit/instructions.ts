@@ -168,6 +168,29 @@ function masks(cases) {
   }
 }
 
+/** Masks that change the width of their lanes, and then choose. */
+function resizedMasks(cases) {
+  const { code } = cases;
+  const compare = (mask, type) => code.value(mask, { op: "lt" }, cases.input(type), cases.input(type));
+  const shuffled = (lane, a, b) =>
+    code.value("i32", { op: "shuffle", lanes: cases.lanes("i32", lane) }, a, b);
+  const half = cases.machine.vectorBytes / 8;
+  const narrow = compare("i32", "f32");
+  const wide = [0, 1].map(() => code.value("i32", { op: "bitcast" }, compare("i64", "f64")));
+  const resized = [
+    ...[narrow, shuffled((lane) => half + (lane % half), narrow, narrow)].map((x) =>
+      code.value("i64", { op: "convert" }, x),
+    ),
+    ...[0, 1].map((odd) => shuffled((lane) => 2 * lane + odd, ...wide)),
+  ];
+  for (const mask of resized) {
+    cases.check("a resized mask", mask);
+    cases.apply(mask.type, { op: "select" }, mask, mask.type, mask.type);
+    const sparse = code.value(mask.type, { op: "and" }, mask, compare(mask.type, mask.type));
+    cases.check("any of a resized mask", code.not(code.value("word", { op: "any" }, sparse)));
+  }
+}
+
 function shuffles(cases) {
   const draw = drawing(1);
   for (const type of ["u32", "u64"]) {
@@ -234,7 +257,7 @@ function memory(cases) {
 /** Gives how many cases there are. All NaNs count as one, since C leaves their bits to the compiler. */
 export async function checkInstructions(ours, theirs, rounds) {
   const cases = new Cases(ours.machine);
-  for (const add of [words, arithmetic, masks, shuffles, memory]) add(cases);
+  for (const add of [words, arithmetic, masks, resizedMasks, shuffles, memory]) add(cases);
   const [program, draw] = [cases.code.finish(), drawing(2)];
   const kernels = await Promise.all(
     [ours, theirs].map((each) => loaded(each, program, ROOM * cases.results.length)),

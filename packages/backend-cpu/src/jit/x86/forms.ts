@@ -150,6 +150,8 @@ export const FORMS = {
   korw: "rK vK nK : vex L 0F 45",
   kxorw: "rK vK nK : vex L 0F 47",
   knotw: "rK nK : vex 0F 44",
+  kshiftrw: "rK nK ib : vex 66 W 0F3A 30",
+  kunpckbw: "rK vK nK : vex 66 L 0F 4B",
   kortestb: "rK nK : vex 66 0F 98",
   kortestw: "rK nK : vex 0F 98",
 

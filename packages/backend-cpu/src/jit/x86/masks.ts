@@ -63,6 +63,30 @@ export function logic(context: Context, op: "and" | "or" | "xor" | "not", args: 
   return graph.pure(VECTOR, args, commuting(asm, asm.isEvex ? `vp${op}d` : `vp${op}`), READS_EITHER);
 }
 
+/** The low half of a mask of 32-bit lanes, or of the shuffle that brings down its high half, as one of 64-bit lanes. */
+export function widened(context: Context, x: Value): Value | undefined {
+  const [whole] = x.madeBy("highHalf") ?? [x];
+  if (whole.mask?.laneBytes !== 4) return undefined;
+  const bits = whole.mask.value;
+  return spread(
+    context,
+    whole === x ? bits : context.graph.pure(MASK, [bits], plain(context.asm, "kshiftrw", 8)),
+    8,
+  );
+}
+
+/** The shuffle that makes one mask of 32-bit lanes from two of 64-bit lanes. */
+export function narrowed(
+  context: Context,
+  lanes: readonly number[],
+  [low, high]: Value[],
+): Value | undefined {
+  if (low.mask?.laneBytes !== 8 || high.mask?.laneBytes !== 8) return undefined;
+  if (lanes.some((lane, index) => lane >> 1 !== index)) return undefined;
+  const bits = context.graph.pure(MASK, [high.mask.value, low.mask.value], plain(context.asm, "kunpckbw"));
+  return spread(context, bits, 4);
+}
+
 /** Takes `ifTrue` in the lanes whose bits are set in a mask register. */
 export function blend(
   { asm, graph }: Context,

@@ -4,7 +4,7 @@ import { type Emit, type Value, VECTOR } from "../graph.js";
 import type { Computation } from "../target.js";
 import { type Context, commuting, plain, READS_EITHER, READS_FIRST, READS_SECOND } from "./context.js";
 import { type FormName, formOf } from "./forms.js";
-import { compare, logic, select } from "./masks.js";
+import { compare, logic, narrowed, select, widened } from "./masks.js";
 import { TO_NEAREST_EVEN } from "./memory.js";
 import { shuffle } from "./shuffles.js";
 
@@ -105,7 +105,11 @@ export function vector(
       return graph.pure(VECTOR, [inFirstLane(context, args[0])], plain(asm, "vbroadcastss"));
     case "shuffle": {
       const lanes = isWide ? operation.lanes.flatMap((each) => [2 * each, 2 * each + 1]) : operation.lanes;
-      return shuffle(context, lanes, args[0], args[1]);
+      const shuffled = narrowed(context, lanes, args) ?? shuffle(context, lanes, args[0], args[1]);
+      const half = lanes.length / 2;
+      if (lanes.slice(0, half).every((lane, index) => lane === half + index))
+        shuffled.origin = { op: "highHalf", args: [args[0]] };
+      return shuffled;
     }
     case "roundToFloat16":
       return graph.pure(VECTOR, args, (to, x) => {
@@ -114,6 +118,7 @@ export function vector(
       });
     case "convert": {
       const name = CONVERSIONS[`${from} ${type}`];
+      if (name === "vpmovsxdq") return widened(context, args[0]) ?? unary(name);
       if (name && has(name)) return unary(name);
       return from === "f64" && isWide ? truncate(context, args[0]) : undefined;
     }
