@@ -138,6 +138,8 @@ describe.each(executors.map((executor) => [executor.backend.name, executor]))("%
     ["a transpose", (x) => mul(transpose(x, 0, 1), 2), [4099, 1031]],
     ["a scan down whole lines", (x) => cummax(x, 0).values, [4099, 1040]],
     ["windows", (x) => ops.rollingMax(x, 1, 3, { minCount: 1 }), [4099, 1031]],
+    ["windows along whole lines", (x) => ops.rollingMax(x, 1, 3, { minCount: 1 }), [4099, 1040]],
+    ["a transpose into whole lines", (x) => mul(transpose(ops.cast(x, "float64"), 0, 1), 2), [4104, 520]],
   ])("a streamed output has the bits of a cached one: %s", async (_, graph, shape) => {
     const x = await executor.evaluate(ops.randn(shape, { seed: 1 }), { resident: true });
     // Resident results are streamed past the cache, and new arrays are not.

@@ -18,7 +18,7 @@ type WordsOnly = "rem" | "ne" | "shiftLeft";
 type Structure = "move" | "bitcast" | "constant" | "any" | "pause" | "call" | "if" | "while";
 type Composite = "copy" | "loadPieces" | "storePieces" | "stream" | "loadWord" | "storeWord";
 type Scalar = "loadUnsigned" | "storeUnsigned";
-type Direct = "load" | "loadSplat" | "loadParameter" | "store" | "storeFirst" | "prefetch";
+type Direct = "load" | "loadSplat" | "loadParameter" | "store" | "storeFirst" | "streamWhole" | "prefetch";
 type Atomic = "atomicLoad" | "atomicStore" | "atomicIncrement";
 
 /** What makes a vector from values in registers. `mulLow` multiplies the low halves of 64-bit lanes, unsigned. */

@@ -112,6 +112,7 @@ class Translator {
         return legaliser.access(instruction as Access, type, a, b);
       case "store":
       case "storeFirst":
+      case "streamWhole":
         return legaliser.access(instruction as Access, typeOf(instruction.args[1]), a, b);
       case "loadWord":
       case "storeWord":

@@ -199,6 +199,7 @@ class Printer {
           instruction.narrow,
         );
       case "stream":
+      case "streamWhole":
         return this.#pieces(
           `${a} + ${instruction.offset}`,
           PIECE_BYTES,

@@ -159,6 +159,9 @@ const USES: { readonly [Name in Op]: Use<Name> } = {
   stream(probe, op) {
     if (probe.machine.streams) for (const type of VECTORS) probe.effect({ op, offset: 0 }, "word", type);
   },
+  streamWhole(probe, op) {
+    if (probe.machine.streams) for (const type of FLOATS) probe.effect({ op, offset: 0 }, "word", type);
+  },
   loadPieces(probe, op) {
     for (const type of FLOATS) probe.value(type, { op }, "word", "word");
   },

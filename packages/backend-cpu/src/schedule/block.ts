@@ -93,11 +93,13 @@ export const FIELDS = [
   "guardLength",
   /** An output is streamed in place only if its address and strides have none of these bits. */
   "streamMask",
-  /** Where to prefetch: from the tile, for each vector, more after each `width` of them, and in later stages. */
+  /** Where to prefetch: from the tile, and in later stages. */
   "ahead",
-  "aheadStep",
-  "aheadWrap",
   "aheadBand",
+  /** How a transposing kernel goes through that tile: for each vector, how far in a stretch, and to the next stretch. */
+  "aheadStep",
+  "aheadStretch",
+  "aheadStride",
   "gatherSize",
   "gatherStride",
 ] as const;

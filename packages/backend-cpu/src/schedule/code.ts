@@ -65,8 +65,8 @@ export type Operation =
   | { readonly op: "splat" | "any" }
   /** (address). `loadParameter` reads a word that is stored as a double; `loadSplat` repeats one element. */
   | { readonly op: "load" | "loadSplat" | "loadParameter"; readonly offset: number; readonly narrow?: Narrow }
-  /** (address, vector). A `stream` address is a multiple of 16. */
-  | { readonly op: "store" | "stream"; readonly offset: number; readonly narrow?: Narrow }
+  /** (address, vector). A `stream` address is a multiple of 16, and a `streamWhole` one of the vector's size. */
+  | { readonly op: "store" | "stream" | "streamWhole"; readonly offset: number; readonly narrow?: Narrow }
   /** (address, vector). Stores only the first lane. */
   | { readonly op: "storeFirst"; readonly offset: number }
   /** (address) and (address, word): the low bytes of a word, whose others load as zeros. */

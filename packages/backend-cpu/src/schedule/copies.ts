@@ -50,15 +50,16 @@ export function copyStretches(machine: Machine): Program {
   const streamed = (): void => {
     const head = code.and(code.sub(0, to), LINE_BYTES - 1);
     const end = code.sub(bytes, code.and(code.add(to, bytes), LINE_BYTES - 1));
-    code.call(plain, to, from, head);
+    code.when(head, () => code.call(plain, to, from, head));
     const line = (at: Word): void => {
       for (let offset = 0; offset < LINE_BYTES; offset += machine.vectorBytes) {
         const vector = code.value("f32", { op: "load", offset }, code.add(from, at));
-        code.effect({ op: "stream", offset }, code.add(to, at), vector);
+        code.effect({ op: "streamWhole", offset }, code.add(to, at), vector);
       }
     };
     code.count(end, LINE_BYTES, line, head);
-    code.call(plain, code.add(to, end), code.add(from, end), code.sub(bytes, end));
+    const tail = code.sub(bytes, end);
+    code.when(tail, () => code.call(plain, code.add(to, end), code.add(from, end), tail));
   };
   code.count(count, 1, () => {
     const cached = (): void => code.call(plain, to, from, bytes);
@@ -95,7 +96,11 @@ export function copyElements(
 }
 
 /** Transposes the square that each piece of these registers makes with the same piece of the others. */
-function transposePieces(code: Code, machine: Machine, registers: readonly Register[]): readonly Register[] {
+export function transposePieces(
+  code: Code,
+  machine: Machine,
+  registers: readonly Register[],
+): readonly Register[] {
   const size = registers.length;
   const lanes = (size * machine.vectorBytes) / PIECE_BYTES;
   const interleave = (a: Register, b: Register, half: number): Register => {

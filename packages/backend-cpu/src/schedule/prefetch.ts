@@ -9,7 +9,7 @@ export type Prefetch = "ahead" | "aheadBand" | undefined;
 
 /**
  * Gives what each turn of the innermost loop does. Inputs that are read in place are asked for a fixed way ahead of
- * `addressOf`. Where some are transposed, each of the next tile's rows is asked for a line in turn.
+ * `addressOf`. Where some are transposed, the next tile is asked for in the order of memory, one stretch after another.
  */
 export function prefetcher(
   frame: Frame,
@@ -32,21 +32,22 @@ export function prefetcher(
     };
   }
 
-  const [row, width] = [code.variable(0), frame.extent("width")];
   const walkers = inputs.map((access, index) => {
     const origin = code.add(frame.of(access, "base"), frame.get(frame.view(access), "cursor"));
-    const [step, wrap] = [frame.of(access, "aheadStep"), frame.of(access, "aheadWrap")];
-    return { access, step, wrap, address: code.variable(code.add(origin, distances[index])) };
+    const [step, stretch, stride] = (["aheadStep", "aheadStretch", "aheadStride"] as const).map((name) =>
+      frame.of(access, name),
+    );
+    const address = code.variable(code.add(origin, distances[index]));
+    return { access, step, stretch, stride, address, end: code.variable(code.add(address, stretch)) };
   });
   return () => {
-    code.advance(row, 1);
-    for (const { access, step, address } of walkers) {
+    for (const { access, step, stretch, stride, address, end } of walkers) {
       ask(access, address);
       code.advance(address, step);
+      code.seldom(code.eq(address, end), () => {
+        code.advance(end, stride);
+        code.assign(address, code.sub(end, stretch));
+      });
     }
-    code.seldom(code.eq(row, width), () => {
-      code.assign(row, 0);
-      for (const { wrap, address } of walkers) code.advance(address, wrap);
-    });
   };
 }

@@ -1,9 +1,18 @@
 // How a tile reaches memory. The vector loop only ever sees whole, contiguous vectors, so one loop serves every layout.
 // These procedures point it at an operand itself where they can, and otherwise go through a staging area in scratch.
-import type { Field } from "./block.js";
-import { type Case, Code, type Machine, type Program, type Register, type Word } from "./code.js";
+import { type Field, LINE_BYTES } from "./block.js";
+import {
+  type Case,
+  Code,
+  type Machine,
+  PIECE_BYTES,
+  type Program,
+  type Register,
+  type Word,
+} from "./code.js";
 import { copyElements, copyStretches, fitsTranspose, type Side, transpose } from "./copies.js";
 import { Header } from "./header.js";
+import { fitsSquares, transposeSquares } from "./squares.js";
 import type { Variant } from "./variant.js";
 
 /** One access in one tile. Every procedure here takes the addresses of the access's record and of its view. */
@@ -176,7 +185,10 @@ export class Staging {
         [input.isContiguous(), () => this.#copy(input, staged, memory, width, count, 0)],
         unit >= 4 && [code.not(input.laneStride), () => this.#broadcast(input, staged, memory, count)],
         this.#transposition(input, memory, staged, size, (sides) =>
-          transpose(code, this.machine, unit, "pieces", sides, size),
+          code.firstOf([
+            this.#inSquares(input, "load", sides, size),
+            [1, () => transpose(code, this.machine, unit, "pieces", sides, size)],
+          ]),
         ),
         [1, () => copyElements(code, unit, [staged, memory], size)],
       ]);
@@ -213,26 +225,66 @@ export class Staging {
     const [, , lane, width, height] = code.args;
     const streams = header.setting("streams");
     output.forEachRectangle(lane, height, (memory, staged, count) => {
-      // Streamed stores must fill each line in turn, so what is transposed is first laid out as in memory.
-      const transposed = ([target, source]: readonly [Side, Side]): void => {
-        const [bounce, bytes] = [header.inScratch(header.setting("bounceAt")), code.mul(count, unit)];
-        const address = code.choose(streams, bounce, target.address);
-        const first = { address, lane: code.choose(streams, bytes, target.lane), across: unit };
-        const rows = ({ address, lane, across }: Side): Side => ({ address, lane: across, across: lane });
-        // Loading pieces is quicker than storing them, but needs a whole vector along each row.
-        code.when(
-          fitsTranspose(code, this.machine, unit, count, width),
-          () => transpose(code, this.machine, unit, "pieces", [rows(source), rows(first)], [count, width]),
-          () => transpose(code, this.machine, unit, "vectors", [first, source], [width, count]),
-        );
-        code.when(streams, () => this.#copy(output, rows(target), rows(first), count, width, streams));
-      };
       code.firstOf([
         [output.isContiguous(), () => this.#copy(output, memory, staged, width, count, streams)],
-        this.#transposition(output, memory, staged, [width, count], transposed),
+        this.#transposition(output, memory, staged, [width, count], (sides) =>
+          this.#transposeOut(output, sides, [width, count], streams),
+        ),
         [1, () => copyElements(code, unit, [memory, staged], [width, count])],
       ]);
     });
+  }
+
+  /** Streamed stores must fill whole lines. Where the rows do not lie so, they are first laid out as in memory. */
+  #transposeOut(
+    output: Operand,
+    [target, source]: readonly [Side, Side],
+    size: readonly [Word, Word],
+    streams: Word,
+  ): void {
+    const { code, header, unit } = output;
+    const { machine } = this;
+    const [width, count] = size;
+    const bytes = code.mul(count, unit);
+    const indirectly = (): void => {
+      const address = code.choose(streams, header.inScratch(header.setting("bounceAt")), target.address);
+      const first = { address, lane: code.choose(streams, bytes, target.lane), across: unit };
+      const rows = ({ address, lane, across }: Side): Side => ({ address, lane: across, across: lane });
+      code.firstOf([
+        this.#inSquares(output, "store", [first, source], size),
+        // Loading pieces is quicker than storing them, but needs a whole vector along each row.
+        [
+          fitsTranspose(code, machine, unit, count, width),
+          () => transpose(code, machine, unit, "pieces", [rows(source), rows(first)], [count, width]),
+        ],
+        [1, () => transpose(code, machine, unit, "vectors", [first, source], size)],
+      ]);
+      code.when(streams, () => this.#copy(output, rows(target), rows(first), count, width, streams));
+    };
+    const isWhole = code.not(code.and(code.or(code.or(target.address, target.lane), bytes), LINE_BYTES - 1));
+    code.firstOf([
+      machine.streams && [
+        code.and(streams, isWhole),
+        () => transposeSquares(code, machine, unit, "streamWhole", [target, source], size),
+      ],
+      [1, indirectly],
+    ]);
+  }
+
+  /** The case of a rectangle that holds a square of whole vectors, if those are larger than pieces. */
+  #inSquares(
+    { code, unit }: Operand,
+    how: "load" | "store",
+    sides: readonly [Side, Side],
+    size: readonly [Word, Word],
+  ): Case {
+    const { machine } = this;
+    return (
+      machine.vectorBytes > PIECE_BYTES && [
+        fitsSquares(code, machine, unit, ...size),
+        () => transposeSquares(code, machine, unit, how, sides, size),
+      ]
+    );
   }
 
   #copy(operand: Operand, to: Side, from: Side, length: Word, count: Word, streams: Word): void {

@@ -245,9 +245,10 @@ export class Parameters {
       else if (followsSteps) record[FIELD_SLOTS.ahead] = steps * layout.axes[1].strides[index] * unit;
     }
     record[FIELD_SLOTS.aheadBand] = toNext(loops.find(({ role }) => role === "kept"));
-    const vectorBytes = variant.lanes * unit;
-    const step = isOneStretch ? vectorBytes : Math.abs(stride) > 1 ? stride * unit : 0;
-    record[FIELD_SLOTS.aheadStep] = step;
-    record[FIELD_SLOTS.aheadWrap] = isOneStretch || step === 0 ? 0 : vectorBytes - width * step;
+    const direction = layout.axes.some(({ strides }) => strides[index] === -1) ? -1 : 1;
+    const step = direction * variant.lanes * unit;
+    record[FIELD_SLOTS.aheadStep] = isOneStretch || Math.abs(stride) > 1 ? step : 0;
+    record[FIELD_SLOTS.aheadStretch] = step * Math.ceil(length / variant.lanes);
+    record[FIELD_SLOTS.aheadStride] = stride * unit;
   }
 }

@@ -143,6 +143,7 @@ function operator(instruction: Instruction): Selected[] {
       return [access("f64.load", 8, instruction.offset), plain("i64.trunc_f64_s"), plain("i32.wrap_i64")];
     case "store":
     case "stream":
+    case "streamWhole":
       return store(args[1], instruction.offset, instruction.narrow);
     case "loadWord":
       return [access("i32.load", 4, instruction.offset)];

@@ -246,7 +246,8 @@ function memory(cases) {
   const stride = cases.input("word", (draw) => BigInt(draw(17)));
   cases.apply("u32", { op: "loadPieces" }, cases.source(), stride);
   code.effect({ op: "storePieces" }, cases.target("storePieces"), stride, cases.input("u32"));
-  if (machine.streams) code.effect({ op: "stream", offset: 0 }, cases.target("stream"), cases.input("u32"));
+  for (const op of machine.streams ? ["stream", "streamWhole"] : [])
+    code.effect({ op, offset: 0 }, cases.target(op), cases.input("u32"));
   const counter = cases.target("counter");
   code.effect({ op: "atomicStore" }, counter, cases.input("word"));
   code.effect({ op: "prefetch", offset: 64, soon: true }, stride);

@@ -66,6 +66,7 @@ export function access(
       return load(VECTOR, 16);
     case "storePiece":
     case "streamPiece":
+    case "streamWhole":
       return store(VECTOR, 16);
     case "store": {
       if (!operation.narrow) return store(VECTOR, 16);

@@ -66,6 +66,7 @@ export const FORMS = {
   "vmovss/store": "aS rX : avx F3 0F 11",
   "vmovsd/store": "aD rX : avx F2 We 0F 11",
   vmovntps: "aX rX : avx 0F 2B",
+  "vmovntps/whole": "aV rV : avx 0F 2B",
   vmovd: "rX md : avx 66 0F 6E",
   vbroadcastss: "rV mS : avx 66 0F38 18",
   vbroadcastsd: "rV mD : avx 66 We 0F38 19",

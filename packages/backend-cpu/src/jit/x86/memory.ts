@@ -86,6 +86,8 @@ export function access(
       return store(WORD_STORES[Math.log2(operation.bytes)]);
     case "storePiece":
       return operation.piece === 0 ? store("vmovups/store128") : store(extract, operation.piece);
+    case "streamWhole":
+      return store("vmovntps/whole");
     case "streamPiece":
       if (operation.piece === 0) return store("vmovntps");
       return write((to, from) => {
