@@ -55,6 +55,7 @@ export class Scope {
       case "constant":
         return vectors.constant(type, expr.type === "bool" && expr.value ? -1 : expr.value);
       case "add":
+        return vectors.add(a, b);
       case "sub":
       case "mul":
       case "div":

@@ -4,63 +4,21 @@
 // one and a prefix of the next. The prefix is a running state. Once a stretch is complete, one backward pass turns its
 // elements in the ring into suffixes. That makes three combines an element, and nothing is ever subtracted.
 import type { Access, SweepFold } from "@opfuse/codegen/internal";
-import type { Register, Word } from "./code.js";
-import { assign, combine, type State, StateLayout, stateOf, variables } from "./folds.js";
+import { assign, combine, stateOf, variables } from "./folds.js";
 import type { Frame } from "./frame.js";
-import { hold } from "./held.js";
+import { fetch } from "./held.js";
+import { Ring } from "./ring.js";
 import { carryAt, type Scanner } from "./scans.js";
 import type { InnerLoop } from "./walk.js";
 
-class Ring {
-  readonly first: Register;
-  /** One entry past the last, where a window keeps its identity. */
-  readonly end: Register;
-  readonly cursor: Register;
-  readonly entryBytes: number;
-  readonly #layout: StateLayout;
-
-  constructor(
-    private readonly frame: Frame,
-    private readonly fold: SweepFold,
-    lengthAccess: Access,
-    loop: InnerLoop,
-  ) {
-    const { code } = frame;
-    this.#layout = new StateLayout(frame.vectors, fold.outcome);
-    this.entryBytes = this.#layout.bytes;
-    const length = frame.of(lengthAccess, "start");
-    const area = frame.inScratch(frame.of(lengthAccess, "areaAt"));
-    this.first = code.at(area, loop.carrySlot, code.mul(code.add(length, 1), this.entryBytes));
-    this.end = code.at(this.first, length, this.entryBytes);
-    const phase = code.word("rem", frame.cursor("height"), length);
-    this.cursor = code.variable(code.at(this.first, phase, this.entryBytes));
-  }
-
-  /** Of an element, only the parts that vary are kept. */
-  load(address: Word, as: "element" | "state"): State {
-    const { element, outcome } = this.fold;
-    return outcome.flatMap((part, index) =>
-      as === "element" && element[index].uniform
-        ? stateOf(this.frame.scope, [element[index]])
-        : this.#layout.load(address, [part]),
-    );
-  }
-
-  store(address: Word, as: "element" | "state", state: State): void {
-    const { element, outcome } = this.fold;
-    for (const [index, part] of outcome.entries())
-      if (as === "state" || !element[index].uniform) this.#layout.store(address, [part], [state[index]]);
-  }
-}
-
 export function startDelay(frame: Frame, delay: SweepFold, length: Access, loop: InnerLoop): Scanner {
   const { code } = frame;
-  const ring = new Ring(frame, delay, length, loop);
+  const ring = new Ring(frame, delay, length, loop.carrySlot);
   return {
     step(scope) {
-      scope.bind(delay.outcome, ring.load(ring.cursor, "element"));
-      ring.store(ring.cursor, "element", stateOf(scope, delay.element));
-      const next = code.add(ring.cursor, ring.entryBytes);
+      scope.bind(delay.outcome, ring.loadElement(ring.cursor));
+      ring.storeElement(ring.cursor, stateOf(scope, delay.element));
+      const next = code.add(ring.cursor, ring.layout.entryBytes);
       code.assign(ring.cursor, code.choose(code.eq(next, ring.end), ring.first, next));
     },
     end() {},
@@ -69,28 +27,33 @@ export function startDelay(frame: Frame, delay: SweepFold, length: Access, loop:
 
 export function startWindow(frame: Frame, window: SweepFold, length: Access, loop: InnerLoop): Scanner {
   const { code, vectors } = frame;
-  const ring = new Ring(frame, window, length, loop);
+  const ring = new Ring(frame, window, length, loop.carrySlot);
+  const { entryBytes, keeping } = ring.layout;
   const position = frame.cursor("height");
-  const prefix = hold(frame, carryAt(frame, window, loop.state.carry, position), true);
+  const prefix = fetch(frame, carryAt(frame, window, loop.state.carry, position));
   const identity = stateOf(frame.scope, window.identity);
-  ring.store(ring.end, "state", identity);
+  ring.storeSuffix(ring.end, identity);
+  ring.storeLatest("identity", identity);
   // In the first stretch every suffix is the identity.
   const floor = code.variable(code.choose(code.lt(position, frame.of(length, "start")), ring.end, 0));
 
   function endStretch(): void {
-    const entry = code.variable(code.sub(ring.end, ring.entryBytes));
-    const suffix = variables(vectors, ring.load(entry, "element"));
-    ring.store(entry, "state", suffix);
-    const second = code.add(ring.first, ring.entryBytes);
+    const entry = code.variable(code.sub(ring.end, entryBytes));
+    const last = ring.loadElement(entry);
+    const suffix = variables(vectors, last);
+    ring.storeSuffix(entry, last);
+    ring.storeLatest("suffixes", last);
+    const second = code.add(ring.first, entryBytes);
     code.while(
       () => code.lt(second, entry),
       () => {
-        code.assign(entry, code.sub(entry, ring.entryBytes));
-        assign(vectors, suffix, combine(frame.scope, window, ring.load(entry, "element"), suffix));
-        ring.store(entry, "state", suffix);
+        code.assign(entry, code.sub(entry, entryBytes));
+        const longer = combine(frame.scope, window, ring.loadElement(entry), ring.condensed(suffix));
+        ring.storeSuffix(entry, longer);
+        assign(vectors, suffix, longer);
       },
     );
-    prefix.set(identity);
+    assign(vectors, prefix, identity);
     code.assign(ring.cursor, ring.first);
     code.assign(floor, 0);
   }
@@ -98,13 +61,17 @@ export function startWindow(frame: Frame, window: SweepFold, length: Access, loo
   return {
     step(scope) {
       const element = stateOf(scope, window.element);
-      ring.store(ring.cursor, "element", element);
-      prefix.set(combine(scope, window, prefix.get(), element));
-      code.advance(ring.cursor, ring.entryBytes);
-      const suffix = ring.load(code.max(ring.cursor, floor), "state");
-      scope.bind(window.outcome, variables(vectors, combine(scope, window, suffix, prefix.get())));
+      ring.storeElement(ring.cursor, element);
+      assign(vectors, prefix, combine(scope, window, ring.condensed(prefix), element));
+      code.advance(ring.cursor, entryBytes);
+      const suffix = ring.loadSuffix(code.max(ring.cursor, floor));
+      scope.bind(window.outcome, variables(vectors, combine(scope, window, suffix, ring.condensed(prefix))));
     },
     finishStep: () => code.seldom(code.eq(ring.cursor, ring.end), endStretch),
-    end: prefix.end,
+    end() {
+      for (const [part, vector] of ring.condensed(prefix).entries())
+        if (keeping[part] !== "unread")
+          frame.carries.store(loop.state.carry, [window.outcome[part]], [vector]);
+    },
   };
 }

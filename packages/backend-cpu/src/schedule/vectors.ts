@@ -23,6 +23,8 @@ const isInteger32 = (vector: Vector): boolean => ["i32", "u32"].includes(typeOf(
 export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
 export class Vectors {
+  readonly #negativeZeros = new Set<Register>();
+
   constructor(
     readonly code: Code,
     readonly machine: Machine,
@@ -56,7 +58,9 @@ export class Vectors {
   }
 
   constant(type: VectorType, value: Numeric): Vector {
-    return this.#repeat(this.code.constant(type, new Array<Numeric>(this.#perRegister(type)).fill(value)));
+    const register = this.code.constant(type, new Array<Numeric>(this.#perRegister(type)).fill(value));
+    if (Object.is(value, -0)) this.#negativeZeros.add(register);
+    return this.#repeat(register);
   }
 
   /** 0, 1, 2, … */
@@ -199,6 +203,12 @@ export class Vectors {
       { op: "any" },
       mask.reduce((a, b) => this.code.value(a.type, { op: "or" }, a, b)),
     );
+  }
+
+  /** Adding -0 changes nothing. A fold's element often has such parts, which are known only once it is bound. */
+  add(a: Vector, b: Vector): Vector {
+    const isNothing = (x: Vector): boolean => x.every((register) => this.#negativeZeros.has(register));
+    return isNothing(b) ? a : isNothing(a) ? b : this.apply("add", a, b);
   }
 
   neg(x: Vector): Vector {

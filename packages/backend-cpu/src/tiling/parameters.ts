@@ -93,9 +93,9 @@ export class Parameters {
       tileVectors * scheduled.spillBytes * (variant.pipelined ? 1 : bandTiles),
     );
     values[SETTING_SLOTS.bounceAt] = scratch.take(variant.transposes ? 8 * width * height * depth : 0);
-    for (const { length, bytes } of kernel.work.spans) {
-      const entries = carrySlots * (geometry.offsets[length] + 1);
-      values[slots.record(length) + FIELD_SLOTS.areaAt] = scratch.take(entries * bytes * variant.lanes);
+    for (const { length, ring } of kernel.work.spans) {
+      const bytes = geometry.offsets[length] * ring.entryBytes + ring.tailBytes;
+      values[slots.record(length) + FIELD_SLOTS.areaAt] = scratch.take(carrySlots * bytes);
     }
     this.scratchBytes = scratch.take(0);
 

@@ -54,7 +54,10 @@ export function tile(work: Workload, geometry: Geometry): Tiling {
     axes: cut.axes,
     segments: cut.segments,
     elements,
-    ringBytes: work.spans.reduce((total, { length, bytes }) => total + geometry.offsets[length] * bytes, 0),
+    ringBytes: work.spans.reduce(
+      (total, { length, ring }) => total + (geometry.offsets[length] * ring.entryBytes) / work.lanes,
+      0,
+    ),
     streams: elements * outputs.reduce((total, { unit }) => total + unit, 0) >= STREAMED_BYTES,
   };
   const chosen = chooseLayout(problem);

@@ -11,6 +11,7 @@ import { unitOf } from "../schedule/block.js";
 import type { Machine } from "../schedule/code.js";
 import { replacesWhen, stateBytes } from "../schedule/folds.js";
 import { elementsOf, rootsOf } from "../schedule/recall.js";
+import { RingLayout } from "../schedule/ring.js";
 import { eagerArgs } from "../schedule/scope.js";
 
 const INSTRUCTIONS_PER_CYCLE = 2.5;
@@ -32,8 +33,8 @@ export interface Workload {
   readonly results: readonly Transfer[];
   readonly scans: boolean;
   readonly reduces: boolean;
-  /** Windows and delays: the number of the access that gives each one's length, and the bytes of one lane's state. */
-  readonly spans: readonly { readonly length: number; readonly bytes: number }[];
+  /** Windows and delays: the number of the access that gives each one's length, and the layout of its ring. */
+  readonly spans: readonly { readonly length: number; readonly ring: RingLayout }[];
   /** It has a scan that never forgets. */
   readonly accumulates: boolean;
   /** Of all its folds, for one lane. */
@@ -99,16 +100,17 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
       ? []
       : { access: number, unit: unitOf(access), isOutput: access.kind === "output" },
   );
+  const lanes = laneCount(sweep, machine);
   return {
-    lanes: laneCount(sweep, machine),
+    lanes,
     vectorBytes: machine.vectorBytes,
     stages: stages.length,
     transfers: transfers.filter(({ access }) => !isResult(access)),
     results: transfers.filter(({ access }) => isResult(access)),
     scans: scans.length > 0,
     reduces: reductions.length + ofRows.length > 0,
-    spans: scans.flatMap(({ span, outcome }) =>
-      span ? { length: numberOf(span.length.key), bytes: stateBytes(outcome, 1) } : [],
+    spans: scans.flatMap((scan) =>
+      scan.span ? { length: numberOf(scan.span.length.key), ring: new RingLayout(scan, lanes) } : [],
     ),
     accumulates: scans.some(({ span }) => !span),
     stateBytes: stateBytes(
