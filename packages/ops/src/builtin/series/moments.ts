@@ -6,6 +6,7 @@ import type { OpFunction } from "../../definition.js";
 import { type Computes, constant } from "../../fold.js";
 import { countDType, either } from "../../fold-variants.js";
 import type { NumberOption } from "../../number-option.js";
+import { mulAdd } from "../../numerics/intrinsics.js";
 import { type Dims, type ReductionOptions, type ReductionSpec, reductionOp } from "../../reduction.js";
 import { abs, add, div, maximum, mul, sub } from "../arithmetic.js";
 import { clamp } from "../clamp.js";
@@ -72,16 +73,16 @@ const CENTRED: Form = {
 const PIVOTED: Form = {
   combine(a, b, pairs) {
     const gaps = a.pivots.map((pivot, x) => sub(pivot, b.pivots[x]));
-    const moved = gaps.map((gap, x) => add(a.firsts[x], mul(a.count, gap)));
-    const gained = ([x, y]: Pair): Tensor =>
+    const moved = gaps.map((gap, x) => mulAdd(a.count, gap, a.firsts[x]));
+    const grown = ([x, y]: Pair, products: Tensor): Tensor =>
       x === y
-        ? mul(gaps[x], add(a.firsts[x], moved[x]))
-        : add(mul(gaps[x], moved[y]), mul(gaps[y], a.firsts[x]));
+        ? mulAdd(gaps[x], add(a.firsts[x], moved[x]), products)
+        : mulAdd(gaps[x], moved[y], mulAdd(gaps[y], a.firsts[x], products));
     return {
       ...b,
       count: add(a.count, b.count),
       firsts: moved.map((sum, x) => add(sum, b.firsts[x])),
-      seconds: pairs.map((pair, at) => add(add(a.seconds[at], b.seconds[at]), gained(pair))),
+      seconds: pairs.map((pair, at) => grown(pair, add(a.seconds[at], b.seconds[at]))),
     };
   },
   scatter: ({ count, firsts, seconds }, pairs) => ({
