@@ -60,6 +60,15 @@ test("a matrix has its rows' labels at the side and its columns' above", async (
   ]);
 });
 
+test("dates and codes that are numbers label a streamed table, and group one that is read whole", async () => {
+  write("codes.csv", "Date,permno,Close", "20240304,7,1", "20240304,9,2", "20240305,7,4", "20240305,9,8");
+  await opfuse("run Close*2 codes.csv --stream --out out.csv --labelled");
+  expect(readFileSync("out.csv", "utf8")).toMatch(/^Date,permno,result\n20240304,7,2\n20240304,9,4\n/);
+  const args = ["run", "sum(Close, 0, { by: permno })", "codes.csv"];
+  expect((await json(args)).results).toMatchObject([{ labels: [["7", "9"]], values: [5, 10] }]);
+  expect((await json([...args, "--stream"])).error.code).toBe("UNSUPPORTED");
+});
+
 test("a large sum is printed with its own digits", async () => {
   expect((await opfuse("run sum(Close)+123456389.25 prices.csv")).stdout).toContain("= 123456789\n");
 });
@@ -74,13 +83,13 @@ test("--out has labels only with --labelled", async () => {
 });
 
 describe("labels stay text", () => {
-  write("odd.csv", "name,=1+1", "=A1,-1", "@sum,2", '"a,""b""",3', "\x1b[2Jz,4");
+  write("odd.csv", "name,=1+1", "=A1,-1", "@sum,2", '"a,""b""",3', "\x1b[2Jz,7");
 
   test("in a spreadsheet", async () => {
     await opfuse("run stack([x,x],1) odd.csv --header true --out out.csv --labelled");
     const { columns } = await readTable("out.csv");
     expect(columns.name.labels.toSorted()).toEqual(["\x1b[2Jz", "'=A1", "'@sum", 'a,"b"']);
-    expect(columns.result_0.toArray()).toEqual([-1, 2, 3, 4]);
+    expect(columns.result_0.toArray()).toEqual([-1, 2, 3, 7]);
   });
 
   test("on a terminal", async () => {

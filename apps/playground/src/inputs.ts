@@ -56,10 +56,20 @@ export function inFloat32(inputs: ReadonlyMap<string, Input>): Map<string, Input
   function cast(input: Input): Input {
     if (!isTableInput(input)) return narrowed(input as HostTensor);
     const { table, options } = input;
+    // In float32, 20240305 would be the same day as 20240304.
+    const isKey = (name: string): boolean => table.dates.has(name) && !table.matrix().names.includes(name);
     const columns = new Map(
-      [...table.columns].map(([name, column]) => [name, isTensor(column) ? narrowed(column) : column]),
+      [...table.columns].map(([name, column]) => [
+        name,
+        isTensor(column) && !isKey(name) ? narrowed(column) : column,
+      ]),
     );
-    const matrix = { ...table.matrix(), tensor: narrowed(table.matrix().tensor) };
+    const { tensor: whole, names } = table.matrix();
+    // A matrix of one column is that column, which `grad` relies on.
+    const matrix = {
+      ...table.matrix(),
+      tensor: names.length > 1 ? narrowed(whole) : (columns.get(names[0]) as HostTensor),
+    };
     return { options, table: { ...table, columns, matrix: () => matrix } };
   }
   return new Map([...inputs].map(([name, input]) => [name, cast(input)]));

@@ -32,6 +32,13 @@ function operandsOf(node: AnyNode): readonly (AnyNode | null)[] {
 const nodesIn = (node: AnyNode | null | undefined): AnyNode[] =>
   node ? [node, ...operandsOf(node).flatMap(nodesIn)] : [];
 
+const leavesOf = (node: AnyNode | null): AnyNode[] =>
+  node && /^(Parenthesized|Array|Object|Property)/.test(node.type)
+    ? operandsOf(node).flatMap(leavesOf)
+    : node
+      ? [node]
+      : [];
+
 const namesOf = (nodes: readonly AnyNode[]): Set<string> =>
   new Set(nodes.flatMap((node) => (node.type === "Identifier" ? node.name : [])));
 
@@ -40,14 +47,17 @@ export interface Names {
   readonly used: ReadonlySet<string>;
   /** Those among them that `grad` is taken for. */
   readonly differentiated: ReadonlySet<string>;
+  /** Those that are results as they stand. */
+  readonly returned: ReadonlySet<string>;
 }
 
 export function namesIn(text: string): Names {
-  const nodes = nodesIn(parse(text));
+  const root = parse(text);
+  const nodes = nodesIn(root);
   const trees = nodes.flatMap((node) =>
     node.type === "CallExpression" && namesOf([node.callee]).has("grad") ? nodesIn(node.arguments[1]) : [],
   );
-  return { used: namesOf(nodes), differentiated: namesOf(trees) };
+  return { used: namesOf(nodes), differentiated: namesOf(trees), returned: namesOf(leavesOf(root)) };
 }
 
 /** False for a constant such as `NaN`, and for a word that JavaScript keeps, such as `return`. */

@@ -1,7 +1,15 @@
 // Follows a table's rows, columns and groups through a graph, node by node. A size alone never gives an axis labels.
-import type { Shape, Tensor } from "@opfuse/core";
-import { type Call, definitionOf, postOrder, sizeOf, sourceOf } from "@opfuse/core/internal";
-import type { AxisLabels, Dimension, Dimensions, Groups } from "./dimensions.js";
+import { isTensor, type Shape, type Tensor } from "@opfuse/core";
+import {
+  type Call,
+  definitionOf,
+  isGrouped,
+  isPlainObject,
+  postOrder,
+  sizeOf,
+  sourceOf,
+} from "@opfuse/core/internal";
+import { type AxisLabels, type Dimension, type Dimensions, type Groups, levelOf } from "./dimensions.js";
 
 /** Position `i` of the axis is position `start + i * step` of the dimension. */
 export interface Span {
@@ -24,7 +32,7 @@ export function labelsOf({ dimension: { kind, levels }, start, step }: Span, siz
   return {
     kind,
     size,
-    levels: levels.map((level) => ({ ...level, idAt: (position) => level.idAt(start + position * step) })),
+    levels: levels.map((level) => levelOf(level, level, (position) => level.idAt(start + position * step))),
   };
 }
 
@@ -114,6 +122,11 @@ export class Axes {
       : undefined;
   }
 
+  /** Those that a call's `by` names. */
+  groupsIn({ by }: Readonly<Record<string, unknown>>): Groups | undefined {
+    return isPlainObject(by) && isTensor(by.ids) ? this.groupsOf(by.ids) : undefined;
+  }
+
   #through(call: Call, shape: Shape): readonly Axis[] {
     const { attrs, inputs } = call;
     const op = definitionOf(call.op);
@@ -131,6 +144,9 @@ export class Axes {
       const dimension = this.groupsOf(ids)?.dimension;
       return whole(dimension?.size === shape[dim] ? dimension : undefined);
     };
+
+    // The ids may be of another table's rows.
+    if (isGrouped(op)) this.#meet(first[dim], all[all.length - 1][0], inputs[0].shape[dim]);
 
     switch (op.routine ?? op.pattern ?? op.kind) {
       case "view":

@@ -3,7 +3,7 @@ import { type HostTensor, isTensor, OpfuseError, tensor } from "@opfuse/core";
 import { isFloat, show } from "@opfuse/core/internal";
 import { type Names, namesIn } from "@opfuse/formula/internal";
 import type { Column, FileOptions, LabelColumn, LoadedTable, Matrix } from "@opfuse/io/internal";
-import { columnNames, identifierOf } from "./names.js";
+import { columnNames, identifierOf, takeSpellings } from "./names.js";
 import { forInput, type Warning } from "./warning.js";
 
 export interface TableInput {
@@ -43,6 +43,8 @@ export interface Bindings {
   /** For each of `inputs`, where it comes from. */
   readonly origins: ReadonlyMap<string, Origin>;
   readonly tables: readonly BoundTable[];
+  /** The names that are results as they stand. */
+  readonly returned: ReadonlySet<string>;
   readonly warnings: readonly Warning[];
 }
 
@@ -73,7 +75,11 @@ export function bind(text: string, given: ReadonlyMap<string, Input>): Bindings 
   const main = given.get(MAIN);
   const columns = isTableInput(main) ? main.table.columns : new Map<string, Column>();
   const names = columnNames((isTableInput(main) && main.header) || columns.keys(), given.keys());
-  const { used, differentiated } = usedNames(text, names);
+  const { used, differentiated, returned } = usedNames(text, names);
+  takeSpellings(
+    names,
+    [...used].filter((name) => !given.has(name)),
+  );
   const usedColumns = [...names].filter(([, name]) => used.has(name));
 
   const scope = new Map<string, number | Column | undefined>();
@@ -121,5 +127,5 @@ export function bind(text: string, given: ReadonlyMap<string, Input>): Bindings 
     const meaning = given.has(name) ? "the input" : scope.has(name) ? "another column" : "a constant";
     warnings.push({ problem: `In this formula, ${name} is ${meaning}. ${advice}`, remedies: [] });
   }
-  return { scope, inputs, origins, tables, warnings };
+  return { scope, inputs, origins, tables, returned, warnings };
 }

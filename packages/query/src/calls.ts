@@ -34,7 +34,7 @@ function skippingNaN({ op, args }: Application): readonly unknown[] {
   return [...positional, { ...options, skipNaN: options.skipNaN ?? true }];
 }
 
-function refuseText({ args }: Application, scope: Bindings["scope"]): void {
+export function refuseText(args: readonly unknown[], scope: Bindings["scope"]): void {
   for (const [name, column] of scope) {
     if (typeof column !== "object" || isTensor(column) || !args.includes(column)) continue;
     throw new OpfuseError(
@@ -45,32 +45,38 @@ function refuseText({ args }: Application, scope: Bindings["scope"]): void {
   }
 }
 
-const tensorsIn = (tree: unknown): Tensor[] =>
+export const tensorsIn = (tree: unknown): Tensor[] =>
   isTensor(tree)
     ? [tree]
     : Array.isArray(tree) || isPlainObject(tree)
       ? Object.values(tree).flatMap(tensorsIn)
       : [];
 
-/** Each gradient that the calls gave, with the tensor that it is for. */
-export const gradientsOf = (calls: readonly MadeCall[]): [gradient: Tensor, source: Tensor][] =>
-  calls
-    .filter(({ op }) => op.op.name === "grad")
-    .flatMap(({ args, results }) =>
-      tensorsIn(args[1]).map((source, at): [Tensor, Tensor] => [results[at], source]),
-    );
-
 export interface Built {
   readonly results: Record<string, Tensor>;
   readonly calls: readonly MadeCall[];
 }
 
-export function build(text: string, scope: Bindings["scope"], skipNaN: boolean): Built {
+export interface BuildOptions {
+  readonly skipNaN: boolean;
+  /** What stands for a tensor that is given as `by`. */
+  groupsFor(numbers: Tensor): unknown;
+}
+
+function grouping({ op, args }: Application, groupsFor: BuildOptions["groupsFor"]): readonly unknown[] {
+  const place = optionsPlace(op);
+  const options = args[place];
+  if (!takes(op, "by") || !isPlainObject(options) || !isTensor(options.by)) return args;
+  return args.with(place, { ...options, by: groupsFor(options.by) });
+}
+
+export function build(text: string, scope: Bindings["scope"], { skipNaN, groupsFor }: BuildOptions): Built {
   const calls: MadeCall[] = [];
   const intercept: Interceptor = (application, apply) => {
-    refuseText(application, scope);
+    refuseText(application.args, scope);
     const { op } = application;
-    const args = skipNaN ? skippingNaN(application) : application.args;
+    const grouped = { op, args: grouping(application, groupsFor) };
+    const args = skipNaN ? skippingNaN(grouped) : grouped.args;
     const result = apply(args);
     const options = args[optionsPlace(op)];
     calls.push({

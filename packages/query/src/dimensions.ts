@@ -2,7 +2,7 @@
 import type { Tensor } from "@opfuse/core";
 import type { LabelColumn, LoadedTable } from "@opfuse/io/internal";
 import { type BoundTable, isLabelColumn } from "./bind.js";
-import { labelColumns, seriesColumn } from "./series.js";
+import { keyColumn, labelColumns, seriesColumn } from "./series.js";
 
 /** One label for each position. Rows may need several, such as a ticker and a date. */
 export interface Level {
@@ -15,6 +15,20 @@ export interface Level {
   /** Where a position's label is in `labels`. */
   idAt(position: number): number;
 }
+
+/** It reads the labels only when asked, as a long column makes their strings only then. */
+export const levelOf = (
+  { name, kind }: Pick<Level, "name" | "kind">,
+  source: Pick<Level, "labels">,
+  idAt: Level["idAt"],
+): Level => ({
+  name,
+  kind,
+  get labels() {
+    return source.labels;
+  },
+  idAt,
+});
 
 export const labelAt = ({ labels, idAt }: Level, position: number): string | null => labels[idAt(position)];
 
@@ -43,10 +57,10 @@ export function firstDifference(a: AxisLabels, b: AxisLabels): number {
 
 /** The first column of dates, or else of text, with the series' column, or with the rest if it repeats itself. */
 function rowKeys(table: LoadedTable, series: string | undefined): [string, LabelColumn][] {
-  const columns = labelColumns(table);
+  const columns = labelColumns(table, (name) => name === series);
   const first = columns.find(([name]) => table.dates.has(name)) ?? columns[0];
-  const helps = ([name, { count }]: [string, LabelColumn]): boolean =>
-    series === undefined ? first[1].count < table.rows && count > 1 : name === series;
+  const helps = ([name, column]: [string, LabelColumn]): boolean =>
+    series === undefined ? first[1].count < table.rows && column.count > 1 : name === series;
   return columns.filter((column) => column === first || helps(column));
 }
 
@@ -64,7 +78,11 @@ export class Dimensions {
   readonly groups = new Map<Tensor, Groups>();
   readonly #known: Dimension[] = [];
 
-  constructor(tables: readonly BoundTable[]) {
+  /** `numericGroups` are the columns of numbers that the formula groups by. */
+  constructor(
+    tables: readonly BoundTable[],
+    private readonly numericGroups: ReadonlySet<Tensor>,
+  ) {
     for (const table of tables) this.#add(table);
   }
 
@@ -73,17 +91,18 @@ export class Dimensions {
     const series = seriesColumn(table);
     const kindOf = (name: string): Level["kind"] =>
       table.dates.has(name) ? "date" : name === series ? "series" : "text";
-    const levels = rowKeys(table, series).map(([name, { ids, labels }]): Level => {
-      const { data } = ids;
-      return { name, kind: kindOf(name), labels, idAt: (row) => data[row] };
-    });
+    const levels = rowKeys(table, series).map(([name, column]) =>
+      levelOf({ name, kind: kindOf(name) }, column, (row) => column.ids.data[row]),
+    );
     const rows =
       levels.length > 0 ? this.#shared({ kind: "rows", size: table.rows, levels }, bound) : undefined;
 
-    for (const [name, column] of table.columns) {
-      this.ofInputs.set(isLabelColumn(column) ? column.ids : column, [rows]);
-      if (!isLabelColumn(column)) continue;
-      const level: Level = { name, kind: kindOf(name), labels: column.labels, idAt: (id) => id };
+    for (const [name, stored] of table.columns) {
+      if (!isLabelColumn(stored)) this.ofInputs.set(stored, [rows]);
+      if (!isLabelColumn(stored) && !this.numericGroups.has(stored)) continue;
+      const column = keyColumn(table, name);
+      this.ofInputs.set(column.ids, [rows]);
+      const level = levelOf({ name, kind: kindOf(name) }, column, (id) => id);
       const dimension: Dimension = { kind: "groups", size: column.count, levels: [level], tables: [bound] };
       this.groups.set(column.ids, { name, column, dimension });
     }

@@ -73,6 +73,7 @@ function gapsAfter(call: MadeCall, before: Gaps | undefined): Gaps | undefined {
     // A scan that skips them still has them where they were.
     return kind === "scan" ? before : hidden(before);
   }
+  if (name === "topk" && options.largest !== false) return before && { spreader: call, ...before };
   const isWindow = takes(op, "minCount") && !takes(op, "alpha") && options.minCount === undefined;
   if (before) return isWindow && before.isInTable ? { spreader: call, ...before } : before;
   const leavesSome = isWindow || (name === "shift" && options.fill === undefined);
@@ -87,6 +88,10 @@ function warningFor(name: string, counts: NaNCounts, gaps: Gaps): Warning | unde
     return isInTable && nans > 0 && nans === size ? { problem, remedies: [] } : undefined;
   }
   if (nans === 0 && !isHidden) return undefined;
+  if (spreader.op.op.name === "topk") {
+    const problem = `${cause}, and topk takes NaN for the greatest. Give it nanToNum(x, { nan: -Infinity }).`;
+    return { problem, remedies: [] };
+  }
   const problem = `${cause}, and ${spreader.op.op.name} carries NaN on, which spoils ${show(name)}.`;
   return takes(spreader.op, "skipNaN")
     ? { problem, remedies: [{ kind: "skipNaN", when: "to leave NaNs out" }] }

@@ -4,6 +4,7 @@ export { type AxisLabels, type Level, labelAt, labelsAt } from "./dimensions.js"
 export { countNaNs, type NaNCounts } from "./gaps.js";
 export { type LabelledResult, type ResultTable, tablesOf } from "./labelled.js";
 export { columnNames, identifierOf } from "./names.js";
+export { asLabels } from "./numeric-keys.js";
 export { Query, type QueryOptions } from "./query.js";
 export { NAMES_A_SERIES } from "./series.js";
 export { forInput, type Remedy, type Warning } from "./warning.js";

@@ -17,3 +17,11 @@ export function columnNames(columns: Iterable<string>, taken: Iterable<string>):
   }
   return names;
 }
+
+/** Gives a column the name that the formula has for it, if that differs only in case, and fits no other column. */
+export function takeSpellings(names: Map<string, string>, used: readonly string[]): void {
+  for (const word of used.filter(canNameInput)) {
+    const [match, another] = [...names].filter(([, name]) => name.toLowerCase() === word.toLowerCase());
+    if (match && !another && !used.includes(match[1])) names.set(match[0], word);
+  }
+}

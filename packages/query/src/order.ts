@@ -1,13 +1,10 @@
 // Warnings for a formula that depends on the order of the rows, where that order is likely not the one meant.
-import { isTensor, type Tensor } from "@opfuse/core";
-import { isPlainObject, show } from "@opfuse/core/internal";
-import type { FileOptions, LabelColumn } from "@opfuse/io/internal";
+import { show } from "@opfuse/core/internal";
+import type { LabelColumn } from "@opfuse/io/internal";
 import { type Axes, isSpan, type Span } from "./axes.js";
-import type { BoundTable } from "./bind.js";
 import { type MadeCall, takes } from "./calls.js";
-import { type Dimension, firstDifference, labelsAt } from "./dimensions.js";
-import { seriesColumn, stepsOf } from "./series.js";
-import type { Remedy, Warning } from "./warning.js";
+import { keyColumn, rowsPerDate, seriesColumn, stepsOf } from "./series.js";
+import { OLDEST_FIRST, reading, type Warning } from "./warning.js";
 
 /** Something in a formula that reads a table's rows in order. */
 interface Walk {
@@ -38,8 +35,7 @@ function walksOf(calls: readonly MadeCall[], axes: Axes): Walk[] {
     const rows = takes(op, "starts") ? rowsOf(call, axes) : undefined;
     if (!rows) return [];
     const { by, starts, reverse } = options;
-    const groups =
-      isPlainObject(by) && isTensor(by.ids) ? axes.groupsOf(by.ids as Tensor)?.column : undefined;
+    const groups = axes.groupsIn(options)?.column;
     const isBackward = reverse === true || (op.op.name === "shift" && Number(args[2]) < 0);
     const isParted = by !== undefined || starts !== undefined;
     return [{ doing: `${op.op.name} runs down the rows`, rows, isBackward, isParted, groups, call }];
@@ -51,20 +47,15 @@ function walksOf(calls: readonly MadeCall[], axes: Axes): Walk[] {
   ].filter(({ rows }) => rows.dimension.kind === "rows");
 }
 
-const OLDEST_FIRST = "to put the oldest row first";
-
-function reading(tables: readonly BoundTable[], options: FileOptions, when: string): Remedy {
-  return { kind: "read", inputs: tables.map(({ name }) => name), options, when };
-}
-
 function datesWarning({ doing, rows, isBackward, isParted, groups }: Walk): Warning | undefined {
   const { tables } = rows.dimension;
   const [{ table, options }] = tables;
-  const series = table.columns.get(seriesColumn(table) as string) as LabelColumn | undefined;
+  const seriesName = seriesColumn(table);
+  const series = seriesName === undefined ? undefined : keyColumn(table, seriesName);
   const columns = [...table.dates].map(([name, order]) => ({
     name,
     isUnknown: order === "unknown",
-    ...stepsOf(table.columns.get(name) as LabelColumn, groups ?? series),
+    ...stepsOf(keyColumn(table, name), groups ?? series),
   }));
   // A table in the order of any of its dates is in order.
   if (columns.some(({ isUnknown, rises, falls }) => !isUnknown && rises > 0 && falls === 0)) return undefined;
@@ -93,6 +84,18 @@ function datesWarning({ doing, rows, isBackward, isParted, groups }: Walk): Warn
 /** Gives the formula with `by` added to as many of these lists of calls as it can take. */
 export type Regrouper = (choices: readonly (readonly MadeCall[])[], column: string) => string | undefined;
 
+/** For series that no column is known to name, as when each came from a file of its own. */
+function repeatsWarning({ doing, rows }: Walk): Warning | undefined {
+  const [{ table }] = rows.dimension.tables;
+  const [name, timeOfDay] = table.dates.keys();
+  const times =
+    name === undefined || timeOfDay !== undefined ? undefined : rowsPerDate(keyColumn(table, name));
+  if (times === undefined) return undefined;
+  const advice =
+    "If they are of several series, use by with a column that names them, or take each on its own.";
+  return { problem: `${doing}, where ${times} rows share each ${show(name)}. ${advice}`, remedies: [] };
+}
+
 function seriesWarning(
   walks: readonly Walk[],
   reductions: readonly MadeCall[],
@@ -101,8 +104,8 @@ function seriesWarning(
   const { tables } = walks[0].rows.dimension;
   const { table, names } = tables.find((each) => each.names.size > 0) ?? tables[0];
   const series = seriesColumn(table);
-  if (series === undefined) return undefined;
-  const { labels } = table.columns.get(series) as LabelColumn;
+  if (series === undefined) return repeatsWarning(walks[0]);
+  const { labels } = keyColumn(table, series);
   const problem = `${walks[0].doing}, across the ${labels.length} series that ${show(series)} names: ${show(labels)}.`;
 
   const column = names.get(series);
@@ -114,26 +117,6 @@ function seriesWarning(
     return { problem, remedies: [{ kind: "by", column, formula, when: "to take each on its own" }] };
   const advice = `To take each on its own, use by, as in x - shift(x, 0, 1, { by: ${column} }).`;
   return { problem: `${problem} ${advice}`, remedies: [] };
-}
-
-/** Rows are combined by position, which is wrong if two files have different dates there. */
-function clashWarning(pair: readonly Dimension[]): Warning | undefined {
-  const dated = pair.map((each) => ({
-    ...each,
-    levels: each.levels.filter(({ kind }) => kind === "date").slice(0, 1),
-  }));
-  if (dated.some(({ kind, levels }) => kind !== "rows" || levels.length === 0)) return undefined;
-  const row = firstDifference(dated[0], dated[1]);
-  if (row < 0) return undefined;
-  const places = dated.map((each) => `${show(labelsAt(each, row)[0])} in ${each.tables[0].name}`);
-  const problem = `Rows are paired by position, but row ${row} is ${places.join(" and ")}.`;
-
-  const falling = dated.filter(
-    ({ tables, levels }) => tables[0].table.dates.get(levels[0].name) === "falling",
-  );
-  if (falling.length !== 1) return { problem: `${problem} Give both files the same dates.`, remedies: [] };
-  const [{ tables, levels }] = falling;
-  return { problem, remedies: [reading(tables, { sortBy: levels[0].name }, OLDEST_FIRST)] };
 }
 
 /** At most one of each kind for each table. `axes` must have followed every result. */
@@ -150,5 +133,5 @@ export function orderWarnings(calls: readonly MadeCall[], axes: Axes, regroup: R
       across.length > 0 ? seriesWarning(across, reductions, regroup) : undefined,
     ];
   });
-  return [...warnings, ...axes.clashes.slice(0, 1).map(clashWarning)].filter((each) => each !== undefined);
+  return warnings.filter((each) => each !== undefined);
 }

@@ -2,11 +2,14 @@ import { type HostTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import type { Column } from "@opfuse/io/internal";
 import { Axes, isSpan, labelsOf } from "./axes.js";
 import { type Bindings, bind, type Input, isLabelColumn, type Origin } from "./bind.js";
-import { build, gradientsOf, type MadeCall, withBy } from "./calls.js";
+import { type Built, build, type MadeCall, refuseText, withBy } from "./calls.js";
 import { type AxisLabels, Dimensions } from "./dimensions.js";
 import { countsIn, gapWarnings, type NaNCounts } from "./gaps.js";
+import { checkGradients, gradientsOf } from "./gradients.js";
 import type { LabelledResult } from "./labelled.js";
+import { asLabels } from "./numeric-keys.js";
 import { orderWarnings } from "./order.js";
+import { clashWarnings, spellingWarnings } from "./pairing.js";
 import type { Warning } from "./warning.js";
 
 export interface QueryOptions {
@@ -27,6 +30,8 @@ export class Query {
   readonly #calls: readonly MadeCall[];
   readonly #axes: Axes;
   readonly #skipNaN: boolean;
+  /** The columns of numbers that are given as `by`. */
+  readonly #numericGroups = new Set<Tensor>();
 
   constructor(
     readonly text: string,
@@ -34,20 +39,32 @@ export class Query {
     { skipNaN = false }: QueryOptions = {},
   ) {
     this.#bindings = bind(text, inputs);
-    const { results, calls } = build(text, this.#bindings.scope, skipNaN);
+    this.#skipNaN = skipNaN;
+    const { scope, tables, returned } = this.#bindings;
+    refuseText(
+      [...returned].map((name) => scope.get(name)),
+      scope,
+    );
+    const { results, calls } = this.#build(text);
+    checkGradients(calls, tables);
     this.graph = results;
     this.inputs = this.#bindings.inputs;
     this.origins = this.#bindings.origins;
-    this.#skipNaN = skipNaN;
     this.#calls = calls;
-    this.#axes = new Axes(new Dimensions(this.#bindings.tables));
+    this.#axes = new Axes(new Dimensions(tables, this.#numericGroups));
     for (const [gradient, source] of gradientsOf(calls)) this.#axes.mirror(gradient, source);
     for (const result of [...Object.values(results), ...calls.flatMap(({ operands }) => operands)])
       this.#axes.of(result);
 
     const regroup = (choices: readonly (readonly MadeCall[])[], column: string): string | undefined =>
       choices.map((chosen) => withBy(text, chosen, column)).find((formula) => this.#builds(formula));
-    this.warnings = [...this.#bindings.warnings, ...orderWarnings(calls, this.#axes, regroup)];
+    const groups = new Set(calls.flatMap((call) => this.#axes.groupsIn(call.options) ?? []));
+    this.warnings = [
+      ...this.#bindings.warnings,
+      ...orderWarnings(calls, this.#axes, regroup),
+      ...clashWarnings(this.#axes.clashes),
+      ...[...groups].flatMap(spellingWarnings),
+    ];
   }
 
   /** For each axis of a result, its labels, if it is a table's rows, columns or groups. */
@@ -84,12 +101,29 @@ export class Query {
       const column = this.inputs.get(name) as Column;
       scope.set(name, (isLabelColumn(column) ? { ...column, ids: tensor } : tensor) as Column);
     }
-    return build(this.text, scope, this.#skipNaN).results;
+    const groupsFor = (): never => {
+      throw new OpfuseError(
+        "UNSUPPORTED",
+        "groups of numbers cannot stream, as they are numbered from all the rows. Read the input whole.",
+      );
+    };
+    return build(this.text, scope, { skipNaN: this.#skipNaN, groupsFor }).results;
+  }
+
+  #build(text: string): Built {
+    const { scope, tables } = this.#bindings;
+    const groupsFor = (numbers: Tensor): unknown => {
+      if (!tables.some(({ table }) => [...table.columns.values()].includes(numbers as HostTensor)))
+        return numbers;
+      this.#numericGroups.add(numbers);
+      return asLabels(numbers as HostTensor);
+    };
+    return build(text, scope, { skipNaN: this.#skipNaN, groupsFor });
   }
 
   #builds(formula: string): boolean {
     try {
-      return Boolean(build(formula, this.#bindings.scope, false));
+      return Boolean(this.#build(formula));
     } catch (error) {
       if (error instanceof OpfuseError) return false;
       throw error;

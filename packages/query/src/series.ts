@@ -1,14 +1,28 @@
 // Whether a table holds several series, as a file of several tickers does, and which way the dates of each go.
-import type { LabelColumn, LoadedTable } from "@opfuse/io/internal";
+import type { HostTensor } from "@opfuse/core";
+import type { Column, LabelColumn, LoadedTable } from "@opfuse/io/internal";
 import { isLabelColumn } from "./bind.js";
+import { asLabels } from "./numeric-keys.js";
 
 export const NAMES_A_SERIES =
   /ticker|symbol|^(sym|isin|cusip|ric|asset|stock|security|instrument|series)(.?id)?$/i;
+const NAMES_A_CODE = /^(ticker|symbol|cusip|permno|gvkey|code|id)$|[_ ](id|code)$/i;
+/** Of the dates, where all series have a row for nearly each. */
+const LEAST_REGULAR = 0.6;
+const SAMPLE_ROWS = 2 ** 15;
 /** A series has few dates twice, and series that share their dates have each at least this often, on average. */
 const [MOST_TIES, LEAST_SHARING] = [0.05, 1.5];
 
-export const labelColumns = ({ columns }: LoadedTable): [string, LabelColumn][] =>
-  [...columns].filter((entry): entry is [string, LabelColumn] => isLabelColumn(entry[1]));
+export function keyColumn({ columns }: LoadedTable, name: string): LabelColumn {
+  const column = columns.get(name) as Column;
+  return isLabelColumn(column) ? column : asLabels(column);
+}
+
+/** Those of text and of dates, even of dates that are numbers, and any others that `also` picks. */
+export const labelColumns = (table: LoadedTable, also = (_name: string) => false): [string, LabelColumn][] =>
+  [...table.columns]
+    .filter(([name, column]) => isLabelColumn(column) || table.dates.has(name) || also(name))
+    .map(([name]) => [name, keyColumn(table, name)]);
 
 const countOfNamed = ({ labels, count }: LabelColumn): number => (labels.at(-1) === null ? count - 1 : count);
 
@@ -48,10 +62,28 @@ function partsDates(groups: LabelColumn, dates: LabelColumn, rows: number): bool
 const comesInBlocks = ({ ids: { data }, count }: LabelColumn): boolean =>
   data.reduce((blocks, id, row) => (id === data[row - 1] ? blocks : blocks + 1), 0) === count;
 
-/** The text column that says which series each row belongs to, if there are several. */
+/** How often each date comes, if that is the same for most of them, and more than once. A ledger's are not so regular. */
+export function rowsPerDate({ ids, count }: LabelColumn): number | undefined {
+  const rows = new Int32Array(count);
+  for (const id of ids.data) rows[id]++;
+  const usual = rows.toSorted()[count >> 1];
+  const regular = rows.filter((each) => each === usual).length;
+  return usual > 1 && regular > 1 && regular >= LEAST_REGULAR * count ? usual : undefined;
+}
+
+/** Spares a column of row numbers the sort that would find it has no groups. */
+function repeatsEarly({ data }: HostTensor): boolean {
+  const top = data.subarray(0, SAMPLE_ROWS);
+  return new Set<unknown>(top).size < top.length;
+}
+
+/** The column that says which series each row belongs to, if there are several. */
 export function seriesColumn(table: LoadedTable): string | undefined {
   const { rows } = table;
-  const columns = labelColumns(table);
+  const columns = labelColumns(
+    table,
+    (name) => NAMES_A_CODE.test(name) && repeatsEarly(table.columns.get(name) as HostTensor),
+  );
   const dates = columns.find(([name]) => table.dates.has(name))?.[1];
   const candidates = columns
     .filter(([name, column]) => !table.dates.has(name) && countOfNamed(column) > 1 && column.count < rows)

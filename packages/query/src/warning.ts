@@ -22,3 +22,10 @@ export const forInput = (name: string, { problem, remedies }: Advice): Warning =
   problem,
   remedies: remedies.map(({ options, when }) => ({ kind: "read", inputs: [name], options, when })),
 });
+
+export const OLDEST_FIRST = "to put the oldest row first";
+
+/** The remedy of reading these inputs again, with more options. */
+export function reading(inputs: readonly { name: string }[], options: FileOptions, when: string): Remedy {
+  return { kind: "read", inputs: inputs.map(({ name }) => name), options, when };
+}

@@ -43,9 +43,29 @@ describe("names", () => {
 
   test("an error says how to write a column that JavaScript has a word for, and what text is good for", async () => {
     await expect(ask("sum(yield)", { x: await table("yield,b 1,2") })).rejects.toThrow(/write yield_/);
-    await expect(ask("day * 2", { x })).rejects.toThrow(/day holds text.*by: day/);
+    for (const text of ["day * 2", "day", "{ a, day }"])
+      await expect(ask(text, { x })).rejects.toThrow(/day holds text.*by: day/);
+  });
+
+  test("a column may be named in another case, if only one fits", async () => {
+    const shouted = await table("DATE,CLOSE,ab,AB 2024-03-05,1,0,0 2024-03-04,2,0,0", { sortBy: "Date" });
+    expect(await ask("Close", { x: shouted })).toMatchObject({ values: [2, 1], warnings: [] });
+    await expect(ask("Ab", { x: shouted })).rejects.toThrow(/no input is named "Ab"/);
   });
 });
+
+test("numbers label rows as dates, and groups in their own order, with gaps last", async () => {
+  const inputs = { x: await table("date,k,v 20240304,10,1 20240305,,2 20240306,9,4 20240307,10,8") };
+  expect((await ask("v", inputs)).labels).toEqual(["20240304 20240305 20240306 20240307"]);
+  expect(await ask("sum(v, 0, { by: k })", inputs)).toMatchObject({ labels: ["9 10 "], values: [4, 9, 2] });
+});
+
+test.each(["grad(sum(a * a), x)", "grad(sum(x * x), { a })"])(
+  "%s is refused, where it would be zeros",
+  async (text) => {
+    await expect(ask(text, { x })).rejects.toThrow(/grad cannot follow x into its column "a"/);
+  },
+);
 
 test("a number that grad is taken for has a gradient, as precise as the data", async () => {
   const formula = "grad(sum((k * a - b) ** 2), k)";

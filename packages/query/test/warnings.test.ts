@@ -15,6 +15,12 @@ const FILES = {
   undated: "Firm,Close A,100 A,50 B,8 B,10",
   trades: day("Date,Side,Close @1,buy,1 @2,sell,2 @3,buy,3 @4,sell,4"),
   bonds: day("Due,Date,Close @9,@1,1 @8,@2,2 @7,@3,3"),
+  numbered: "Date,Close 20240304,75 20240303,80 20240302,50 20240301,100",
+  stamped: "Close,timestamp 50,1700000000000000002 100,1700000000000000001 75,1700000000000000003",
+  coded: day("Date,permno,Close @1,9,100 @1,10,8 @2,9,50 @2,10,10"),
+  unnamed: day("Date,Close @1,100 @1,8 @2,50 @2,10 @3,60 @3,9"),
+  ledger: day("Date,Close @1,1 @1,2 @2,3 @3,4 @3,5 @3,6 @4,7"),
+  typed: "Firm,Close Bolt,1 Acme,2 bolt.,3",
   gap: day("Date,Close,Open @1,100,1 @2,,2 @3,75,3"),
 };
 
@@ -41,6 +47,9 @@ test.each([
   ["falling", "select(Close, 0, -1)", "read", 75],
   ["falling", "rollingSum(Close, -1, 2, { minCount: 1 })", "read", [100, 150, 130, 155]],
   ["falling", "ewmMean(Close, 0, { alpha: 1 })", "read", [100, 50, 80, 75]],
+  ["numbered", DRAWDOWN, "read", -0.5],
+  ["stamped", DRAWDOWN, "read", -0.5],
+  ["coded", DRAWDOWN, "by", [-0.5, 0]],
   ["stacked", DRAWDOWN, "by", [-0.5, 0]],
   ["interleaved", DRAWDOWN, "by", [-0.5, 0]],
   ["ticks", DRAWDOWN, "by", [-0.5, 0]],
@@ -69,6 +78,8 @@ test.each([
   ["stacked", "cumsum(Close, 0, { by: Firm })"],
   ["stacked", "cumsum(Close, 0, { starts: Firm.ids != shift(Firm.ids, 0, 1) })"],
   ["trades", "cumsum(Close, 0)"],
+  ["ledger", "cumsum(Close, 0)"],
+  ["gap", "topk(nanToNum(Close, { nan: -Infinity }), 1, 0)"],
   ["bonds", "cumsum(Close, 0)"],
   ["gap", "cumsum(x * 2, 1, { skipNaN: true })"],
   ["gap", "sum(Open)"],
@@ -83,6 +94,9 @@ test.each([
 test.each([
   ["stacked", "diff(Close, 0)", /2 series.*shift\(x, 0, 1, \{ by: Firm \}\)/],
   ["gap", "rollingMean(Close, 0, 2)", /"Close" has a gap.*minCount/],
+  ["unnamed", "cumsum(Close, 0)", /2 rows share each "Date"/],
+  ["typed", "sum(Close, 0, { by: Firm })", /"Bolt" and "bolt." are different groups/],
+  ["gap", "topk(Close, 1, 0)", /topk takes NaN for the greatest.*nanToNum/],
   ["gap", "softmax(Close, 0)", /all NaN.*forwardFill/],
 ])("on %s rows, %s is told what to write", async (file, text, advice) => {
   const { warnings } = await ask(text, { x: await table(FILES[file]) });
@@ -101,6 +115,21 @@ describe("two tables", async () => {
         remedies: [{ inputs: ["y"], options: { sortBy: "Date" } }],
       },
     ]);
+  });
+
+  test.each([
+    [
+      "x - y",
+      day("Date,Firm,a @1,A,1 @1,B,2 @2,A,3 @2,B,4"),
+      day("Date,Firm,a @1,B,2 @1,A,1 @2,B,4 @2,A,3"),
+      /row 0 is "A" in x and "B" in y/,
+    ],
+    ["sum(y, 0, { by: id })", "id,a A,1 B,2", "id,a B,2 A,1", /row 0 is "B" in y and "A" in x/],
+    ["x - y", "a,b 1,2 3,4", "b,a 2,1 4,3", /column 0 is "a" in x and "b" in y/],
+    ["x * y", "a,b 1,2 3,4", "c,d 2,1 4,3", /^$/],
+  ])("%s of %s and %s", async (text, x, y, problem) => {
+    const { warnings } = await ask(text, { x: await table(x), y: await table(y) });
+    expect(warnings.map((each) => each.problem).join()).toMatch(problem);
   });
 
   test("in the same wrong order are both sorted", async () => {

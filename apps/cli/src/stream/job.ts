@@ -3,6 +3,7 @@ import { allocateArray, HostTensor, show } from "@opfuse/core/internal";
 import type { Executor } from "@opfuse/executor";
 import { type Partitions, partitionsOf } from "@opfuse/executor/internal";
 import { chooseFormat, FORMATS, type LabelColumn } from "@opfuse/io/internal";
+import { asLabels } from "@opfuse/query/internal";
 import type { Context } from "../host.js";
 import { type BatchSettings, batchesOf, type Share } from "./batches.js";
 import { Binding } from "./binding.js";
@@ -99,10 +100,9 @@ export class Job {
     return this.plan.growing.flatMap(({ keys }, at) =>
       keys.map((name) => {
         const column = batch[at].table.columns.get(name) as LabelColumn | HostTensor;
-        // A file in which the column is empty has it as numbers.
-        if (!("ids" in column)) return [name, Array.from({ length: column.shape[0] }, () => null)] as const;
-        const { labels } = column;
-        return [name, Array.from(column.ids.data, (id) => labels[id])] as const;
+        // Dates and codes may be numbers, and so is a column in a file where it is empty.
+        const { ids, labels } = "ids" in column ? column : asLabels(column);
+        return [name, Array.from(ids.data, (id) => labels[id])] as const;
       }),
     );
   }

@@ -42,11 +42,15 @@ export function uniqueNames(names: readonly string[]): string[] {
   });
 }
 
-/** The position of a column, given by that or by its name. */
+/** The position of a column, given by that or by its name, which may be in another case if only one fits. */
 export function findColumn(choice: string | number, names: readonly string[]): number {
   let position = typeof choice === "number" ? choice : names.indexOf(choice);
   const repeated = typeof choice === "string" && position !== names.lastIndexOf(choice);
   if (typeof choice === "string" && position < 0) position = uniqueNames(names).indexOf(choice);
+  if (typeof choice === "string" && position < 0) {
+    const alike = names.filter((name) => name.toLowerCase() === choice.toLowerCase());
+    if (alike.length === 1) position = names.indexOf(alike[0]);
+  }
   if (position >= 0 && position < names.length && !repeated) return position;
   throw new ReadError(
     "CONFIG",
