@@ -9,7 +9,7 @@ import { Census } from "../table/census.js";
 import { concerning, findField, schemaOf, TABLE_OPTIONS } from "../table/fields.js";
 import { concatenate } from "../table/parts.js";
 import type { Part } from "../table/reader.js";
-import type { Table } from "../table/table.js";
+import type { Columns, Table } from "../table/table.js";
 import { bytesOf } from "../table/values.js";
 import { type ArrowArray, noEntries, readIndexed, readValues } from "./arrays.js";
 import { type ArrowType, type ColumnType, columnTypeOf } from "./types.js";
@@ -75,10 +75,10 @@ function* partsOf(column: Chunks, type: ColumnType): Work<Part[]> {
 }
 
 /** The columns of an Arrow table, as `readTable` gives them. Numbers in one batch, with no nulls, share its memory. */
-export function fromArrow(
+export function fromArrow<C extends Columns = Columns>(
   table: ArrowTable,
   options?: Pick<ReadOptions, "columns" | "sortBy" | "dayFirst" | "onWarning">,
-): Table {
+): Table<C> {
   checkOptions("fromArrow", options, { ...TABLE_OPTIONS, onWarning: aFunction });
   if (typeof table?.getChildAt !== "function" || !Array.isArray(table.schema?.fields)) {
     throw new OpfuseError(
@@ -113,5 +113,5 @@ export function fromArrow(
     columns && [...assembly.columns.keys()],
   ))
     onWarning(each);
-  return { rows: table.numRows, columns: Object.fromEntries(assembly.columns) };
+  return { rows: table.numRows, columns: Object.fromEntries(assembly.columns) as C };
 }

@@ -18,7 +18,7 @@ import { type OpenFile, openFor, type TensorFile, withFile } from "../read.js";
 import { concerning, findField } from "./fields.js";
 import type { Reading } from "./load.js";
 import type { StoredField } from "./reader.js";
-import type { BatchOptions, LoadedTable, LoadOptions, Numbering, Survey, Table } from "./table.js";
+import type { BatchOptions, Columns, LoadedTable, LoadOptions, Numbering, Survey, Table } from "./table.js";
 
 /** Picks the columns to read. */
 type Choice = (reading: Reading) => readonly StoredField[];
@@ -75,12 +75,15 @@ export function loadTable(file: TensorFile, options?: LoadOptions): Promise<Load
 const asTable = ({ rows, columns }: LoadedTable): Table => ({ rows, columns: Object.fromEntries(columns) });
 
 /** Reads the columns of a CSV, Parquet or Arrow file by name. */
-export function readTable(file: TensorFile, options?: ReadOptions): Promise<Table> {
+export function readTable<C extends Columns = Columns>(
+  file: TensorFile,
+  options?: ReadOptions,
+): Promise<Table<C>> {
   return withFile(file, options, {}, async (opened) => {
     const { columns, ...others } = opened.options;
     const table = await loadWhole(opened, others, chosenBy(columns));
     for (const each of concerning(table.warnings, columns && [...table.columns.keys()])) opened.warn(each);
-    return asTable(table);
+    return asTable(table) as Table<C>;
   });
 }
 
@@ -177,7 +180,10 @@ export function readBatches(
   options?: BatchSettings,
 ): AsyncGenerator<HostTensor, void>;
 /** A table comes as tables, all with the same dtypes and the same numbering of labels. */
-export function readBatches(file: TensorFile, options?: BatchSettings): AsyncGenerator<Table, void>;
+export function readBatches<C extends Columns = Columns>(
+  file: TensorFile,
+  options?: BatchSettings,
+): AsyncGenerator<Table<C>, void>;
 export function readBatches(
   file: TensorFile,
   options?: BatchSettings & { name?: string },

@@ -12,9 +12,12 @@ export interface LabelColumn {
 
 export type Column = HostTensor | LabelColumn;
 
-export interface Table {
+export type Columns = Readonly<Record<string, Column>>;
+
+/** `C` is what the caller expects of the file. Nothing checks it. */
+export interface Table<C extends Columns = Columns> {
   readonly rows: number;
-  readonly columns: Readonly<Record<string, Column>>;
+  readonly columns: C;
 }
 
 /** What is known of a column before it is read. */
