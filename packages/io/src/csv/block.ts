@@ -25,12 +25,13 @@ export class Block {
   #large: BigInt64Array | undefined;
   readonly #largeSlots = new Set<number>();
 
-  constructor(capacity: number, numberSlots: number, labelSlots: number) {
+  /** It takes over the memory of `spare`. */
+  constructor(capacity: number, numberSlots: number, labelSlots: number, spare?: Block) {
     this.capacity = capacity;
     this.numberSlots = numberSlots;
     this.labelSlots = labelSlots;
-    this.values = allocateArray("float64", capacity * numberSlots);
-    this.codes = allocateArray("int32", capacity * labelSlots);
+    this.values = spare?.values ?? allocateArray("float64", capacity * numberSlots);
+    this.codes = spare?.codes ?? allocateArray("int32", capacity * labelSlots);
   }
 
   /** Sets a number of the row that is being read. */

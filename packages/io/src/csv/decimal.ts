@@ -2,7 +2,7 @@
 
 const [SPACE, PLUS, MINUS, ZERO, NINE, LOWER_E] = [..." +-09e"].map((character) => character.charCodeAt(0));
 const LOWER_CASE = 0x20;
-const SHORT_LENGTH = 9;
+const [INT32_DIGITS, GROUP_DIGITS] = [9, 6];
 const MAX_EXACT = 2 ** 53;
 /** The powers of ten that a double holds exactly. */
 const POWERS = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
@@ -46,34 +46,40 @@ function scalePrecisely(head: number, scale: number, tail: number, exponent: num
   return value === product + (rest - product * MARGIN) ? value : Number.NaN;
 }
 
-/**
- * Stores the number that starts at `from`, and gives the offset after it. It gives -1 for what needs a closer look,
- * which includes whole numbers past 2^53. Some byte that is no part of a number must follow.
- */
-function parseAny(bytes: Uint8Array, from: number, mark: number, out: Float64Array, index: number): number {
-  let at = from;
-  let byte = bytes[at];
-  while (byte === SPACE) byte = bytes[++at];
-  const isNegative = byte === MINUS;
-  if (isNegative || byte === PLUS) byte = bytes[++at];
-
-  // The first 15 digits that count, and then the rest.
-  let head = 0;
+/** Goes on at `from` with a number whose digits so far are `known`, and whose mark, if it has had one, is at `pointAt`. */
+function parseRest(
+  bytes: Uint8Array,
+  from: number,
+  mark: number,
+  known: number,
+  pointAt: number,
+  out: Float64Array,
+  index: number,
+): number {
+  // Up to 15 digits that count, and then the rest.
+  let head = known;
   let tail = 0;
   let scale = 1;
-  let point = -1;
-  const first = at;
-  for (; ; byte = bytes[++at]) {
-    if (byte < ZERO || byte > NINE) {
-      if (byte !== mark || point >= 0) break;
-      point = at;
-    } else if (head < 1e14) head = head * 10 + (byte - ZERO);
+  let point = pointAt;
+  let at = from;
+  let byte = bytes[at];
+  for (;;) {
+    // Integers take a digit several times faster than doubles do.
+    const start = at;
+    let group = 0;
+    for (; byte >= ZERO && byte <= NINE && at < start + GROUP_DIGITS; byte = bytes[++at])
+      group = (group * 10 + byte - ZERO) | 0;
+    const power = POWERS[at - start];
+    if (head < 1e9) head = head * power + group;
     else {
-      tail = tail * 10 + (byte - ZERO);
-      scale *= 10;
+      tail = tail * power + group;
+      scale *= power;
     }
+    if (byte === mark && point < 0) {
+      point = at;
+      byte = bytes[++at];
+    } else if (!(byte >= ZERO && byte <= NINE)) break;
   }
-  if (at - first === (point < 0 ? 0 : 1)) return -1;
   let exponent = point < 0 ? 0 : point + 1 - at;
   const digits = head * scale + tail;
 
@@ -94,11 +100,14 @@ function parseAny(bytes: Uint8Array, from: number, mark: number, out: Float64Arr
   if (digits < MAX_EXACT && exponent <= 0 && exponent > -POWERS.length) value = digits / POWERS[0 - exponent];
   else if (digits < MAX_EXACT && exponent > 0 && exponent < POWERS.length) value = digits * POWERS[exponent];
   else value = scalePrecisely(head, scale, tail, exponent);
-  out[index] = isNegative ? -value : value;
+  out[index] = value;
   return Number.isNaN(value) ? -1 : at;
 }
 
-/** The same, and quicker for the usual number, whose digits fit in an int32 and have no exponent. */
+/**
+ * Stores the number that starts at `from`, and gives the offset after it. It gives -1 for what needs a closer look,
+ * which includes whole numbers past 2^53. Some byte that is no part of a number must follow.
+ */
 export function parseDecimal(
   bytes: Uint8Array,
   from: number,
@@ -106,20 +115,32 @@ export function parseDecimal(
   out: Float64Array,
   index: number,
 ): number {
-  const first = bytes[from] === MINUS ? from + 1 : from;
-  const limit = first + SHORT_LENGTH;
-  let at = first;
-  let digits = 0;
+  let at = from;
   let byte = bytes[at];
+  let sign = 1;
+  if (byte < ZERO) {
+    while (byte === SPACE) byte = bytes[++at];
+    if (byte === MINUS) sign = -1;
+    if (byte === MINUS || byte === PLUS) byte = bytes[++at];
+  }
+  // Most numbers end while their digits still fit in an int32.
+  const first = at;
+  const limit = first + INT32_DIGITS;
+  let digits = 0;
+  let point = -1;
   for (; byte >= ZERO && byte <= NINE && at < limit; byte = bytes[++at])
     digits = (digits * 10 + byte - ZERO) | 0;
-  const point = at;
-  if (byte === mark)
+  if (byte === mark) {
+    point = at;
     for (byte = bytes[++at]; byte >= ZERO && byte <= NINE && at < limit; byte = bytes[++at])
       digits = (digits * 10 + byte - ZERO) | 0;
-  if (point === first || at >= limit || (byte | LOWER_CASE) === LOWER_E)
-    return parseAny(bytes, from, mark, out, index);
-  const value = at === point ? digits : digits / POWERS[at - point - 1];
-  out[index] = first === from ? value : -value;
-  return at;
+  }
+  if (at - first === (point < 0 ? 0 : 1)) return -1;
+  if (at < limit && (byte | LOWER_CASE) !== LOWER_E) {
+    out[index] = sign * (digits / POWERS[point < 0 ? 0 : at - point - 1]);
+    return at;
+  }
+  const stop = parseRest(bytes, at, mark, digits, point, out, index);
+  out[index] *= sign;
+  return stop;
 }

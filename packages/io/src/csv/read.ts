@@ -92,7 +92,7 @@ async function* pieces(file: CsvFile, fields: readonly StoredField[]): AsyncGene
     }
     return columns;
   }
-  for await (const block of scan(file, { numbers, labels }))
+  for await (const block of scan(file, { numbers, labels, recycle: true }))
     yield { rows: block.rows, columns: await file.pacer.run(columnsOf(block)), fraction: block.fraction };
 }
 

@@ -33,6 +33,8 @@ export interface CsvFile {
 export interface Selection {
   readonly numbers: readonly number[];
   readonly labels: readonly (readonly [column: number, dictionary: Dictionary])[];
+  /** Whether a block's memory may be used again once the next has been asked for. */
+  readonly recycle?: boolean;
 }
 
 /** The role of a column is this, or its slot among the numbers, or `FIRST_LABEL` less its slot among the labels. */
@@ -58,6 +60,8 @@ class Scan {
   readonly #bareMark: number | undefined;
   readonly #missing: ReadonlySet<string>;
   readonly #sums: Float64Array;
+  readonly #recycle: boolean;
+  readonly #isLabelled: boolean;
   #block: Block;
   #rows = 0;
   /** Rows of empty cells, which count only if another row follows. */
@@ -67,10 +71,12 @@ class Scan {
   #lastRow: Row | undefined;
   #lastNumbers: Float64Array = new Float64Array(0);
 
-  constructor(file: CsvFile, feed: Feed, { numbers, labels }: Selection) {
-    const { names, notation, delimiter } = file.layout;
+  constructor(file: CsvFile, feed: Feed, { numbers, labels, recycle = false }: Selection) {
+    const { names, kinds, notation, delimiter } = file.layout;
     this.#file = file;
     this.#feed = feed;
+    this.#recycle = recycle;
+    this.#isLabelled = kinds.some((kind) => kind !== "number");
     this.#cursor = feed.cursor;
     this.#roles = new Int32Array(names.length).fill(SKIPPED);
     for (let slot = 0; slot < numbers.length; slot++) this.#roles[numbers[slot]] = slot;
@@ -233,10 +239,11 @@ class Scan {
       for (let at = 0; sentinel !== undefined && at < rows * numberSlots; at++)
         if (values[at] === sentinel) values[at] = Number.NaN;
     }
-    addRows(this.#sums, values, rows);
+    // Only a label can say that a row is a total.
+    if (this.#isLabelled) addRows(this.#sums, values, rows);
     if (rows > 0) this.#lastNumbers = values.slice((rows - 1) * numberSlots, rows * numberSlots);
     block.fraction = this.#feed.fraction;
-    this.#block = new Block(block.capacity, numberSlots, block.labelSlots);
+    this.#block = new Block(block.capacity, numberSlots, block.labelSlots, this.#recycle ? block : undefined);
     return block;
   }
 
