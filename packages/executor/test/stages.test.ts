@@ -89,15 +89,6 @@ test("an arange between a reduction and its reader runs before both", async () =
   ).toEqual([true, false]);
 });
 
-test("a later kernel computes a cheap value again, and loads a costly one", async () => {
-  const thereAndBack = (f) => (x) => mul(cumsum(cumsum(f(x), 1), 1, { reverse: true }), f(x));
-  const plans = await Promise.all([ops.abs, ops.lgamma].map((f) => kernelsOf(thereAndBack(f), [32, 32])));
-  expect(plans.map(({ count, workspaceBytes }) => [count, workspaceBytes / 4096])).toEqual([
-    [2, 1],
-    [2, 2],
-  ]);
-});
-
 test("a backend that asks for none of it gets only the kinds and groups of contract 1", async () => {
   const seen = new Set();
   const supports = ({ op }) => seen.add(op.kind).size > 0;

@@ -46,11 +46,15 @@ test.each(Object.entries(LOSSES))("%s and its gradient store no matrix but that 
   expect(plan.workspaceBytes, String(plan)).toBeLessThan(inputs.x.data.byteLength / 8);
 });
 
-test("the way back through a running maximum stores only that maximum", () => {
-  const { x, weights } = inputsOf(new Dice(1), [64, 128], 1);
-  const y = sum(ops.cummax(mul(ops.exp(x), weights), 1).values);
-  const plan = executor.explain([y, grad(y, [x, weights])]);
-  expect([plan.kernels.length, plan.workspaceBytes], String(plan)).toEqual([2, x.data.byteLength]);
+test("the way back through a scan is one more kernel, and a segmented sum if the scan selects", () => {
+  const { x } = inputsOf(new Dice(1), [64, 128], 1);
+  const scans = [ops.cummax(x, 1).values, ops.forwardFill(x, 1), ops.cumprod(x, 1)];
+  const plans = scans.map((scanned) => executor.explain(grad(sum(tanh(scanned)), x)).kernels);
+  expect(plans.map((kernels) => [kernels.length, kernels.at(-1).ops.includes("adjointSegmented")])).toEqual([
+    [2, true],
+    [2, true],
+    [2, false],
+  ]);
 });
 
 test("drawn layers over rows have the reference's gradients", async () => {

@@ -8,7 +8,7 @@ import { conflict, joined, type Traversal } from "./traversal.js";
 /** A scan's combiner is laid out about this many times for each vector. */
 const COMBINES_PER_FOLD = 4;
 
-export function nodeCost(node: Node): number {
+function nodeCost(node: Node): number {
   const { kind } = node.op;
   if (kind === "map") return costOf(applicationOf(node));
   if (kind !== "scan" && kind !== "reduce" && patternOf(node) !== "window") return 1;

@@ -15,7 +15,6 @@ import { baseOf } from "../graph.js";
 import { type Candidate, type Cluster, Draft } from "./draft.js";
 import { mergeStages } from "./merge-stages.js";
 import type { PlacedGraph, PlacedNode } from "./place.js";
-import { recompute } from "./recompute.js";
 import { conflict, joined, spanAlong, type Traversal, traversalOf } from "./traversal.js";
 
 export interface Fused {
@@ -62,7 +61,7 @@ function groupsOf(graph: PlacedGraph, backends: readonly Backend[], whyNotFuse?:
   const fuser = new Fuser(graph, backends, whyNotFuse);
   for (const node of graph.nodes.toReversed()) fuser.add(node);
   const clusters = fuser.drafts.reverse().map((draft) => draft.finish());
-  return recompute(mergeStages(clusters, graph, backends), graph, backends).map(toFused);
+  return mergeStages(clusters, graph, backends).map(toFused);
 }
 
 function toFused({ device, shape, nodes, inputs, outputs, cuts }: Cluster): Fused {

@@ -45,7 +45,7 @@ function repeatsAlongRows({ strides, offset }: Layout, shape: Shape, traversal: 
 }
 
 /** A shift that reads ahead may do so through the nodes before it. */
-export const readsElsewhere = (node: Node, value: Value): boolean =>
+const readsElsewhere = (node: Node, value: Value): boolean =>
   (patternOf(node) === "shift" && Number(node.attrs.by) < 0) ||
   ((node.op.kind === "gather" || patternOf(node) === "shift") && node.inputs[0] === value);
 
