@@ -75,6 +75,12 @@ export function resolveInputs(files: ReadonlyMap<string, string>, flags: ReadFla
 export async function expandGlob(input: FileInput): Promise<FileInput> {
   const { path } = input;
   if (!/[*?[{]/.test(path) || existsSync(path)) return input;
+  // The matcher would take {0..15} for the characters 0, 1 and 5, and so leave files out without a word.
+  if (/\{[^{}/]*\w\.\.-?\w[^{}/]*\}/.test(path))
+    throw new OpfuseError(
+      "CONFIG",
+      `${path}: a glob takes no range in braces. Use [0-9], or a list such as {8,9,10}.`,
+    );
   const { glob } = await import("tinyglobby");
   const pattern = path.replaceAll(sep, "/");
   const files = await glob(pattern, { absolute: isAbsolute(path), expandDirectories: false });

@@ -154,6 +154,7 @@ test("--sort-by orders the rows of all the files", async () => {
 test("a glob that matches nothing is an error, and a file's own name wins", async () => {
   expect((await json("run x none*.npy")).error.message).toMatch(/^none\*.npy: no file matches/);
   expect((await json("run x p1.npy/p2.npy --stream")).error.message).toMatch(/^p1.npy\/p2.npy: /);
+  expect((await json("run x p{1..10}.npy")).error.message).toMatch(/no range in braces/);
   await save("p[1].bin", [7]);
   expect((await json("run x p[1].bin --dtype float64")).results[0].values).toEqual([7]);
 });
