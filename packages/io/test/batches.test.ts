@@ -1,11 +1,20 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { tensor } from "@opfuse/core";
+import { int32, tableFromArrays, tableToIPC } from "@uwdata/flechette";
 import fc from "fast-check";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, expect, test } from "vitest";
 import { readBatches, readTable, readTensor, writeBatches } from "../src/index.js";
-import { loadBatches, openWriter, readNumbering, surveyFile } from "../src/internal.js";
+import {
+  loadBatches,
+  loadJoined,
+  openWriter,
+  readNumbering,
+  surveyFile,
+  surveyJoined,
+} from "../src/internal.js";
 import { collect, failure, fixturePath, listed } from "./support.js";
 
 const folder = mkdtempSync(join(tmpdir(), "opfuse-batches-"));
@@ -114,3 +123,24 @@ test("what cannot be done in batches is refused, and leaves no file", async () =
   );
   expect(readdirSync(empty)).toEqual([]);
 });
+
+test.each(["parquet", "arrow"])(
+  "a null in one .%s makes a column of integers float64 in all",
+  async (format) => {
+    const paths = ["whole", "gapped"].map((name) => join(folder, `${name}.${format}`));
+    for (const [index, list] of [
+      [1, 2],
+      [null, 4],
+    ].entries()) {
+      const bytes =
+        format === "arrow"
+          ? tableToIPC(tableFromArrays({ n: list }, { types: { n: int32() } }), { format: "file" })
+          : new Uint8Array(parquetWriteBuffer({ columnData: [{ name: "n", data: list, type: "INT32" }] }));
+      writeFileSync(paths[index], bytes);
+    }
+    const joined = await loadJoined(await surveyJoined([...paths, paths[0]], {}), {});
+    expect(joined.columns.get("n").toArray()).toEqual([1, 2, Number.NaN, 4, 1, 2]);
+    const [batch] = await collect(loadBatches(paths[0], { widened: ["n"] }));
+    expect(batch.columns.get("n").dtype).toBe("float64");
+  },
+);

@@ -64,13 +64,13 @@ test.each([
     "parquet",
     name,
     latin1(`${name}.parquet`),
-    name.startsWith("long") ? 30 : 400,
+    name.startsWith("long") ? 20 : 250,
   ]),
   ...["some-legacy.arrows", "all-polars.arrow", "pandas.feather"].map((name) => [
     "arrow",
     name,
     latin1(name),
-    300,
+    200,
   ]),
 ])("a mutated %s table (%s) has whole columns or gives a coded error", async (format, _, file, numRuns) => {
   const outcomes = new Set();

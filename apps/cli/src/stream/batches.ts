@@ -30,7 +30,7 @@ async function* sharesOf(
   recycle: TypedArray[],
   settings: BatchSettings,
 ): AsyncGenerator<Share, void> {
-  const { name, columns, keys, numbering } = plan.growing[at];
+  const { name, columns, keys, numbering, widened } = plan.growing[at];
   const input = plan.request.inputs.find((each) => each.name === name) as FileInput;
   const { file, range } = part.extents[at];
   const path = input.files[file];
@@ -43,6 +43,7 @@ async function* sharesOf(
       recycle,
       range,
       numbering,
+      widened,
       signal: settings.signal,
       onProgress: at === 0 ? settings.onProgress : undefined,
     });

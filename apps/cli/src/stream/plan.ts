@@ -34,6 +34,8 @@ export interface Growing {
   /** The columns that the formula reads. */
   readonly columns: readonly string[];
   readonly numbering: Numbering;
+  /** The columns of integers that have nulls in some file. */
+  readonly widened: readonly string[];
   /** The columns that label the rows of the output. */
   readonly keys: readonly string[];
 }
@@ -178,7 +180,8 @@ export async function planStream(
           )
         : {};
     const header = joined.fields.map(({ name }) => name);
-    growing.push({ name: input.name, header, columns, numbering, keys: at === keyed ? keys : [] });
+    const widened = joined.fields.filter(({ widenedFrom }) => widenedFrom).map(({ name }) => name);
+    growing.push({ name: input.name, header, columns, numbering, widened, keys: at === keyed ? keys : [] });
   }
 
   const numbered = samples.map((sample, at) => withoutWarnings(renumbered(sample, growing[at].numbering)));

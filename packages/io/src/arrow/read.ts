@@ -115,12 +115,9 @@ function describe({ name, type, shares }: StoredColumn): TypedColumn {
   const { kind, dtype, indices } = type;
   const widens = kind === "number" && !isFloat(dtype) && shares.some((share) => share && share.nulls > 0);
   // A null among a dictionary's entries counts only if a row refers to it.
-  return {
-    name,
-    kind,
-    dtype: widens && !indices ? "float64" : dtype,
-    unsettled: widens && indices !== undefined,
-  };
+  return widens && !indices
+    ? { name, kind, dtype: "float64", widenedFrom: dtype }
+    : { name, kind, dtype, unsettled: widens };
 }
 
 async function* pieces(

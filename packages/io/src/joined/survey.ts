@@ -37,7 +37,8 @@ const disagreement = (path: string, has: string, other: string, otherHas: string
 export const describeRows = ({ dtype, shape }: StoredArray): string =>
   `it is ${dtype} [${["rows", ...shape.slice(1)].join(", ")}]`;
 
-const describeField = ({ kind, dtype }: StoredField): string => (kind === "number" ? dtype : kind);
+const describeField = ({ kind, dtype, widenedFrom = dtype }: StoredField): string =>
+  kind === "number" ? widenedFrom : kind;
 
 export async function readerOf({ format, source, options }: OpenFile): Promise<TableReader> {
   const { openTable } = FORMATS[format];
@@ -87,6 +88,8 @@ export async function surveyJoined(paths: readonly string[], options: Options): 
         const known = columns?.[at];
         if (!known || (isUnknown(known.field) && !isUnknown(field))) return { path, field };
         const [type, knownType] = [field, known.field].map(describeField);
+        // Nulls in any file make the whole column float64.
+        if (type === knownType && field.widenedFrom) return { path, field };
         if (isUnknown(field) || type === knownType) return known;
         throw disagreement(path, `column ${show(field.name)} is ${type}`, known.path, `it is ${knownType}`);
       });

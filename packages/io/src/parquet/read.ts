@@ -92,7 +92,7 @@ function describe({ tree: { element }, type, chunks }: StoredColumn): TypedColum
     return { name, kind, dtype };
   const nulls = chunks.map(({ statistics }) => statistics?.null_count);
   return nulls.some(Boolean)
-    ? { name, kind, dtype: "float64" }
+    ? { name, kind, dtype: "float64", widenedFrom: dtype }
     : { name, kind, dtype, unsettled: nulls.includes(undefined) };
 }
 

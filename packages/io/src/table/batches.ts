@@ -162,7 +162,7 @@ export async function* tableBatches(
     if (misfit) misfits.push([field.name, misfit]);
     if (field.kind === "number" && !isNumbered(field)) {
       fields.push(field);
-      adders.push(addingNumbers(field, census.dtype));
+      adders.push(addingNumbers(field, options.widened?.includes(field.name) ? "float64" : census.dtype));
       continue;
     }
     const groups = await pacer.run(

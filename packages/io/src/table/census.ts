@@ -32,6 +32,7 @@ export class Census {
   }
 
   get dtype(): DType {
+    if (this.field.widenedFrom) return this.field.dtype;
     return (this.isWhole ? this.#integers : undefined) ?? this.#floats ?? this.field.dtype;
   }
 

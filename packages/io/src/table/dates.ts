@@ -6,6 +6,7 @@ export type FieldOrder = "dmy" | "mdy" | "ymd";
 const MAX_LENGTH = 64;
 const ZERO = "0".charCodeAt(0);
 const POWERS_OF_TEN = Array.from({ length: MAX_LENGTH }, (_, exponent) => 10 ** exponent);
+const POSIX_FIRST_YEAR = 1969;
 const SECONDS_PER_DAY = 86_400;
 /** Those whose names for the months are known. Where two share a short name, the first decides. */
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
@@ -39,9 +40,7 @@ const PLAIN_DAYS = [
   /^Q(?<quarter>[1-4])[-/ ](?<year>\d{4})$/i,
 ];
 
-function startOfDay(yearText: string, monthText: string, dayText = "1"): number {
-  // Two digits stand for 1969 to 2068, as in POSIX.
-  const year = Number(yearText) + (yearText.length > 2 ? 0 : Number(yearText) < 69 ? 2000 : 1900);
+function startOfDay(year: number, monthText: string, dayText = "1"): number {
   const month = Number(monthText) || (/^\d/.test(monthText) ? 0 : monthNamed(monthText));
   const date = new Date(0);
   date.setUTCFullYear(year, month - 1, Number(dayText));
@@ -64,13 +63,29 @@ export class DateReader {
   /** Whether any has more than a time of day. */
   hasDays = false;
   #fraction = 0;
+  readonly firstYear: number;
   readonly #order: FieldOrder;
+  readonly #shortYears = new Set<number>();
   // Neighbours mostly share their day.
   #dayText = "";
   #day = 0;
 
-  constructor(order: FieldOrder) {
+  /** Years of two digits stand for the hundred from `firstYear` on. */
+  constructor(order: FieldOrder, firstYear = POSIX_FIRST_YEAR) {
     this.#order = order;
+    this.firstYear = firstYear;
+  }
+
+  /** The `firstYear` that keeps the years so far closest together, so that 1962 to 2024 is not cut in two. */
+  get bestFirstYear(): number {
+    const years = [...this.#shortYears].sort((a, b) => a - b);
+    // Another cut must have at least twice the room of the present one.
+    let [best, widest] = [this.firstYear, 2 * (years[0] + 100 - years[years.length - 1]) - 1];
+    for (let at = 1; at < years.length; at++) {
+      const gap = years[at] - years[at - 1];
+      if (gap > widest) [best, widest] = [1901 + ((years[at] - 1) % 100), gap];
+    }
+    return best;
   }
 
   /** NaN if it is no date. */
@@ -133,17 +148,26 @@ export class DateReader {
     return this.#day;
   }
 
+  #yearOf(text: string): number {
+    if (text.length > 2) return Number(text);
+    const year = this.firstYear + ((Number(text) + 2100 - this.firstYear) % 100);
+    this.#shortYears.add(year);
+    return year;
+  }
+
   #parseDay(text: string): number {
     const [, first, separator, second, last] = YEAR_LAST.exec(text) ?? [];
     if (first !== undefined) {
       this.dependsOnOrder = true;
-      if (this.#order === "dmy") return startOfDay(last, second, first);
-      if (this.#order === "mdy") return startOfDay(last, first, second);
-      return separator === "-" && text.length === 8 ? startOfDay(first, second, last) : Number.NaN;
+      if (this.#order === "dmy") return startOfDay(this.#yearOf(last), second, first);
+      if (this.#order === "mdy") return startOfDay(this.#yearOf(last), first, second);
+      return separator === "-" && text.length === 8
+        ? startOfDay(this.#yearOf(first), second, last)
+        : Number.NaN;
     }
     for (const pattern of PLAIN_DAYS) {
       const { year, month, day, quarter } = pattern.exec(text)?.groups ?? {};
-      if (year) return startOfDay(year, month ?? String(3 * Number(quarter) - 2), day);
+      if (year) return startOfDay(this.#yearOf(year), month ?? String(3 * Number(quarter) - 2), day);
     }
     return Number.NaN;
   }

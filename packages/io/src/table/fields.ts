@@ -83,7 +83,7 @@ export function concerning(
 
 /** A column of a format that states its types. One that cannot be read says instead what it holds. */
 export type TypedColumn = { readonly name: string } & (
-  | Pick<StoredField, "kind" | "dtype" | "unsettled">
+  | Pick<StoredField, "kind" | "dtype" | "widenedFrom" | "unsettled">
   | { readonly holds: string }
 );
 
@@ -95,9 +95,9 @@ export function schemaOf(columns: readonly TypedColumn[], options: FileOptions):
     PANDAS_INDEX.test(name) || (position === 0 && names.length > 1 && isIndexName(name));
   const fields = columns.flatMap((column, position): StoredField[] => {
     if ("holds" in column) return [];
-    const { kind, dtype, unsettled } = column;
+    const { kind, dtype, widenedFrom, unsettled } = column;
     const inMatrix = chosen?.includes(position) ?? (kind === "number" && !isIndex(column.name, position));
-    return [{ name: unique[position], kind, inMatrix, position, dtype, unsettled }];
+    return [{ name: unique[position], kind, inMatrix, position, dtype, widenedFrom, unsettled }];
   });
   const warnings = columns.flatMap((column, position) => {
     const name = unique[position];

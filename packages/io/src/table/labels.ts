@@ -44,8 +44,22 @@ function byKey(keys: Float64Array, textOf: TextOf, finer: (text: string) => numb
   };
 }
 
-function* readDates(textOf: TextOf, size: number, codes: Int32Array, order: FieldOrder) {
-  const reader = new DateReader(order);
+interface DateReading {
+  readonly reader: DateReader;
+  /** How many texts are no dates, and the first of them. */
+  readonly strays: number;
+  readonly stray: string;
+  readonly precedes: Precedes;
+}
+
+function* readDates(
+  textOf: TextOf,
+  size: number,
+  codes: Int32Array,
+  order: FieldOrder,
+  firstYear?: number,
+): Work<DateReading> {
+  const reader = new DateReader(order, firstYear);
   const keys = allocateArray("float64", size);
   let [strays, stray] = [0, ""];
   const read = (start: number, end: number): void => {
@@ -56,6 +70,8 @@ function* readDates(textOf: TextOf, size: number, codes: Int32Array, order: Fiel
     }
   };
   yield* inSlices(codes.length, read, SLICE);
+  if (firstYear === undefined && reader.bestFirstYear !== reader.firstYear)
+    return yield* readDates(textOf, size, codes, order, reader.bestFirstYear);
   const precedes = byKey(keys, textOf, (text) => reader.fractionOf(text));
   return { reader, strays, stray, precedes };
 }

@@ -12,7 +12,7 @@ const ELEMENTS_AT_ONCE = 2 ** 15;
 
 export const lostDigits = (name: string): ReadWarning =>
   warning(
-    `whole numbers past 2^53 in column ${show(name)} have lost digits as float64. A column with no gaps keeps them as int64 when it is read by its name in a table.`,
+    `whole numbers past 2^53 in column ${show(name)} have lost digits as float64. A column that fits in int64 and has no gaps keeps them when it is read by its name in a table.`,
     [],
     name,
   );

@@ -25,7 +25,14 @@ type Choice = (reading: Reading) => readonly StoredField[];
 
 const LOAD_RULES = { name: aText, wanted: aFunction };
 const BATCH_RULES = { name: aText, batchRows: anInteger(1, MAX_ELEMENTS), recycle: aBoolean };
-const ALL_RULES = { ...LOAD_RULES, ...BATCH_RULES, range: anything, numbering: anything, recycle: anything };
+const ALL_RULES = {
+  ...LOAD_RULES,
+  ...BATCH_RULES,
+  range: anything,
+  numbering: anything,
+  widened: anything,
+  recycle: anything,
+};
 
 const wantedBy =
   ({ wanted }: LoadOptions = {}): Choice =>

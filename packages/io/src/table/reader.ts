@@ -11,6 +11,8 @@ export interface StoredField extends Field {
   readonly position: number;
   /** Of numbers, as far as the file tells before its rows are read. */
   readonly dtype: DType;
+  /** The dtype that the file states, if nulls have made it float64. */
+  readonly widenedFrom?: DType;
   /** Whether the rows may well call for another dtype, or turn out to be text. */
   readonly unsettled?: boolean;
   /** Whether labels that are all numerals sort as numbers. */

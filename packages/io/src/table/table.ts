@@ -71,6 +71,8 @@ export interface BatchOptions extends LoadOptions {
   range?: readonly [start: number, end: number];
   /** The default is that of this file alone, which takes a first pass over its wanted text and dates. */
   numbering?: Numbering;
+  /** Columns of integers to read as float64, since another file has nulls in them. */
+  widened?: readonly string[];
   /** Whether a batch's memory may be used again once the next has been asked for, which is faster. A list keeps it for the next file. */
   recycle?: boolean | TypedArray[];
 }
