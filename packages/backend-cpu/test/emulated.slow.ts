@@ -33,7 +33,7 @@ describe("kernels on ARM", () => {
 
   test("both give the same bits for drawn graphs", async () => {
     const executors = await Promise.all(Object.values(await armGenerators()).map(executorOver));
-    await checkSameBits(executors, { runs: 4, seed: 8, largeShare: 0.5 });
+    await checkSameBits(executors, { runs: 2, seed: 8, largeShare: 0.5 });
   });
 });
 

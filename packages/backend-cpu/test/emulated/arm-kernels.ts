@@ -26,8 +26,8 @@ const [YIELD_ADDRESS, INSTALL, OPEN, RUN] = [0, 1, 2, 3];
 const [READ_AND_WRITE, MAP_SHARED, MADV_REMOVE, PAGE] = [3, 1, 9, 4096];
 /** The file is sparse, and no address is used twice. */
 const SHARED_BYTES = 2 ** 36;
-/** Far from whatever else either process maps. */
-let sharedAt = 2 ** 45;
+/** V8 scatters its pages over everything below this, and Linux puts programs and libraries far above. */
+let sharedAt = 2 ** 46;
 
 const c = new Library(koffi, null);
 const [copy, madvise] = [c.func("memcpy", 3), c.func("madvise", 3)];
@@ -39,6 +39,7 @@ function sharedMemory(path) {
   sharedAt += SHARED_BYTES;
   let next = c.func("mmap", 6)(sharedAt, SHARED_BYTES, READ_AND_WRITE, MAP_SHARED, file, 0);
   closeSync(file);
+  if (next !== sharedAt) throw new Error(`Address ${sharedAt} is taken.`);
   function allocate(bytes) {
     const [address, size] = [next, alignUp(bytes + 1, PAGE)];
     next += size;
