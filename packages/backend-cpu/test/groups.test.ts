@@ -1,4 +1,4 @@
-import { amax, argmax, cummax, cumsum, defineReduction, gt, shift, sum } from "@opfuse/ops";
+import { amax, argmax, cummax, cumsum, defineReduction, gt, rollingSum, shift, sum } from "@opfuse/ops";
 import { describe, expect, test } from "vitest";
 import { dense, ENGINES, expectSame, LAYOUTS, laidOut, seeded } from "./drawn-operands.js";
 
@@ -90,6 +90,19 @@ describe.each(ENGINES)("folds by groups on $engine", ({ engine, executor, alone 
     ]);
     const firstWrong = (wanted, index) => wanted.findIndex((value, at) => value !== found[index].data[at]);
     expect([totals, running, before].map(firstWrong)).toEqual([-1, -1, -1]);
+  });
+
+  test("take no memory for each group, where ids are sparse", async () => {
+    const count = 2 ** 31 - 1;
+    const by = { ids: dense([4], "int32", (at) => (at % 2) * (count - 1)), count };
+    const x = dense([4], "float64", (at) => at + 1);
+    const results = [cumsum(x, 0, { by }), rollingSum(x, 0, 2, { by }), shift(x, 0, 1, { by })];
+    expect(executor.explain(results).workspaceBytes).toBeLessThan(2 ** 16);
+    expect((await executor.evaluate(results)).map((result) => result.toArray())).toEqual([
+      [1, 2, 4, 6],
+      [Number.NaN, Number.NaN, 4, 6],
+      [Number.NaN, Number.NaN, 1, 2],
+    ]);
   });
 
   test.each([

@@ -117,7 +117,8 @@ export function refuseNamedDim(
   const given = dim ?? dims ?? axis;
   const named = later.map((key) => (key in options ? show(options[key]) : key));
   const others = Object.keys(options).filter((key) => !later.includes(key));
-  const written = others.map((key) => `${key}: ${isTensor(options[key]) ? key : show(options[key])}`);
+  const hasNoSpelling = (value: unknown): boolean => isTensor(value) || isPlainObject(value);
+  const written = others.map((key) => `${key}: ${hasNoSpelling(options[key]) ? key : show(options[key])}`);
   const args = [...operands, given === undefined ? unnamed : show(given), ...named];
   if (written.length > 0) args.push(`{ ${written.join(", ")} }`);
   throw new OpfuseError(

@@ -11,7 +11,7 @@ import { sort } from "./builtin/order/sort.js";
 import { gathered } from "./gathering.js";
 import { plainOp } from "./plain-op.js";
 import { along } from "./positions.js";
-import { converted } from "./structural.js";
+import { broadcasted, converted } from "./structural.js";
 
 /** Which group each position along an axis belongs to. A text or date column of a table is one. */
 export interface Groups {
@@ -31,6 +31,10 @@ export interface GroupOptions {
 export function checkGroups(who: string, by: unknown, size: number): Groups | undefined {
   if (by === undefined) return undefined;
   const refusal = (problem: string): OpfuseError => new OpfuseError("SHAPE", `${who}: by${problem}.`);
+  if (isTensor(by))
+    throw refusal(
+      " is numbers, not groups. If they are whole and from 0, give { ids, count }, with them as int32 ids and a count above them all",
+    );
   if (!isPlainObject(by) || Object.keys(by).some((key) => !["ids", "count", "labels"].includes(key)))
     throw refusal(` is ${show(by)}. Give { ids, count }, or a text or date column of a table`);
   const { ids, count } = by;
@@ -63,7 +67,7 @@ export function onlyAxis(who: string, dims: readonly number[]): number {
 export const picked = (x: Tensor, dim: number, positions: Tensor): Tensor =>
   gather(x, dim, along(positions, dim, x.shape.with(dim, positions.shape[0])));
 
-/** Picking each id from all the ids changes none, but fails on one that is out of range. */
+/** Picks from a zero that is repeated for each group, which takes no memory, and fails on an id that is out of range. */
 const rangeCheck = plainOp("gather", "by.ids", "", "");
 
 /** An axis rearranged so that each group's positions are together and in order. These are all vectors. */
@@ -80,7 +84,8 @@ export class SortedGroups {
     const { values, indices } = sort(ids, 0);
     this.#positions = arange(ids.shape[0]);
     this.#groups = arange(count);
-    this.ids = gathered(rangeCheck, this.#groups, 0, values);
+    const zeros = broadcasted(arange(1), [count]);
+    this.ids = add(values, gathered(rangeCheck, zeros, 0, values));
     this.origins = indices;
     this.places = scatter(indices, 0, indices, this.#positions);
   }

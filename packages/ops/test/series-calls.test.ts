@@ -21,6 +21,8 @@ test.each([
   [() => ops.sum(table, { dim: 0 }), "SHAPE", "Write sum(x, 0)."],
   [() => ops.mean(table, { axis: [0, 1], keepDims: true }), "SHAPE", "mean(x, [0, 1], { keepDims: true })"],
   [() => ops.amax(table, { skipNaN: true }), "SHAPE", "amax(x, undefined, { skipNaN: true })"],
+  [() => ops.sum(table, { dim: 0, by: { ids: table, count: 1 } }), "SHAPE", "Write sum(x, 0, { by: by })."],
+  [() => ops.sum(table, 0, { by: table }), "SHAPE", "by is numbers, not groups"],
   [() => ops.cumsum(table, { dim: 1 }), "SHAPE", "Write cumsum(x, 1)."],
   [() => ops.softmax(table, { dim: -1 }), "SHAPE", "Write softmax(x, -1)."],
   [() => ops.ewmMean(table, { span: 3 }), "SHAPE", "Write ewmMean(x, dim, { span: 3 })."],
