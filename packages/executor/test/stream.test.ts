@@ -100,6 +100,11 @@ describe("what cannot stream is refused at the first push", () => {
     [/^amax /, (x) => o.cumsum(o.div(x, o.add(o.amax(x), 1)), 0)],
     [/^select /, (x) => o.div(x, o.select(x, 0, -1))],
     [/^sort /, (x) => o.sort(x, 0).values],
+    ...[o.argsort, o.softmax, o.logSoftmax, o.layerNorm, o.rmsNorm].map((op) => [
+      new RegExp(`^${op.op.name} `),
+      (x) => op(x, 0),
+    ]),
+    [/^median /, (x) => o.median(x, 0, { by: { ids: o.cast(o.select(x, 1, 0), "int32"), count: 2 } })],
     [/^median /, (x) => o.median(x, 0)],
     [/^rank /, (x) => o.rank(x, 0)],
     [/^topk /, (x) => o.topk(x, 2, 0).values],

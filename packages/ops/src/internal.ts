@@ -14,6 +14,7 @@ export { byFormat } from "./numerics/format.js";
 export { GELU_CUBIC, GELU_LINEAR } from "./numerics/gaussian.js";
 export { rare } from "./numerics/intrinsics.js";
 export { hostBlock } from "./numerics/threefry.js";
+export { nameAsCalled } from "./parts.js";
 export { asRows } from "./reduction.js";
 export { WINDOW_BY } from "./rolling.js";
 export * from "./structural.js";

@@ -1,6 +1,7 @@
 // Which nodes work on each row alone, and why one that looks across the rows cannot stream.
 import { type Node, OpfuseError, type Value } from "@opfuse/core";
 import { routineOf, sizeOf } from "@opfuse/core/internal";
+import { nameAsCalled } from "@opfuse/ops/internal";
 import { dependsOnRows, type Growth } from "./probe.js";
 
 type Growths = (value: Value) => Growth | null | undefined;
@@ -42,11 +43,12 @@ export function isRowWise(node: Node, growthOf: Growths): boolean {
   return !(attrs.dims ?? [attrs.dim]).includes(to.axis);
 }
 
-export function refusalOf({ op, attrs }: Node): OpfuseError {
+export function refusalOf(node: Node): OpfuseError {
+  const { op, attrs } = node;
   if (op.kind === "concat")
     return cannotStream("concat or pad", "it adds to the rows", "Push the parts one after another");
   if (op.kind === "arange") return dependsOnRows("it has an arange or a random draw of that size");
-  if (op.kind !== "view") return needsLaterRows(op.name);
+  if (op.kind !== "view") return needsLaterRows(nameAsCalled(node));
   if (op.name === "reshape") return cannotStream("reshape", "it mixes the rows with an axis before them");
   if (attrs.step === -1) return needsLaterRows("flip");
   return cannotStream(

@@ -8,6 +8,7 @@ import {
   sizeOf,
   sourceOf,
 } from "@opfuse/core/internal";
+import { nameAsCalled } from "@opfuse/ops/internal";
 import type { Batch, Carry, Rule } from "./carry.js";
 import { FoldRule } from "./folds.js";
 import { GroupedSpanRule } from "./grouped-spans.js";
@@ -89,9 +90,9 @@ export class Rewrite {
   }
 
   /** A reduction that keeps its elements in order is the last row of a scan. */
-  #nameOfSummary({ op, inputs }: Node): string {
-    if (op.kind !== "view") return op.name;
-    const scan = this.#producers.get(inputs[0])?.op;
+  #nameOfSummary(node: Node): string {
+    if (node.op.kind !== "view") return nameAsCalled(node);
+    const scan = this.#producers.get(node.inputs[0])?.op;
     return scan && definitionOf(scan).ofNothing ? scan.name : "select";
   }
 

@@ -17,6 +17,7 @@ import { refuseNamedDim } from "../../fold-arguments.js";
 import { checkGroups, type Groups, onlyAxis } from "../../groups.js";
 import { checkedNumber, type NumberRule } from "../../number-option.js";
 import { operandDType } from "../../operands.js";
+import { partOf } from "../../parts.js";
 import { along } from "../../positions.js";
 import { type Dims, type ReductionOptions, reducedAxes } from "../../reduction.js";
 import {
@@ -81,6 +82,7 @@ function ofLines(
 
 /** The quantiles of each group along `dim`, after the `listed` axis of `qs`, if any. */
 function ofGroups(
+  who: string,
   x: Tensor,
   qs: readonly Q[],
   listed: readonly number[],
@@ -91,7 +93,8 @@ function ofGroups(
   const { interpolation = "linear", skipNaN } = options;
   // The second sort is stable, so each group stays in order.
   const { values, indices } = sort(x, dim);
-  const grouped = gather(values, dim, argsort(gather(along(by.ids, dim, x.shape), dim, indices), dim));
+  const ids = gather(along(by.ids, dim, x.shape), dim, partOf(who, indices));
+  const grouped = gather(values, dim, argsort(ids, dim));
 
   const sizes = sum(full(by.ids.shape, true), 0, { by, dtype: "int32" });
   const counts = sum(eq(x, x), dim, { by, dtype: "int32" });
@@ -133,7 +136,7 @@ function quantiles(
     );
   }
   if (length === 0 || qs.length === 0) return full(shape, Number.NaN, { dtype });
-  if (by) return converted(ofGroups(input, qs, listed, dims[0], by, options), dtype);
+  if (by) return converted(ofGroups(name, input, qs, listed, dims[0], by, options), dtype);
 
   // The reduced axes become one, where the first of them is.
   const [first] = dims;

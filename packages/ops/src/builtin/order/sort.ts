@@ -3,6 +3,7 @@ import { aBoolean, applyOp, checkOptions, type OpDefinition, show } from "@opfus
 import { withOp } from "../../definition.js";
 import { checkAxisOf } from "../../fold-arguments.js";
 import { aCount, checkedSize } from "../../number-option.js";
+import { partOf } from "../../parts.js";
 import { plainOp } from "../../plain-op.js";
 import { converted, reshaped, sliced, withAnAxis } from "../../structural.js";
 import { routineOp, widened } from "./routine.js";
@@ -55,7 +56,7 @@ export const sort = withOp(
 export const argsort = withOp(
   plainOp("composite", "argsort", sortOp.signature, "The `indices` of `sort`."),
   (x: Tensor, dim: number, options?: SortOptions): Tensor<"int32"> =>
-    sortAs("argsort", x, dim, options).indices,
+    partOf("argsort", sortAs("argsort", x, dim, options).indices),
 );
 
 const topkOp = routineOp("topk", {

@@ -12,6 +12,7 @@ import { type OpFunction, withOp } from "../../definition.js";
 import { checkAxisOf, refuseNamedDim } from "../../fold-arguments.js";
 import { checkedNumber, notNegative, numberOrScalar } from "../../number-option.js";
 import { operandDType } from "../../operands.js";
+import { partOf } from "../../parts.js";
 import { plainOp } from "../../plain-op.js";
 import type { Dims } from "../../reduction.js";
 import { converted } from "../../structural.js";
@@ -38,7 +39,9 @@ function softmaxOp(name: string, summary: string, compute: (x: Tensor, dim: numb
     (x: Tensor, dim: number, options?: never) => {
       const axis = checkAxisOf(name, x, dim);
       checkOptions(name, options, {});
-      return asFloat(name, x, (logits) => compute(sub(logits, amax(detach(logits), axis, KEEP)), axis));
+      return asFloat(name, x, (logits) =>
+        compute(sub(logits, partOf(name, amax(detach(logits), axis, KEEP))), axis),
+      );
     },
   ) as Softmax;
 }
@@ -85,7 +88,7 @@ function normOp(
     const eps = checkedNumber(name, "eps", options?.eps ?? defaultEps(dtype), notNegative);
     return asFloat(name, x, (input) => {
       const row = prepare(input, dims);
-      return mul(row, div(1, sqrt(add(mean(mul(row, row), dims, KEEP), eps))));
+      return mul(row, div(1, sqrt(add(partOf(name, mean(mul(row, row), dims, KEEP)), eps))));
     });
   }) as Norm;
 }
@@ -95,7 +98,7 @@ export const layerNorm = normOp(
   "layerNorm",
   "`(x - mean) / sqrt(variance + eps)`, with the population's variance. `eps` is 1e-5 by default.",
   () => 1e-5,
-  (x, dims) => sub(x, mean(x, dims, KEEP)),
+  (x, dims) => sub(x, partOf("layerNorm", mean(x, dims, KEEP))),
 );
 
 /** `x / sqrt(mean(x * x) + eps)` along `dim`. `eps` is by default 2^-52 for float64, and 2^-23 otherwise. */
