@@ -4,7 +4,7 @@ import { tensor } from "opfuse";
 import { encodeTensors } from "opfuse/io";
 import { describe, expect, test } from "vitest";
 import { skipsBrowser } from "../../../test/support/browser.js";
-import { csv, playground } from "./support.js";
+import { csv, PATIENCE, playground } from "./support.js";
 
 const NEWEST_FIRST = csv(
   "Date,Open,Close,Volume",
@@ -118,10 +118,10 @@ describe.skipIf(skipsBrowser("the playground's tests"))("the playground", () => 
     await type("-1234567890123 - Close / 100");
     const ticks = () => ui.page.evaluate(() => Object.fromEntries(ticks));
     await expect
-      .poll(ticks, { timeout: 60_000 })
+      .poll(ticks, PATIENCE)
       .toMatchObject({ "-1234567890123.4": true, "2024-03-04": true, "2024-03-05": true });
     await type("Close * 1e298");
-    await expect.poll(ticks, { timeout: 60_000 }).toMatchObject({ "1e+300": true });
+    await expect.poll(ticks, PATIENCE).toMatchObject({ "1e+300": true });
     expect(Object.values(await ticks())).not.toContain(false);
   });
 

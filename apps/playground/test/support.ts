@@ -6,6 +6,9 @@ import { build } from "vite";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { launchBrowser, serve } from "../../../test/support/browser.js";
 
+/** For a busy machine. */
+export const PATIENCE = { timeout: 60_000 };
+
 export const csv = (...lines) => `${lines.join("\n")}\n`;
 
 /** Builds the page and opens it for the tests of one suite, which share it. */
@@ -24,12 +27,12 @@ export function playground() {
         permissions: ["clipboard-read", "clipboard-write"],
         ...options,
       });
+      context.setDefaultTimeout(PATIENCE.timeout);
       self.page = await context.newPage();
       self.page.on("pageerror", (error) => errors.push(error));
       await self.page.goto(url);
     },
-    shown: (selector) =>
-      expect.poll(() => self.page.locator(selector).allTextContents(), { timeout: 60_000 }),
+    shown: (selector) => expect.poll(() => self.page.locator(selector).allTextContents(), PATIENCE),
     /** The rows of the results' tables, with a space between cells. */
     rows: () =>
       expect.poll(
@@ -39,7 +42,7 @@ export function playground() {
             .evaluateAll((rows) =>
               rows.map((row) => [...row.cells].map((cell) => cell.textContent).join(" ")),
             ),
-        { timeout: 60_000 },
+        PATIENCE,
       ),
     choose: (files) =>
       self.page.setInputFiles(

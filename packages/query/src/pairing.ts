@@ -59,9 +59,11 @@ export function clashWarnings(clashes: readonly (readonly Dimension[])[]): Warni
   return [];
 }
 
-/** "BOLT", "bolt" and "BOLT." are likely one name, typed in several ways. */
-export function spellingWarnings({ name, column }: Groups): Warning[] {
+/** For groups that are likely not those meant: "BOLT", "bolt" and "BOLT." are one name, typed in several ways. */
+export function groupWarnings({ name, column }: Groups): Warning[] {
   if (column.count > MAX_LABELS_COMPARED) return [];
+  if (column.labels[0] === null)
+    return [{ problem: `${show(name)} is empty, so all rows are one group.`, remedies: [] }];
   const spellings = new Map<string, string>();
   for (const label of column.labels) {
     if (label === null) continue;

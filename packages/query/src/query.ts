@@ -9,7 +9,7 @@ import { checkGradients, gradientsOf } from "./gradients.js";
 import type { LabelledResult } from "./labelled.js";
 import { asLabels } from "./numeric-keys.js";
 import { orderWarnings } from "./order.js";
-import { clashWarnings, spellingWarnings } from "./pairing.js";
+import { clashWarnings, groupWarnings } from "./pairing.js";
 import type { Warning } from "./warning.js";
 
 export interface QueryOptions {
@@ -63,7 +63,7 @@ export class Query {
       ...this.#bindings.warnings,
       ...orderWarnings(calls, this.#axes, regroup),
       ...clashWarnings(this.#axes.clashes),
-      ...[...groups].flatMap(spellingWarnings),
+      ...[...groups].flatMap(groupWarnings),
     ];
   }
 

@@ -20,6 +20,7 @@ const FILES = {
   coded: day("Date,permno,Close @1,9,100 @1,10,8 @2,9,50 @2,10,10"),
   unnamed: day("Date,Close @1,100 @1,8 @2,50 @2,10 @3,60 @3,9"),
   ledger: day("Date,Close @1,1 @1,2 @2,3 @3,4 @3,5 @3,6 @4,7"),
+  blank: "a,Firm,Close 1,,1 2,,2",
   typed: "Firm,Close Bolt,1 Acme,2 bolt.,3",
   gap: day("Date,Close,Open @1,100,1 @2,,2 @3,75,3"),
 };
@@ -95,6 +96,7 @@ test.each([
   ["stacked", "diff(Close, 0)", /2 series.*shift\(x, 0, 1, \{ by: Firm \}\)/],
   ["gap", "rollingMean(Close, 0, 2)", /"Close" has a gap.*minCount/],
   ["unnamed", "cumsum(Close, 0)", /2 rows share each "Date"/],
+  ["blank", "sum(Close, 0, { by: Firm })", /"Firm" is empty/],
   ["typed", "sum(Close, 0, { by: Firm })", /"Bolt" and "bolt." are different groups/],
   ["gap", "topk(Close, 1, 0)", /topk takes NaN for the greatest.*nanToNum/],
   ["gap", "softmax(Close, 0)", /all NaN.*forwardFill/],
