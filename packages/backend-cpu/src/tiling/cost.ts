@@ -23,9 +23,10 @@ const CYCLES = {
   /** To find a tile, and for each operand to open it. */
   tile: 75,
   operand: 30,
-  /** To start an innermost loop, and for each operand in it. */
+  /** To start an innermost loop, and for each operand and each ring in it. */
   loop: 2,
   pointer: 1,
+  ring: 50,
   /** The latency of a combiner, which bounds a loop that has one vector of state. */
   step: 10,
   /** For a state in scratch: to load and store each byte, and to get it back after a store. */
@@ -119,7 +120,7 @@ function computing(problem: Problem, layout: TileLayout): number {
 function looping({ work }: Problem, { walk }: TileLayout, extents: readonly number[]): number {
   const operands = work.transfers.length;
   const perLoop = walk === "down" ? extents[1] * Math.min(extents[0], work.lanes) : extents[0];
-  const loop = CYCLES.loop * (1 + 3 * work.spans.length) + CYCLES.pointer * operands;
+  const loop = CYCLES.loop + CYCLES.ring * work.spans.length + CYCLES.pointer * operands;
   return work.stages * ((CYCLES.tile + CYCLES.operand * operands) / sizeOf(extents) + loop / perLoop);
 }
 
