@@ -30,7 +30,7 @@ export class Launcher<Buffer> {
     scheduled: Scheduled,
   ) {
     this.#slices = new Slices(engine, tiling.bandGroups * tiling.parts, sizeOf(group.shape));
-    this.#parameters = new Parameters(kernel, geometry, tiling, scheduled);
+    this.#parameters = new Parameters(kernel, geometry, tiling, scheduled, this.#slices.threads);
   }
 
   run(executable: Executable, launch: Launch<Buffer>): void | Promise<void> {

@@ -20,6 +20,7 @@ const drawdown = (x, dim) => {
   const peaks = cummax(level, dim);
   return { peak: peaks.indices, fall: argmax(sub(peaks.values, level), dim) };
 };
+const spaced = (x, dim) => drawdown(ops.slice(x, dim, { step: 2 }), dim).fall;
 const belowPeak = (x, dim) => sub(x, amax(x, dim, { keepDims: true }));
 const window = (x, dim) => rollingSum(x, dim, 7);
 const backtest = (x, dim) =>
@@ -34,6 +35,11 @@ const backwards = (x, dim) => {
   const toCome = cumsum(sub(x, shift(x, dim, 1, { fill: 0 })), dim, { reverse: true });
   return [toCome, ops.gt(toCome, x)];
 };
+/** Costly enough to be chained. Its factors are 1 and -1, so that a fault in any carry shows to the end. */
+const swings = (x, dim, reverse = false) =>
+  ops.linearRecurrence(ops.where(ops.lt(x, -6), -1, 1), x, dim, { reverse });
+const swingsBack = (x, dim) => swings(ops.cast(x, "float64"), dim, true);
+const widestSwing = (x, dim) => argmax(swings(swings(x, dim), dim), dim);
 const total = (x, dim) => sum(amax(x, dim));
 
 /** The name, the graph, its input's shape and axis, and what `scheduleOf` must say. */
@@ -52,7 +58,11 @@ const SCHEDULES = [
   ["a scan along rows", (x, dim) => cummax(x, dim), [31, 5003], 1, { walk: "along", pipelined: false }],
   ["a scan across wide rows", cumsum, [5, 32_768], 0, { walk: "across" }],
   ["a scan down narrow rows", drawdown, [40, 301, 16], 1, { walk: "down", transposes: false }],
-  ["one long scan", drawdown, [1, 300_013], 1, { walk: "along", pipelined: true, isCut: true }],
+  ["one long scan", drawdown, [1, 300_013], 1, { pipelined: true, isCut: true }],
+  ["one long scan of spaced elements", spaced, [1, 300_013], 1, { walk: "along", pipelined: true }],
+  ["one long costly scan", swings, [1, 140_013], 1, { chained: true, transposes: true }],
+  ["costly reverse scans of a few rows", swingsBack, [2, 140_013], 1, { chained: true }],
+  ["two costly scans into a reduction", widestSwing, [140_013], 0, { chained: true, reducesLanes: true }],
   ["a few long scans side by side", cumsum, [20_003, 16], 0, { pipelined: true, reducesLanes: false }],
   ["a reverse scan along rows", backwards, [31, 5003], 1, { pipelined: false, isMirrored: true }],
   ["one long reverse scan", backwards, [1, 300_013], 1, { pipelined: true, isMirrored: true }],

@@ -78,6 +78,16 @@ export function scanLanes(scope: Scope, fold: SweepFold, carry: State, element: 
   return scanned;
 }
 
+/** For lanes that follow one another after `carry`: the state before each of them, and the state after them all. */
+export function chainLanes(scope: Scope, fold: SweepFold, carry: State, totals: State): [State, State] {
+  const { vectors } = scope;
+  const after = variables(vectors, carry);
+  const before = scanLanes(scope, fold, after, totals).map((vector, part) =>
+    vectors.permute(vector, (lane) => (lane === 0 ? vectors.lanes : lane - 1), carry[part]),
+  );
+  return [before, after];
+}
+
 /** Combines all the lanes, and gives the total in each. */
 export function reduceLanes(scope: Scope, fold: SweepFold, start: State): State {
   let state = start;

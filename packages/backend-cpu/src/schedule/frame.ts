@@ -35,8 +35,8 @@ export class Frame extends Header {
   readonly scope: Scope;
   readonly stages: readonly StagePlan[];
   readonly staging: Staging;
-  /** It has windows or delays, so its scanned axis may be cut into segments. */
-  readonly hasSpans: boolean;
+  /** Its scanned axis may be cut into segments: it is chained, or has windows or delays. */
+  readonly hasSegments: boolean;
   /** What lies in each slot of a tile's states, and what is saved for each vector of elements. */
   readonly carries: StateLayout;
   readonly accumulators: StateLayout;
@@ -64,7 +64,7 @@ export class Frame extends Header {
       rowValues,
     ]);
     this.spills = layout((stage) =>
-      variant.pipelined
+      variant.pipelined && !variant.chained
         ? stage.scans.flatMap(({ outcome }, index) => [outcome, reusedElements(stage, index)])
         : [stage.saves],
     );
@@ -72,9 +72,9 @@ export class Frame extends Header {
       vectors,
       sweep.total.reductions.flatMap(({ outcome }) => outcome),
     );
-    this.hasSpans = stages.some(({ scans }) => scans.some(({ span }) => span));
+    this.hasSegments = variant.chained || stages.some(({ scans }) => scans.some(({ span }) => span));
     const isShifted = sweep.accesses.some((access) => access.kind === "input" && access.shifts);
-    this.staging = new Staging(machine, variant, this.hasSpans || isShifted);
+    this.staging = new Staging(machine, variant, this.hasSegments || isShifted);
     this.scratchBytes = viewAt(slots.cursors);
 
     this.scope = new Scope(vectors, (expr) =>

@@ -31,7 +31,7 @@ export function startReduction(
     step(scope, place) {
       const [element, state] = [stateOf(scope, fold.element), held.get()];
       const next = variables(vectors, combine(scope, fold, state, element));
-      if (reducesLanes || frame.hasSpans)
+      if (reducesLanes || frame.hasSegments)
         code.seldom(place.isPartial, () =>
           assign(vectors, next, selectState(vectors, place.counted(), next, state)),
         );

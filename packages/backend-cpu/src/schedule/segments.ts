@@ -1,5 +1,5 @@
-// Which positions of a tile count, when an axis of windows is cut into segments. Each segment starts with a halo, which
-// fills its windows and which the segment before it owns. The last segment may run past the end of the axis.
+// Which positions of a tile count, when the scanned axis is cut into segments. Each segment starts with a halo, which
+// fills any windows and which the segment before it owns. The last segment may run past the end of the axis.
 import type { Register, Word } from "./code.js";
 import type { Frame } from "./frame.js";
 import type { Vector } from "./vectors.js";

@@ -2,7 +2,7 @@
 import type { Access, Expr, SweepFold } from "@opfuse/codegen/internal";
 import { PADDING_BYTES } from "./block.js";
 import type { Register, Word } from "./code.js";
-import { combine, type State, stateOf } from "./folds.js";
+import { chainLanes, combine, type State, stateOf } from "./folds.js";
 import type { Frame } from "./frame.js";
 import { fetch } from "./held.js";
 import type { Prefetch } from "./prefetch.js";
@@ -85,6 +85,7 @@ class TileWork {
   /**
    * Each scan gets a walk of its own, which scans the tile from the identity into the spills. Only then does the thread
    * wait for the carry of the tile before, and pass its own on. Later walks apply that carry as they read the spills.
+   * A chained scan spills nothing, and is run again from the carries.
    */
   pipeline(tileNumber: Word, turn: Word): void {
     const { frame, stage, spill } = this;
@@ -99,7 +100,7 @@ class TileWork {
         loop.forEach((place) => {
           const scope = frame.scope.child(place.read);
           for (const scanner of scanners) scanner.step(scope);
-          this.#save(scope, [...scan.outcome, ...reusedElements(stage, index)]);
+          if (!frame.variant.chained) this.#save(scope, [...scan.outcome, ...reusedElements(stage, index)]);
           code.advance(spill, frame.spills.bytes);
         });
         scanners[index].end();
@@ -122,8 +123,12 @@ class TileWork {
       const shared = frame.shared("handoversAt", code.at(slot, scanNumber, slots), carries.bytes);
       const own = frame.own("carriesAt", slot, carries.bytes);
       const carry = fetch(frame, carryAt(frame, scan, shared, turn));
-      carries.store(shared, scan.outcome, combine(frame.scope, scan, carry, carries.load(own, scan.outcome)));
-      carries.store(own, scan.outcome, carry);
+      const totals = carries.load(own, scan.outcome);
+      const [before, after] = frame.variant.chained
+        ? chainLanes(frame.scope, scan, carry, totals)
+        : [carry, combine(frame.scope, scan, carry, totals)];
+      carries.store(shared, scan.outcome, after);
+      carries.store(own, scan.outcome, before);
     });
     code.effect({ op: "atomicStore" }, counter, code.add(turn, 1));
   }
@@ -131,6 +136,7 @@ class TileWork {
   #correction(index: number, loop: InnerLoop): Scanner {
     const { frame, stage, spill } = this;
     const [scan, reused] = [stage.scans[index], reusedElements(stage, index)];
+    if (frame.variant.chained) return startScan(frame, scan, loop, 1);
     const address = loop.state.carry;
     const carry = this.#perRow(() => frame.carries.load(address, scan.outcome));
     return {

@@ -46,7 +46,7 @@ export class Tile {
     of: "elements" | "rows",
   ) {
     const { code, staging, vectors } = frame;
-    this.#segments = of === "elements" && frame.hasSpans ? new Segments(frame) : undefined;
+    this.#segments = of === "elements" && frame.hasSegments ? new Segments(frame) : undefined;
     this.#width = frame.extent("width");
     let isStaged: Word = 0;
     for (const access of accesses) {

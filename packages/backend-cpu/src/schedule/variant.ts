@@ -12,6 +12,8 @@ export interface Variant {
   readonly reducesLanes: boolean;
   /** Each tile is scanned alone and corrected later, so that threads can share one long scan. */
   readonly pipelined: boolean;
+  /** The lanes are consecutive segments of one pipelined scan, so that a costly combiner needs no log steps. */
+  readonly chained: boolean;
   /** Some operand is contiguous across the lanes, and is transposed in registers. */
   readonly transposes: boolean;
   /** The accesses that run backwards through memory, as in a reverse scan. Their vectors are turned round in registers. */

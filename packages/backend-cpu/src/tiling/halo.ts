@@ -35,17 +35,30 @@ export function cutIntoSegments({ axes, offsets }: Geometry, work: Workload): Cu
     OWN_SHARE * halo,
   );
   const count = Math.max(Math.floor(scanned.size / wanted), 1);
-  // An odd number of cache lines keeps the segments off each other's cache sets.
-  const length = count > 1 ? alignUp(scanned.size / count, 32) + 16 : scanned.size;
+  const length = count > 1 ? offTheSets(scanned.size / count) : scanned.size;
+  return segmented(axes, scanned, length, work.reduces ? "reduced" : "kept", count > 1 ? halo : 0);
+}
+
+/** A little more than `length`. An odd number of cache lines keeps segments off each other's cache sets. */
+export const offTheSets = (length: number): number => alignUp(length, 32) + 16;
+
+/** `role` is that of the axis that counts the segments. */
+export function segmented(
+  axes: readonly Axis[],
+  scanned: Axis,
+  length: number,
+  role: Axis["role"],
+  halo = 0,
+): Required<Cut> {
   const segments: Axis = {
     size: Math.ceil(scanned.size / length),
-    role: work.reduces ? "reduced" : "kept",
+    role,
     strides: scanned.strides.map((stride) => stride * length),
   };
   return {
     axes: axes.flatMap((axis) => (axis === scanned ? [segments, { ...scanned, size: length }] : axis)),
     segments,
     length,
-    halo: count > 1 ? halo : 0,
+    halo,
   };
 }

@@ -6,14 +6,26 @@ import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
 import { estimate } from "./cost.js";
 import { bandElements, type Problem, TASK_ELEMENTS, type TileLayout } from "./problem.js";
+import type { Workload } from "./workload.js";
 
 /** Below this many elements a search would cost more than it saves, and would compile more kernels. */
 const SEARCHED_ELEMENTS = 1 << 14;
 const PLAIN_TILE = 1 << 11;
-const MAX_TILE = 1 << 13;
+export const MAX_TILE = 1 << 13;
+export const LEAST_PIPELINED = 4 * TASK_ELEMENTS;
 const HEIGHTS_TRIED = 3;
 
 type Assignment = Pick<TileLayout, "axes" | "walk">;
+
+export const canPipeline = ({ accumulates, spans, stages }: Workload): boolean =>
+  accumulates && spans.length === 0 && stages === 1;
+
+/** Stands in for an axis that the shape lacks. */
+export const unitAxis = (role: Axis["role"], like: Axis): Axis => ({
+  size: 1,
+  role,
+  strides: like.strides.map(() => 0),
+});
 
 export function chooseLayout(problem: Problem): TileLayout {
   if (problem.elements < SEARCHED_ELEMENTS) return plainLayout(problem);
@@ -38,7 +50,7 @@ function byNearness({ axes, work }: Problem): Axis[] {
 /** Lanes that do not run along the folded axis need the steps to. A window's ring is only ever walked down. */
 function assignments({ work, segments }: Problem, width: Axis, preferred: readonly Axis[]): Assignment[] {
   const folded = work.scans ? "scanned" : work.reduces ? "reduced" : width.role;
-  const unit = (role: Axis["role"]): Axis => ({ size: 1, role, strides: width.strides.map(() => 0) });
+  const unit = (role: Axis["role"]): Axis => unitAxis(role, width);
   const hasSpans = work.spans.length > 0;
   if (width.role === "scanned" && hasSpans) {
     const alone = [unit(work.reduces ? "reduced" : "kept"), width, unit("kept")];
@@ -73,7 +85,7 @@ function balanced({ size }: Axis, wanted: number, grain: number): number {
 /** Doubles whichever extent pays best until the tile is full, and gives each tile on the way. */
 function grow(problem: Problem, { axes, walk }: Assignment, pipelined: boolean): TileLayout[] {
   const { work } = problem;
-  if (pipelined && (!work.accumulates || work.spans.length > 0 || work.stages > 1)) return [];
+  if (pipelined && !canPipeline(work)) return [];
   const grains = [work.lanes, 16, 4];
   const layoutOf = (wanted: readonly number[]): TileLayout & { wanted: readonly number[] } => {
     const extents = wanted.map((extent, index) => balanced(axes[index], extent, grains[index]));
@@ -97,5 +109,5 @@ function grow(problem: Problem, { axes, walk }: Assignment, pipelined: boolean):
 }
 
 function isWorthPipelining(problem: Problem, layout: TileLayout): boolean {
-  return bandElements(problem, layout, ["scanned"]) >= 4 * TASK_ELEMENTS;
+  return bandElements(problem, layout, ["scanned"]) >= LEAST_PIPELINED;
 }

@@ -72,6 +72,7 @@ export class Parameters {
     private readonly geometry: Geometry,
     private readonly tiling: Tiling,
     scheduled: Scheduled,
+    private readonly threads: number,
   ) {
     const { sweep, slots } = kernel;
     this.values = new Float64Array(slots.loop(tiling.loops.length));
@@ -225,7 +226,8 @@ export class Parameters {
     record[FIELD_SLOTS.safeStart] = (low - below) * unit;
     record[FIELD_SLOTS.safeLength] = Math.max(high - above - (low - below) + 1, 0) * unit;
     record[FIELD_SLOTS.guardStart] = low * unit;
-    record[FIELD_SLOTS.guardLength] = displacement !== 0 || tiling.halo > 0 ? (high - low + 1) * unit : 0;
+    const overreaches = displacement !== 0 || tiling.halo > 0 || tiling.variant.chained;
+    record[FIELD_SLOTS.guardLength] = overreaches ? (high - low + 1) * unit : 0;
   }
 
   #describePrefetch(record: Float64Array, index: number, unit: number): void {
@@ -239,7 +241,8 @@ export class Parameters {
     const bytes = Math.ceil(PREFETCH_BYTES / inputs);
     const steps = Math.ceil(bytes / (width * unit));
     const followsSteps = variant.walk === "across" || steps < layout.extents[1] / 4;
-    record[FIELD_SLOTS.ahead] = toNext(loops[0]);
+    // The threads take the tiles of a chained scan in turn.
+    record[FIELD_SLOTS.ahead] = toNext(loops[0]) * (variant.chained ? this.threads : 1);
     if (!variant.transposes && variant.walk !== "down" && stride === 1) {
       if (isOneStretch) record[FIELD_SLOTS.ahead] = bytes;
       else if (followsSteps) record[FIELD_SLOTS.ahead] = steps * layout.axes[1].strides[index] * unit;

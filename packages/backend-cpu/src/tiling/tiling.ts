@@ -6,6 +6,8 @@ import type { Axis, Geometry, Role } from "@opfuse/codegen/internal";
 import { sizeOf } from "@opfuse/core/internal";
 import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
+import { chainOf } from "./chain.js";
+import { estimate } from "./cost.js";
 import { type Cut, cutIntoSegments } from "./halo.js";
 import { chooseLayout } from "./layout.js";
 import {
@@ -46,13 +48,13 @@ export interface Tiling extends Tasks {
 }
 
 export function tile(work: Workload, geometry: Geometry): Tiling {
-  const cut = cutIntoSegments(geometry, work);
-  const elements = sizeOf(cut.axes.map(({ size }) => size));
+  const forWindows = cutIntoSegments(geometry, work);
+  const elements = sizeOf(forWindows.axes.map(({ size }) => size));
   const outputs = work.transfers.filter(({ isOutput }) => isOutput);
   const problem: Problem = {
     work,
-    axes: cut.axes,
-    segments: cut.segments,
+    axes: forWindows.axes,
+    segments: forWindows.segments,
     elements,
     ringBytes: work.spans.reduce(
       (total, { length, ring }) => total + (geometry.offsets[length] * ring.entryBytes) / work.lanes,
@@ -60,7 +62,12 @@ export function tile(work: Workload, geometry: Geometry): Tiling {
     ),
     streams: elements * outputs.reduce((total, { unit }) => total + unit, 0) >= STREAMED_BYTES,
   };
-  const chosen = chooseLayout(problem);
+  const searched = chooseLayout(problem);
+  const chain = chainOf(problem);
+  const chained =
+    chain !== undefined &&
+    estimate({ ...problem, axes: chain.cut.axes }, chain.layout) < estimate(problem, searched);
+  const { cut, layout: chosen } = chained ? chain : { cut: forWindows, layout: searched };
   const { layout, halo } = withHalo(chosen, cut);
   const loops = loopsOver(cut, chosen, halo);
   const { walk, pipelined, transposes } = layout;
@@ -69,7 +76,7 @@ export function tile(work: Workload, geometry: Geometry): Tiling {
     .map(({ access }) => access)
     .filter((access) => isMirrored(work, layout, access));
   return {
-    variant: { lanes: work.lanes, walk, reducesLanes, pipelined, transposes, mirrored },
+    variant: { lanes: work.lanes, walk, reducesLanes, pipelined, chained, transposes, mirrored },
     layout,
     loops,
     halo,
