@@ -1,3 +1,3 @@
 // Shared between opfuse's own packages. Nothing here is stable.
-export { boundPlanOf, formatBytes } from "./explain.js";
+export { boundPlanOf, formatBytes } from "./planning/explain.js";
 export { type Partitions, partitionsOf } from "./stream/partitions.js";

@@ -3,7 +3,7 @@
 import { isTensor, type Numeric, OpfuseError } from "@opfuse/core";
 import { lateNumberOf, mapTree, numberKind, Scalar, show, Tensor } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
-import type { Arguments } from "./bind.js";
+import type { Arguments } from "./running/bind.js";
 
 const MAX_TRACES = 64;
 

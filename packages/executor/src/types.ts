@@ -1,8 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import type { BackendFactory, BackendInfo, Scalar } from "@opfuse/core";
 import { aBoolean, anything, aSignal, type Tree } from "@opfuse/core/internal";
-import type { Explanation } from "./explain.js";
-import type { MemoryUse } from "./pool.js";
+import type { Explanation } from "./planning/explain.js";
+import type { MemoryUse } from "./running/pool.js";
 import type { OnDevice, OnHost, OutArrays } from "./tree.js";
 
 export interface ExecutorOptions {

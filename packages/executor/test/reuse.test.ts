@@ -7,9 +7,9 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ROUTINES } from "../../backend-reference/src/routines.ts";
 import { RandomGraph } from "../../conformance/src/random/graph.ts";
 import { recipes } from "../../conformance/src/random/recipe.ts";
-import { Guards } from "../src/guards.ts";
-import { capture } from "../src/passes/capture.ts";
-import { Plans } from "../src/plans.ts";
+import { Guards } from "../src/planning/guards.ts";
+import { capture } from "../src/planning/passes/capture.ts";
+import { Plans } from "../src/planning/plans.ts";
 import { openMock } from "./mock-backend.ts";
 
 const {

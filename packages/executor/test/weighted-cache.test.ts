@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { weightedCache } from "../src/weighted-cache.js";
+import { weightedCache } from "../src/planning/weighted-cache.js";
 
 test.each([
   ["the least recently used go first", "a3 b3 c3 a d4", "acd"],

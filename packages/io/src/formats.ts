@@ -1,11 +1,11 @@
 import { show } from "@opfuse/core/internal";
 import { ReadError } from "./advice.js";
-import { bin } from "./bin.js";
+import { bin } from "./arrays/bin.js";
+import { npy } from "./arrays/npy.js";
+import { npz } from "./arrays/npz.js";
+import { safetensors } from "./arrays/safetensors.js";
 import type { Format } from "./format.js";
-import { npy } from "./npy.js";
-import { npz } from "./npz.js";
 import type { FormatName } from "./options.js";
-import { safetensors } from "./safetensors.js";
 import { arrow, csv, parquet } from "./table/formats.js";
 
 export const FORMATS: Readonly<Record<FormatName, Format>> = {

@@ -2,7 +2,7 @@
 
 export { describeAdvice, ReadError } from "./advice.js";
 export { openWriter, type Writer } from "./append.js";
-export { dtypeOfCode } from "./descr.js";
+export { dtypeOfCode } from "./arrays/descr.js";
 export type { Contents } from "./format.js";
 export { chooseFormat, FORMATS, isTable } from "./formats.js";
 export { loadJoined, surveyJoined } from "./joined/lazy.js";

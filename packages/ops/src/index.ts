@@ -1,4 +1,6 @@
 export * from "./builtin/index.js";
+export { defineOp, type ElementwiseDefinition, type ElementwiseOp } from "./define-op.js";
+export type { NoChoices, OpFunction } from "./definition.js";
 export {
   defineReduction,
   defineScan,
@@ -6,10 +8,8 @@ export {
   type ReductionOp,
   type ScanDefinition,
   type ScanOp,
-} from "./define-fold.js";
-export { defineOp, type ElementwiseDefinition, type ElementwiseOp } from "./define-op.js";
-export type { NoChoices, OpFunction } from "./definition.js";
-export type { Groups } from "./groups.js";
+} from "./folds/define-fold.js";
+export type { Groups } from "./folds/groups.js";
+export { type RollingOp, rolling } from "./folds/rolling.js";
 export type { Operand as TensorOrNumber, Promotion } from "./operands.js";
 export { builtins, createRegistry, type Registry } from "./registry.js";
-export { type RollingOp, rolling } from "./rolling.js";

@@ -2,7 +2,7 @@
 import type { Tensor } from "@opfuse/core";
 import { HostTensor, ResidentTensor } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
-import type { Arguments, BoundPlan } from "../bind.js";
+import type { Arguments, BoundPlan } from "../running/bind.js";
 import type { EvaluateOptions } from "../types.js";
 import type { StreamHost } from "./host.js";
 import { canReplay, Replay } from "./replay.js";

@@ -11,7 +11,7 @@ import {
   isGrouped,
   sourceOf,
 } from "@opfuse/core/internal";
-import type { ScalarValue } from "../graph.js";
+import type { ScalarValue } from "../planning/graph.js";
 import { checksum } from "./checksum.js";
 import type { Trace } from "./probe.js";
 

@@ -1,7 +1,7 @@
 import type { Backend, Tensor } from "@opfuse/core";
-import type { Arguments, BoundPlan } from "../bind.js";
-import type { Job } from "../queue.js";
-import type { Home } from "../residence.js";
+import type { Arguments, BoundPlan } from "../running/bind.js";
+import type { Job } from "../running/queue.js";
+import type { Home } from "../running/residence.js";
 import type { EvaluateOptions } from "../types.js";
 
 /** What a stream needs of its executor. */

@@ -2,7 +2,7 @@
 import { isTensor, type Node, OpfuseError, type Shape, type Value } from "@opfuse/core";
 import { MAX_ELEMENTS, mapTree, messageOf, sizeOf, sourceOf, Tensor } from "@opfuse/core/internal";
 import { withEndlessAxes } from "@opfuse/ops/internal";
-import { type Capture, capture } from "../passes/capture.js";
+import { type Capture, capture } from "../planning/passes/capture.js";
 import { flatten } from "../tree.js";
 
 /** The axis of a value that grows, and by how much for each row. */

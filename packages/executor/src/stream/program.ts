@@ -3,7 +3,7 @@ import { type HostTensor, isTensor, OpfuseError, type Value } from "@opfuse/core
 import { mapTree, sourceOf, Tensor } from "@opfuse/core/internal";
 import { applyOne, copyOp } from "@opfuse/ops/internal";
 import { createLRU } from "lru.min";
-import { type BoundPlan, NO_ARGUMENTS } from "../bind.js";
+import { type BoundPlan, NO_ARGUMENTS } from "../running/bind.js";
 import type { Carry, Summary } from "./carry.js";
 import { fingerprintOf, spell } from "./fingerprint.js";
 import { damaged, type SavedState } from "./format.js";

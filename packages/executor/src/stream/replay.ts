@@ -1,9 +1,9 @@
 // A small push, run again on buffers that it keeps. A run's bookkeeping for each tensor would take most of its time.
 import type { Numeric, Tensor, TypedArray } from "@opfuse/core";
 import { allocateArray, canonicalBools, checkStillWhole, HostTensor, sourceOf } from "@opfuse/core/internal";
-import { type Arguments, type BoundPlan, bindNumber } from "../bind.js";
-import { scalarsOf } from "../plan.js";
-import { DeviceResidence } from "../residence.js";
+import { scalarsOf } from "../planning/plan.js";
+import { type Arguments, type BoundPlan, bindNumber } from "../running/bind.js";
+import { DeviceResidence } from "../running/residence.js";
 import type { StreamHost } from "./host.js";
 
 const MAX_BYTES = 1 << 18;

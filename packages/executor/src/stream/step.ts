@@ -2,7 +2,7 @@
 import type { DType, Numeric, Shape, Value } from "@opfuse/core";
 import { checkShape, type LateNumber, sizeOf, sourceOf, Tensor } from "@opfuse/core/internal";
 import { filled, numberOperand } from "@opfuse/ops/internal";
-import type { ScalarValue } from "../graph.js";
+import type { ScalarValue } from "../planning/graph.js";
 import { type Batch, type Carry, hostZeros, type Summary } from "./carry.js";
 import type { Rewrite } from "./rewrite.js";
 

@@ -2,7 +2,7 @@
 import { OpfuseError, type Shape, type TypedArray } from "@opfuse/core";
 import { allocateArray, checkShape, copyArray, HostTensor, sizeOf } from "@opfuse/core/internal";
 import { warning } from "../advice.js";
-import { arrayBatches, rowsOf } from "../array-batches.js";
+import { arrayBatches, rowsOf } from "../arrays/array-batches.js";
 import { withFileName } from "../errors.js";
 import type { StoredArray } from "../format.js";
 import { FORMATS } from "../formats.js";

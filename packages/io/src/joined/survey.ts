@@ -1,7 +1,7 @@
 // Whether several files are alike, so that they can be read as one.
 import { OpfuseError } from "@opfuse/core";
 import { aText, show } from "@opfuse/core/internal";
-import { rowsOf } from "../array-batches.js";
+import { rowsOf } from "../arrays/array-batches.js";
 import type { StoredArray } from "../format.js";
 import { FORMATS } from "../formats.js";
 import type { ReadOptions } from "../options.js";

@@ -9,7 +9,7 @@ import {
   MAX_ELEMENTS,
   type OptionRule,
 } from "@opfuse/core/internal";
-import { arrayBatches, rowsOf } from "../array-batches.js";
+import { arrayBatches, rowsOf } from "../arrays/array-batches.js";
 import { TooWide, withFileName } from "../errors.js";
 import { FORMATS } from "../formats.js";
 import type { ReadOptions, ReadWarning } from "../options.js";

@@ -14,7 +14,7 @@ import {
   sizeOf,
 } from "@opfuse/core/internal";
 import { withOp } from "../definition.js";
-import { FoldOp } from "../fold.js";
+import { FoldOp } from "../folds/fold.js";
 import { plainOp } from "../plain-op.js";
 import { converted, reshaped, withAnAxis } from "../structural.js";
 import { abs, add, mul, sub } from "./arithmetic.js";

@@ -2,7 +2,7 @@
 // state is the largest element, its term, and the sum of the others' terms under its anchor. That sum is kept apart so
 // that terms far below the largest still count.
 import type { Tensor } from "@opfuse/core";
-import { constant, type LiftContext } from "../fold.js";
+import { constant, type LiftContext } from "../folds/fold.js";
 import { nearestWhole } from "../numerics/intrinsics.js";
 import { converted } from "../structural.js";
 import { abs, add, div, maximum, mul, neg, sub } from "./arithmetic.js";

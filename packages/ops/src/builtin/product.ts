@@ -1,6 +1,6 @@
 import type { Tensor } from "@opfuse/core";
 import { isFloat } from "@opfuse/core/internal";
-import { constant } from "../fold.js";
+import { constant } from "../folds/fold.js";
 import { abs, mul } from "./arithmetic.js";
 import { eq, logicalAnd, lt, where } from "./logic.js";
 

@@ -1,8 +1,8 @@
 import type { DType, Tensor } from "@opfuse/core";
 import { type Floating, isFloat } from "@opfuse/core/internal";
 import type { OpFunction } from "../definition.js";
+import { type Dims, type ReductionOptions, reductionOp } from "../folds/reduction.js";
 import type { Total } from "../operands.js";
-import { type Dims, type ReductionOptions, reductionOp } from "../reduction.js";
 import { add, div, maximum, minimum } from "./arithmetic.js";
 import { LOG_SUM } from "./log-sum.js";
 import { eq, gt, isnan, logicalAnd, logicalOr, lt, where } from "./logic.js";

@@ -1,8 +1,8 @@
 import type { DType, Tensor } from "@opfuse/core";
 import { type Floating, isFloat } from "@opfuse/core/internal";
 import type { OpFunction } from "../definition.js";
+import { type ScanOptions, scanOp } from "../folds/scan.js";
 import type { Total } from "../operands.js";
-import { type ScanOptions, scanOp } from "../scan.js";
 import { add } from "./arithmetic.js";
 import { cast } from "./creation.js";
 import { LOG_SUM } from "./log-sum.js";

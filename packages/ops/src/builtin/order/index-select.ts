@@ -1,7 +1,7 @@
 import { type DType, OpfuseError, type Tensor } from "@opfuse/core";
 import { checkShape, show } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
-import { checkAxisOf } from "../../fold-arguments.js";
+import { checkAxisOf } from "../../folds/fold-arguments.js";
 import { checkIndex, gathered } from "../../gathering.js";
 import { plainOp } from "../../plain-op.js";
 import { along } from "../../positions.js";

@@ -13,13 +13,13 @@ import {
   sizeOf,
 } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
-import { refuseNamedDim } from "../../fold-arguments.js";
-import { checkGroups, type Groups, onlyAxis } from "../../groups.js";
+import { refuseNamedDim } from "../../folds/fold-arguments.js";
+import { checkGroups, type Groups, onlyAxis } from "../../folds/groups.js";
+import { type Dims, type ReductionOptions, reducedAxes } from "../../folds/reduction.js";
 import { checkedNumber, type NumberRule } from "../../number-option.js";
 import { operandDType } from "../../operands.js";
 import { partOf } from "../../parts.js";
 import { along } from "../../positions.js";
-import { type Dims, type ReductionOptions, reducedAxes } from "../../reduction.js";
 import {
   applyOne,
   broadcasted,

@@ -1,7 +1,7 @@
 import { type DType, OpfuseError, type Tensor } from "@opfuse/core";
 import { aBoolean, checkOptions, oneOf, type RankMethod } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
-import { checkAxisOf } from "../../fold-arguments.js";
+import { checkAxisOf } from "../../folds/fold-arguments.js";
 import { applyOne, converted, reshaped, withAnAxis } from "../../structural.js";
 import { add, mul, sub } from "../arithmetic.js";
 import { gather } from "../indexing.js";

@@ -2,7 +2,7 @@
 import { type DType, isTensor, type Tensor } from "@opfuse/core";
 import { badIndexError, type OpDefinition, sizeOf } from "@opfuse/core/internal";
 import { type OpFunction, withOp } from "../../definition.js";
-import { asFoldInput, checkAxisOf } from "../../fold-arguments.js";
+import { asFoldInput, checkAxisOf } from "../../folds/fold-arguments.js";
 import { checkIndex, checkIndexFits, gathered } from "../../gathering.js";
 import { type Common, checkOperand, type Operand, operandDType } from "../../operands.js";
 import { plainOp } from "../../plain-op.js";

@@ -1,7 +1,7 @@
 import { isTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import { aBoolean, checkOptions, checkTensor, sameShape, show, sizeOf } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
-import { asFoldInput } from "../../fold-arguments.js";
+import { asFoldInput } from "../../folds/fold-arguments.js";
 import { checkOperand, type Operand, operandDType } from "../../operands.js";
 import { applyOne, converted, reshaped } from "../../structural.js";
 import { full } from "../creation.js";

@@ -1,7 +1,7 @@
 import { type DType, OpfuseError, type Tensor } from "@opfuse/core";
 import { aBoolean, applyOp, checkOptions, type OpDefinition, show } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
-import { checkAxisOf } from "../../fold-arguments.js";
+import { checkAxisOf } from "../../folds/fold-arguments.js";
 import { aCount, checkedSize } from "../../number-option.js";
 import { partOf } from "../../parts.js";
 import { plainOp } from "../../plain-op.js";

@@ -3,11 +3,11 @@
 import type { DType, Scalar, Tensor } from "@opfuse/core";
 import type { Floating, Promote } from "@opfuse/core/internal";
 import type { OpFunction } from "../../definition.js";
-import { type Computes, constant } from "../../fold.js";
-import { countDType, either } from "../../fold-variants.js";
+import { type Computes, constant } from "../../folds/fold.js";
+import { countDType, either } from "../../folds/fold-variants.js";
+import { type Dims, type ReductionOptions, type ReductionSpec, reductionOp } from "../../folds/reduction.js";
 import type { NumberOption } from "../../number-option.js";
 import { mulAdd } from "../../numerics/intrinsics.js";
-import { type Dims, type ReductionOptions, type ReductionSpec, reductionOp } from "../../reduction.js";
 import { abs, add, div, maximum, mul, sub } from "../arithmetic.js";
 import { clamp } from "../clamp.js";
 import { eq, lt, where } from "../logic.js";

@@ -9,12 +9,12 @@ import {
   sizeOf,
 } from "@opfuse/core/internal";
 import { type OpFunction, withOp } from "../../definition.js";
-import { checkAxisOf, refuseNamedDim } from "../../fold-arguments.js";
+import { checkAxisOf, refuseNamedDim } from "../../folds/fold-arguments.js";
+import type { Dims } from "../../folds/reduction.js";
 import { checkedNumber, notNegative, numberOrScalar } from "../../number-option.js";
 import { operandDType } from "../../operands.js";
 import { partOf } from "../../parts.js";
 import { plainOp } from "../../plain-op.js";
-import type { Dims } from "../../reduction.js";
 import { converted } from "../../structural.js";
 import { add, div, mul, sub } from "../arithmetic.js";
 import { detach } from "../detach.js";

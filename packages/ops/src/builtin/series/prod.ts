@@ -1,4 +1,4 @@
-import { reductionOp } from "../../reduction.js";
+import { reductionOp } from "../../folds/reduction.js";
 import { PRODUCT } from "../product.js";
 import type { TotalReduction } from "../reductions.js";
 

@@ -1,8 +1,8 @@
 import type { DType, Tensor } from "@opfuse/core";
 import type { OpFunction } from "../../definition.js";
-import { constant } from "../../fold.js";
+import { constant } from "../../folds/fold.js";
+import { type ScanOptions, scanOp } from "../../folds/scan.js";
 import type { Operand, Promoted } from "../../operands.js";
-import { type ScanOptions, scanOp } from "../../scan.js";
 import { add, mul } from "../arithmetic.js";
 import { eq, isnan, logicalAnd, logicalNot, logicalOr, where } from "../logic.js";
 

@@ -3,14 +3,14 @@ import { DTYPES, type DType, isTensor, OpfuseError, type Shape, type Tensor } fr
 import { anything, checkOptions, checkShape, createOp, isFloat } from "@opfuse/core/internal";
 import { withOp } from "../../definition.js";
 import { reachAlong } from "../../endless.js";
-import { constant } from "../../fold.js";
-import { asFoldInput, checkAxisOf, checkStarts } from "../../fold-arguments.js";
-import { checkGroups, type Groups, picked, SortedGroups } from "../../groups.js";
+import { constant } from "../../folds/fold.js";
+import { asFoldInput, checkAxisOf, checkStarts } from "../../folds/fold-arguments.js";
+import { checkGroups, type Groups, picked, SortedGroups } from "../../folds/groups.js";
+import type { SegmentOptions } from "../../folds/scan.js";
 import { aCount, checkedSize, type NumberRule } from "../../number-option.js";
 import { checkOperand, type WeakNumber } from "../../operands.js";
 import { plainOp } from "../../plain-op.js";
 import { along } from "../../positions.js";
-import type { SegmentOptions } from "../../scan.js";
 import { applyOne, reshaped, withAnAxis } from "../../structural.js";
 import { maximum, sub } from "../arithmetic.js";
 import { clamp } from "../clamp.js";

@@ -1,6 +1,6 @@
 import { OpfuseError, type TypedArray } from "@opfuse/core";
 import { allocateArray, type Residence } from "@opfuse/core/internal";
-import type { Slot } from "./plan.js";
+import type { Slot } from "../planning/plan.js";
 import type { Block, Pool } from "./pool.js";
 
 /** What a resident tensor needs of its executor. */

@@ -1,6 +1,6 @@
 import type { Backend, Operand, Shape } from "@opfuse/core";
 import { bytesPerElement, sizeOf } from "@opfuse/core/internal";
-import type { BoundPlan } from "./bind.js";
+import type { BoundPlan } from "../running/bind.js";
 import type { PlannedKernel } from "./plan.js";
 
 export interface KernelReport {

@@ -13,9 +13,9 @@ import {
   saturatorTo,
   traceFormula,
 } from "@opfuse/core/internal";
-import { memoized } from "./definition.js";
-import { acceptedDTypes, type Promotion } from "./operands.js";
-import { converted, filled, numberOperand } from "./structural.js";
+import { memoized } from "../definition.js";
+import { acceptedDTypes, type Promotion } from "../operands.js";
+import { converted, filled, numberOperand } from "../structural.js";
 
 /** One tensor, or several by name. */
 export type FoldResult = Tensor | { readonly [name: string]: Tensor };

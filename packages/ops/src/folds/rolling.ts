@@ -1,19 +1,19 @@
 // Rolling ops: a reduction over a window, with pandas' rules for gaps.
 import { OpfuseError, type Scalar, type Tensor } from "@opfuse/core";
 import { anything, checkDim, isFloat, promote, show } from "@opfuse/core/internal";
-import { ge, where } from "./builtin/logic.js";
-import { memoized, type OpFunction, withOp } from "./definition.js";
-import { reachAlong } from "./endless.js";
+import { ge, where } from "../builtin/logic.js";
+import { memoized, type OpFunction, withOp } from "../definition.js";
+import { reachAlong } from "../endless.js";
+import { aCount, checkedNumber, checkedSize, type NumberRule } from "../number-option.js";
+import { type Operand, operandDType } from "../operands.js";
+import { converted, reshaped } from "../structural.js";
 import type { FoldParts, FoldResult } from "./fold.js";
 import { callReader, checkStarts } from "./fold-arguments.js";
 import { counted, masked, segmented } from "./fold-variants.js";
 import { groupedOp, type Regrouping } from "./grouped-fold.js";
 import { checkGroups } from "./groups.js";
-import { aCount, checkedNumber, checkedSize, type NumberRule } from "./number-option.js";
-import { type Operand, operandDType } from "./operands.js";
 import { type ReductionSpec, reductionParts, reductionSpecs } from "./reduction.js";
 import type { SegmentOptions } from "./scan.js";
-import { converted, reshaped } from "./structural.js";
 import { windowOp } from "./window.js";
 
 export interface RollingOptions extends SegmentOptions {

@@ -10,13 +10,13 @@ import {
   type Each,
   type NoChoices,
   type OpFunction,
-} from "./definition.js";
+} from "../definition.js";
+import type { Operand } from "../operands.js";
+import { converted } from "../structural.js";
 import type { FoldResult } from "./fold.js";
 import type { FoldDefinition, FoldSpec, OneOperand } from "./fold-definition.js";
-import type { Operand } from "./operands.js";
 import { type Dims, type ReductionOptions, reductionOp } from "./reduction.js";
 import { type ScanOptions, scanOp } from "./scan.js";
-import { converted } from "./structural.js";
 
 export interface ScanDefinition<
   R extends FoldResult = FoldResult,

@@ -1,8 +1,8 @@
 // A bound plan is a plan together with the way to find its data: in the graph itself, or among a call's arguments.
 import { type Numeric, OpfuseError, type Tensor, type TypedArray } from "@opfuse/core";
 import { sourceOf } from "@opfuse/core/internal";
-import type { Capture } from "./passes/capture.js";
-import type { Plan } from "./plan.js";
+import type { Capture } from "../planning/passes/capture.js";
+import type { Plan } from "../planning/plan.js";
 import type { DeviceResidence, Home } from "./residence.js";
 
 export interface BoundPlan extends Pick<Capture, "inputs" | "numbers"> {

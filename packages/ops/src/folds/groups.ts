@@ -1,17 +1,17 @@
 // The option `by`, and the stable sort of its ids through which any backend can take each group as a segment.
 import { isTensor, OpfuseError, type Tensor } from "@opfuse/core";
 import { isBig, isFloat, isPlainObject, Scalar, show } from "@opfuse/core/internal";
-import { add, maximum, minimum } from "./builtin/arithmetic.js";
-import { arange } from "./builtin/creation.js";
-import { gather } from "./builtin/indexing.js";
-import { eq, logicalNot } from "./builtin/logic.js";
-import { scatter } from "./builtin/order/scatter.js";
-import { placesIn } from "./builtin/order/search.js";
-import { sort } from "./builtin/order/sort.js";
-import { gathered } from "./gathering.js";
-import { plainOp } from "./plain-op.js";
-import { along } from "./positions.js";
-import { broadcasted, converted } from "./structural.js";
+import { add, maximum, minimum } from "../builtin/arithmetic.js";
+import { arange } from "../builtin/creation.js";
+import { gather } from "../builtin/indexing.js";
+import { eq, logicalNot } from "../builtin/logic.js";
+import { scatter } from "../builtin/order/scatter.js";
+import { placesIn } from "../builtin/order/search.js";
+import { sort } from "../builtin/order/sort.js";
+import { gathered } from "../gathering.js";
+import { plainOp } from "../plain-op.js";
+import { along } from "../positions.js";
+import { broadcasted, converted } from "../structural.js";
 
 /** Which group each position along an axis belongs to. A text or date column of a table is one. */
 export interface Groups {

@@ -1,11 +1,11 @@
 // An 8-byte length, a JSON header that gives each tensor's type and byte range, then the ranges with no gaps.
 import { DTYPES, type DType, type HostTensor, OpfuseError } from "@opfuse/core";
 import { isPlainObject, messageOf, show } from "@opfuse/core/internal";
-import { damaged } from "./errors.js";
-import type { Contents, Format, NamedTensors } from "./format.js";
-import type { ReadOptions } from "./options.js";
-import { readBytes, type Source } from "./source.js";
-import { chunksOf, readExtent } from "./storage.js";
+import { damaged } from "../errors.js";
+import type { Contents, Format, NamedTensors } from "../format.js";
+import type { ReadOptions } from "../options.js";
+import { readBytes, type Source } from "../source.js";
+import { chunksOf, readExtent } from "../storage.js";
 
 const LENGTH_BYTES = 8;
 /** The reference implementation's limit. */

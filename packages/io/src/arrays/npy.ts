@@ -1,12 +1,12 @@
 // NumPy's format: a magic string, a version, a header that is a Python dict, then the elements.
 import { type DType, OpfuseError, type Shape, type TypedArray } from "@opfuse/core";
 import { allocateArray, bytesPerElement, contiguousStrides, HostTensor, show } from "@opfuse/core/internal";
+import { damaged } from "../errors.js";
+import { type Appender, type Format, type StoredArray, UNNAMED } from "../format.js";
+import type { ReadOptions } from "../options.js";
+import { readBytes, type Source } from "../source.js";
+import { checkExtent, chunksOf, readExtent } from "../storage.js";
 import { CODES, dtypeOfCode } from "./descr.js";
-import { damaged } from "./errors.js";
-import { type Appender, type Format, type StoredArray, UNNAMED } from "./format.js";
-import type { ReadOptions } from "./options.js";
-import { readBytes, type Source } from "./source.js";
-import { checkExtent, chunksOf, readExtent } from "./storage.js";
 
 const MAGIC = Uint8Array.from("\x93NUMPY", (character) => character.charCodeAt(0));
 /** NumPy's own default limit. */

@@ -9,10 +9,10 @@ import {
   type Definition,
   type Each,
   tupleError,
-} from "./definition.js";
+} from "../definition.js";
+import type { NumberOption } from "../number-option.js";
+import type { Promotion } from "../operands.js";
 import type { FoldParts, FoldResult, Identity, LiftContext } from "./fold.js";
-import type { NumberOption } from "./number-option.js";
-import type { Promotion } from "./operands.js";
 
 export type OneOperand = readonly ["x"];
 

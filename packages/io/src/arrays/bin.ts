@@ -1,12 +1,12 @@
 // Bare little-endian elements in row-major order, as `ndarray.tofile` writes them.
 import { DTYPES, type HostTensor, OpfuseError } from "@opfuse/core";
 import { anything, bytesPerElement, checkShape, oneOf, show, sizeOf } from "@opfuse/core/internal";
-import { ReadError } from "./advice.js";
-import { type Chunks, type Format, type StoredArray, UNNAMED } from "./format.js";
-import type { ReadOptions } from "./options.js";
-import type { Source } from "./source.js";
-import { chunksOf, readExtent } from "./storage.js";
-import type { NamedColumns } from "./table/table.js";
+import { ReadError } from "../advice.js";
+import { type Chunks, type Format, type StoredArray, UNNAMED } from "../format.js";
+import type { ReadOptions } from "../options.js";
+import type { Source } from "../source.js";
+import { chunksOf, readExtent } from "../storage.js";
+import type { NamedColumns } from "../table/table.js";
 
 async function openArray(source: Source, { dtype, shape: given }: ReadOptions): Promise<StoredArray> {
   if (!dtype) {

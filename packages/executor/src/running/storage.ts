@@ -2,8 +2,8 @@
 // A method gives a promise only where a backend does.
 import { isTensor, type TypedArray } from "@opfuse/core";
 import { allocateArray, canonicalBools, checkStillWhole, copyArray } from "@opfuse/core/internal";
+import type { Slot } from "../planning/plan.js";
 import type { Input } from "./bind.js";
-import type { Slot } from "./plan.js";
 import type { Block, Pool } from "./pool.js";
 import { DeviceResidence } from "./residence.js";
 

@@ -2,11 +2,11 @@
 import { type HostTensor, OpfuseError } from "@opfuse/core";
 import { messageOf, show } from "@opfuse/core/internal";
 import type { FileEntry } from "@zip.js/zip.js";
-import { asDamage, damaged } from "./errors.js";
-import type { Contents, Format, NamedTensors } from "./format.js";
+import { asDamage, damaged } from "../errors.js";
+import type { Contents, Format, NamedTensors } from "../format.js";
+import type { ReadOptions } from "../options.js";
+import { readBytes, type Source } from "../source.js";
 import { encodeNpy, readNpy } from "./npy.js";
-import type { ReadOptions } from "./options.js";
-import { readBytes, type Source } from "./source.js";
 
 /** The most that deflate can shrink anything: 258 bytes to two bits. */
 const MAX_RATIO = 1032;

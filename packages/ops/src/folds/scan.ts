@@ -1,15 +1,15 @@
 // A scan's op: its axis, its direction, and the variant that its options ask for.
 import type { DType, Tensor } from "@opfuse/core";
 import { aBoolean, anything, checkDim, isFloat } from "@opfuse/core/internal";
-import { where } from "./builtin/logic.js";
-import { memoized, type OpFunction, withOp } from "./definition.js";
+import { where } from "../builtin/logic.js";
+import { memoized, type OpFunction, withOp } from "../definition.js";
+import { reshaped } from "../structural.js";
 import { FoldOp, type FoldResult } from "./fold.js";
 import { callReader, checkStarts } from "./fold-arguments.js";
 import { type FoldSpec, partsOf } from "./fold-definition.js";
 import { masked, orIfEmpty, segmented } from "./fold-variants.js";
 import { groupedOp, SCAN_BY } from "./grouped-fold.js";
 import { checkGroups, type GroupOptions } from "./groups.js";
-import { reshaped } from "./structural.js";
 
 export interface SegmentOptions extends GroupOptions {
   /** Starts afresh wherever this is true. It broadcasts to `x`, and marks each segment's lowest position. */

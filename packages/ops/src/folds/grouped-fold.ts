@@ -1,13 +1,13 @@
 // A fold over each group on its own, as one node, and as a fold over segments for backends that cannot run that.
 import type { Tensor } from "@opfuse/core";
 import type { Attrs, Pattern } from "@opfuse/core/internal";
-import { maximum, sub } from "./builtin/arithmetic.js";
-import { lt, where } from "./builtin/logic.js";
-import { memoized } from "./definition.js";
+import { maximum, sub } from "../builtin/arithmetic.js";
+import { lt, where } from "../builtin/logic.js";
+import { memoized } from "../definition.js";
+import { along } from "../positions.js";
 import { FoldOp, type FoldParts } from "./fold.js";
 import { located, segmented } from "./fold-variants.js";
 import { picked, SortedGroups } from "./groups.js";
-import { along } from "./positions.js";
 
 type GroupedAttrs = { dim: number; count: number; reverse?: boolean; window?: number; options: Attrs };
 

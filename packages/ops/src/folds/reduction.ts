@@ -10,14 +10,14 @@ import {
   show,
   sizeOf,
 } from "@opfuse/core/internal";
-import { memoized, type OpFunction, withOp } from "./definition.js";
+import { memoized, type OpFunction, withOp } from "../definition.js";
+import { permuted, reshaped, sliced } from "../structural.js";
 import { FoldOp, type FoldParts, type FoldResult } from "./fold.js";
 import { callReader, type FoldCall } from "./fold-arguments.js";
 import { type FoldSpec, partsOf } from "./fold-definition.js";
 import { counted, masked, orIfEmpty } from "./fold-variants.js";
 import { groupedOp, REDUCE_BY } from "./grouped-fold.js";
 import { checkGroups, type GroupOptions, type Groups, onlyAxis } from "./groups.js";
-import { permuted, reshaped, sliced } from "./structural.js";
 
 export interface ReductionOptions extends GroupOptions {
   /** Keeps each reduced axis, with size 1. */

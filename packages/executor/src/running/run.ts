@@ -1,9 +1,9 @@
 // One run of a plan. Promises are awaited only where a backend gives one, so a small plan runs without a pause.
 import { isTensor, type Numeric, type Tensor, type TypedArray } from "@opfuse/core";
 import { allocateArray, checkStillWhole, copyArray, HostTensor, ResidentTensor } from "@opfuse/core/internal";
+import { type Plan, type PlannedKernel, prepare, scalarsOf } from "../planning/plan.js";
 import { bindInput, type Input, NO_ARGUMENTS } from "./bind.js";
 import { mayOverwrite } from "./out.js";
-import { type Plan, type PlannedKernel, prepare, scalarsOf } from "./plan.js";
 import { outOfMemory, type Pool } from "./pool.js";
 import type { Job } from "./queue.js";
 import { DeviceResidence, type Home } from "./residence.js";

@@ -1,11 +1,11 @@
 // Reads the one array of a file a batch of rows at a time.
 import type { TypedArray } from "@opfuse/core";
 import { allocateArray, bytesPerElement, checkShape, HostTensor, sizeOf } from "@opfuse/core/internal";
-import type { StoredArray } from "./format.js";
+import type { StoredArray } from "../format.js";
+import type { Source } from "../source.js";
+import { fillElements } from "../storage.js";
+import type { BatchOptions, LoadedTable } from "../table/table.js";
 import { fromColumnMajor } from "./npy.js";
-import type { Source } from "./source.js";
-import { fillElements } from "./storage.js";
-import type { BatchOptions, LoadedTable } from "./table/table.js";
 
 const BATCH_BYTES = 2 ** 22;
 

@@ -12,12 +12,12 @@ import {
   type OptionRule,
   show,
 } from "@opfuse/core/internal";
-import { eq, logicalAnd } from "./builtin/logic.js";
-import { optionReader, signatureOf } from "./definition.js";
+import { eq, logicalAnd } from "../builtin/logic.js";
+import { optionReader, signatureOf } from "../definition.js";
+import { checkedNumber, numberOrScalar } from "../number-option.js";
+import { checkOperand, type Operand, operandDType, valueOfWeak } from "../operands.js";
+import { broadcasted, converted, filled, numberOperand, withAnAxis } from "../structural.js";
 import { type FoldSpec, operandNames } from "./fold-definition.js";
-import { checkedNumber, numberOrScalar } from "./number-option.js";
-import { checkOperand, type Operand, operandDType, valueOfWeak } from "./operands.js";
-import { broadcasted, converted, filled, numberOperand, withAnAxis } from "./structural.js";
 
 export interface FoldCall {
   readonly operands: readonly Operand[];
