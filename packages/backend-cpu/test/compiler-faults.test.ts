@@ -73,7 +73,7 @@ describe("the compiler", () => {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     onTestFinished(() => vi.useRealTimers());
     const builds = Array.from({ length: availableParallelism() + 3 }, () => build().catch(String));
-    vi.advanceTimersByTime(30_000);
+    await vi.advanceTimersByTimeAsync(30_000);
     vi.useRealTimers();
     writeFileSync(join(folder, "mended"), "");
     for (const outcome of await Promise.all(builds)) expect(outcome).toMatch(/did not finish within 30 s/);

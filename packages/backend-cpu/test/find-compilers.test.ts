@@ -32,6 +32,8 @@ test("on Windows a compiler is found with or without its .exe", () => {
 });
 
 test("on Windows C is refused, without the claim that there is no compiler", async () => {
+  // It picks its binary by the platform, once.
+  await import("koffi");
   pretend("win32", ["gcc.exe"]);
   expect((await open({ compilerFlags: [] })).backend.notes).toEqual([
     expect.stringMatching(/gcc.exe was found, but .* WSL/),

@@ -105,7 +105,7 @@ const TRICKY = {
   },
   "a top k, and a median": (a, b, c) => [
     ops.topk(input(a, b + c), c, 1).values,
-    ops.median(input(a, b, c), 1),
+    ops.median(input(a, b + 1, c), 1),
   ],
   "a product of views": (a, b, c) => ops.matmul(transpose(input(c, b, a), 1, 2), flip(input(b, c + 1), 0)),
   "an outer product": (a, b, c) => [mul(exp(input(a, 1)), input(b)), exp(input(c, b))],
