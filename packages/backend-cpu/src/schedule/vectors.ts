@@ -51,7 +51,7 @@ export class Vectors {
   }
 
   apply(
-    op: "add" | "sub" | "mul" | "div" | "sqrt" | "fma" | "pmin" | "min" | "max",
+    op: "add" | "sub" | "mul" | "div" | "sqrt" | "fma" | "pmin" | "pmax" | "min" | "max",
     ...vectors: Vector[]
   ): Vector {
     return this.map(typeOf(vectors[0]), { op }, ...vectors);
@@ -213,9 +213,12 @@ export class Vectors {
 
   neg(x: Vector): Vector {
     const type = typeOf(x);
-    return isFloatType(type)
-      ? this.bitwise("xor", x, this.constant(type, -0))
-      : this.apply("sub", this.constant(type, 0), x);
+    if (!isFloatType(type)) return this.apply("sub", this.constant(type, 0), x);
+    return this.bitwise(
+      "xor",
+      x,
+      type === "f32" ? this.constant("i32", -(2 ** 31)) : this.constant("i64", -(2n ** 63n)),
+    );
   }
 
   abs(x: Vector): Vector {
@@ -238,6 +241,11 @@ export class Vectors {
   max(a: Vector, b: Vector): Vector {
     if (isInteger32(a)) return this.apply("max", a, b);
     if (!isFloatType(typeOf(a))) return this.select(this.compare("lt", b, a), a, b);
-    return this.neg(this.min(this.neg(a), this.neg(b)));
+    const type = typeOf(a);
+    const orders = [this.apply("pmax", a, b), this.apply("pmax", b, a)];
+    const [first, second] = orders.map((order) => this.bitcast(order, maskType(type)));
+    const merged = (op: "or" | "xor"): Vector => this.bitcast(this.bitwise(op, first, second), type);
+    // As in `min`, but taking away the bits that differ turns a -0 that met +0 into +0.
+    return this.apply("sub", merged("or"), merged("xor"));
   }
 }

@@ -18,6 +18,7 @@ import { type ArrowType, type ColumnType, columnTypeOf } from "./types.js";
 export interface ArrowTable {
   readonly numRows: number;
   readonly schema: { readonly fields: readonly { readonly name: string; readonly type: unknown }[] };
+  /** The column at this position. */
   getChildAt(index: number): unknown;
 }
 
