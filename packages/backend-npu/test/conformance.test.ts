@@ -11,10 +11,12 @@ const LACKING = [
   /^(rolling\w+|ewm\w+|\w+(SkipNaN|Segmented)|latestAbove|firstAbove|reach|bitwise\w+) with /,
   /^(remainder|floorDivide) with u?int|^\w+ with uint(16|32|64)/,
   /^(sort|topk|quantile|median|rank|searchsorted|scatter|scatterAdd|bincount|matmul) with /,
+  // The scans that gradients add.
+  /^(product|logSumState|adjoint) with /,
 ];
 /** The stand-in builds each fused launch with the C++ compiler, and these take dozens. */
 const hasLongBody = (name) =>
-  LONG_BODIES.test(name) || /^pitfall: (remainder|pow|range|erf|lgamma) /.test(name);
+  LONG_BODIES.test(name) || /^pitfall: (remainder|pow|range|erf|lgamma) |^pullback/.test(name);
 /** These are one op each, so they take the same path with and without fusion. */
 const SLOW_AND_ALIKE = /^large: (binding size|dispatch limit|leak on readback)/;
 const GRAPHS = { runs: 25, without: LONG_BODIES };

@@ -25,13 +25,8 @@ test("every float op has a gradient case; if not, add it to the conformance suit
 // The fallback is for the bit ops of quantile, which have no body.
 const onPrimitives = await open({ backend: primitivesOnly, fallback: reference() });
 
-test.each([
-  ["a backend that knows only the primitives", onPrimitives, /^/],
-  ["cpu:wasm", ENGINES["cpu:wasm"], /float32/],
-])("PyTorch's gradients, on %s", async (_, executor, wanted) => {
-  const { passed, failed, skipped } = await runConformance(executor, {
-    filter: (name) => isGradient(name) && wanted.test(name),
-  });
+test("PyTorch's gradients, on a backend that knows only the primitives", async () => {
+  const { passed, failed, skipped } = await runConformance(onPrimitives, { filter: isGradient });
   expect([failed, skipped]).toEqual([[], []]);
   expect(passed).toBeGreaterThan(200);
 });
