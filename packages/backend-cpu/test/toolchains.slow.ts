@@ -9,7 +9,7 @@ import * as ops from "@opfuse/ops";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { tool } from "../../../test/support/programs.js";
 import { runConformance } from "../../conformance/src/index.ts";
-import { checkAgainstReference } from "../../conformance/src/internal.ts";
+import { checkAgainstReference, isQuick } from "../../conformance/src/internal.ts";
 import { backendOver } from "../src/backend.js";
 import { ISAS } from "../src/native/isa.js";
 import { printC } from "../src/native/print.js";
@@ -23,14 +23,15 @@ async function openFor(isa, compiler, ...compilerFlags) {
   return executor;
 }
 
-async function expectConformance(executor, filter) {
-  const report = await runConformance(executor, { filter });
+/** Each case costs runs of the compiler. The others use the same instructions, and run as machine code and wasm. */
+async function expectConformance(executor, filter = () => true) {
+  const report = await runConformance(executor, { filter: (name) => isQuick(name) && filter(name) });
   expect(String(report)).toMatch(/^cpu:native: \d{3,} passed, 0 failed, 0 skipped$/);
   await checkAgainstReference(executor, { runs: 8, seed: 3, largeShare: 0.5 });
   await checkLayouts(executor, [executor.backend.description]);
 }
 
-test.each(["gcc-8", "clang-23"])("%s passes all of conformance", async (name) => {
+test.each(["gcc-8", "clang-23"])("%s passes conformance", async (name) => {
   await expectConformance(await openFor("avx2", tool(name), "-march=haswell"));
 });
 

@@ -34,7 +34,8 @@ const licenses = [...libraries].sort().map(([name, folder]) => {
   const { license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   return [`# ${name} (${license})`, ...texts].join("\n\n");
 });
-writeFileSync(join(BUNDLE_FOLDER, "LICENSES.md"), licenses.join("\n\n"));
+// With a file named LICENSE-anything here, pnpm would not pack our own.
+writeFileSync(join(BUNDLE_FOLDER, "NOTICES.md"), licenses.join("\n\n"));
 
 const folder = mkdtempSync(join(tmpdir(), "opfuse-bundle-"));
 try {
