@@ -24,7 +24,7 @@ importers:
         specifier: ^14.0.3
         version: 14.0.3
       hyparquet:
-        specifier: ^1.35.0
+        specifier: ~1.35.0
         version: 1.35.0
       hyparquet-compressors:
         specifier: ^1.1.2
@@ -44,9 +44,6 @@ importers:
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
-      papaparse:
-        specifier: ^5.7.1
-        version: 5.7.2
       tinyglobby:
         specifier: ^0.2.17
         version: 0.2.17
@@ -2279,9 +2276,6 @@ packages:
   package-manager-detector@1.10.0:
     resolution: {integrity: sha512-FlC7wr4YYRfVyk1E3u3qwi7Vh6qVvPowYkHQSDEoSKCN0o0F7w0TzNfJSBb/1rwEQbU3c96Exx/2vMYiCIx+wQ==}
 
-  papaparse@5.7.2:
-    resolution: {integrity: sha512-yRPSoKeuvndaxIyK7YYBQ0ZA9OvF7DkDIH4PYB5Ro7lUi3nB8hQhqELHlJ1DwyrTa25jORyhyiG0OsN1RbBdhA==}
-
   parse5-htmlparser2-tree-adapter@6.0.1:
     resolution: {integrity: sha512-qPuWvbLgvDGilKc5BoicRovlT4MtYT6JfJyBOMDsKoiT+GiuP5qyrPCnR9HcPECIJJmZh5jRndyNThnhhb/vlA==}
 
@@ -4377,8 +4371,6 @@ snapshots:
       quansync: 0.2.11
 
   package-manager-detector@1.10.0: {}
-
-  papaparse@5.7.2: {}
 
   parse5-htmlparser2-tree-adapter@6.0.1:
     dependencies:
