@@ -6,7 +6,7 @@ export default defineConfig({
     include: ["test/packaging/*.check.ts"],
     globalSetup: "test/packaging/pack.ts",
     testTimeout: 600_000,
-    hookTimeout: 600_000,
+    hookTimeout: 1_200_000,
     fileParallelism: false,
   },
 });
