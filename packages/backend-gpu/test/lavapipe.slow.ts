@@ -1,4 +1,4 @@
-import { isQuick } from "@opfuse/conformance/internal";
 import { describeDriver } from "./conforms.js";
+import { isSampled } from "./samples.js";
 
-await describeDriver("lavapipe", { filter: isQuick, runs: 30, seed: 12 });
+await describeDriver("lavapipe", { filter: isSampled, runs: 30, seed: 12 });
