@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { type ErrorCode, OpfuseError } from "@opfuse/core";
 import { messageOf } from "@opfuse/core/internal";
@@ -34,6 +35,8 @@ export async function submit(request: string, options: SubmitOptions): Promise<s
   const { address, output = null, signal, onNoWorker, onProgress } = options;
   const { connection, namespace } = await connect(address, (settings) => Connection.connect(settings));
   const ended = new AbortController();
+  // Temporal's client leaves a listener on it for each call.
+  setMaxListeners(0, ended.signal);
   try {
     const { pollers } = await connection.workflowService.describeTaskQueue({
       namespace,
