@@ -1,4 +1,4 @@
-import { isQuick } from "../../packages/conformance/src/internal.js";
+import { isSampled } from "../../packages/backend-gpu/test/samples.js";
 import { describeEngines } from "./engines.js";
 
-describeEngines({ runs: 20, filter: isQuick });
+describeEngines({ runs: 20, filter: isSampled });

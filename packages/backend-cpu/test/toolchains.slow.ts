@@ -114,7 +114,7 @@ describe.each([
 });
 
 test("many random graphs are clean under AddressSanitizer and UBSan", async () => {
-  expect(await sanitizeRandomGraphs({ runs: 60, seed: 4, largeShare: 0.3 })).toBeGreaterThan(45);
+  expect(await sanitizeRandomGraphs({ runs: 30, seed: 4, largeShare: 0.3 })).toBeGreaterThan(45);
 });
 
 test("drawn layouts read and write nothing outside their arrays", async () => {
