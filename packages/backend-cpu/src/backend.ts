@@ -6,12 +6,11 @@ import {
   CPU_ACCURACY,
   type ExtendedLimits,
   fusesWithNothing,
-  nextTurn,
   patternOf,
   routineOf,
   sameShape,
-  sizeOf,
   structureKey,
+  turnIfDue,
 } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
 import type { Engine } from "./engine.js";
@@ -37,8 +36,6 @@ const LIMITS: Omit<ExtendedLimits, `${string}Bytes`> = {
   totals: true,
   routines: ROUTINES,
 };
-/** A plan of many small kernels must let the event loop turn too. */
-const ELEMENTS_PER_TURN = 1 << 23;
 
 export function targetOf({ fma, float16 }: Machine): Target {
   if (!float16) return { fma, float64: true };
@@ -92,8 +89,7 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
   const structures = createLRU<string, Lowered>({ max: MAX_KERNELS });
   const schedules = createLRU<string, Scheduled>({ max: MAX_KERNELS / 8 });
   const executables = new Executables(engine);
-  const runner = { engine, executables, busyMs: 0 };
-  let elementsSinceTurn = 0;
+  const runner = { engine, executables };
 
   function lower(group: Group, structure: string): Lowered {
     const sweep = lowerStages(group, target);
@@ -125,18 +121,17 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
     const tiling = tile(kernel.work, geometry);
     const key = keyOf(kernel, tiling.variant);
     const scheduled = (): Scheduled => schedules.get(key) ?? newSchedule(key, kernel, tiling.variant);
-    const elements = sizeOf(group.shape);
     let launcher: Launcher<Buffer> | undefined;
 
     const prepare = (): Promise<void> => executables.load(key, () => scheduled().program);
     function run(launch: Launch<Buffer>): void | Promise<void> {
-      if (elementsSinceTurn > ELEMENTS_PER_TURN) {
-        elementsSinceTurn = 0;
-        return nextTurn().then(() => run(launch));
-      }
+      // A plan of many small kernels must let the event loop turn too.
+      const turn = turnIfDue();
+      return turn ? turn.then(() => start(launch)) : start(launch);
+    }
+    function start(launch: Launch<Buffer>): void | Promise<void> {
       const executable = executables.ready(key);
-      if (!executable) return prepare().then(() => run(launch));
-      elementsSinceTurn += elements;
+      if (!executable) return prepare().then(() => start(launch));
       launcher ??= new Launcher(engine, group, kernel, geometry, tiling, scheduled());
       return launcher.run(executable, launch);
     }

@@ -1,5 +1,5 @@
 // An executor's work runs one job at a time, in order, except that a job which is not ready lets others pass.
-import { nextTurn } from "@opfuse/core/internal";
+import { startWork, turnIfDue } from "@opfuse/core/internal";
 import { rejectOnAbort, settledOrAborted } from "./abort.js";
 
 export interface Job<T = unknown> {
@@ -12,8 +12,6 @@ export interface Job<T = unknown> {
   execute(): Promise<T>;
 }
 
-/** Small jobs follow each other as microtasks, so timers and I/O are given a turn after this much work. */
-const BUSY_MS = 2;
 /** Keeps the search for conflicts linear. A needless wait is always safe. */
 const MAX_PASSED = 1024;
 
@@ -21,7 +19,6 @@ export class Queue {
   /** Settles when the line is empty, and is absent while it is. */
   #last: Promise<unknown> | undefined;
   #inLine = 0;
-  #busyMs = 0;
   /** The jobs that have yet to join the line, oldest first, each with a promise of its joining. */
   readonly #held = new Map<Job, Promise<void>>();
 
@@ -70,17 +67,15 @@ export class Queue {
 
   async #run<T>(job: Job<T>, onStart?: () => void): Promise<T> {
     onStart?.();
-    const started = performance.now();
+    startWork();
     try {
       return await job.execute();
     } catch (cause) {
       throw job.signal?.aborted && cause === job.signal.reason ? cause : this.errorFor(cause);
     } finally {
-      this.#busyMs += performance.now() - started;
-      if (this.#busyMs > BUSY_MS) {
-        this.#busyMs = 0;
-        await nextTurn();
-      }
+      // Small jobs follow each other as microtasks.
+      const turn = turnIfDue();
+      if (turn) await turn;
       if (--this.#inLine === 0) this.#last = undefined;
     }
   }

@@ -1,11 +1,11 @@
 // One run of a routine: its operands, its workspace, and the launch of each phase.
 import type { Launch, TypedArray } from "@opfuse/core";
-import { bytesPerElement, type Lines, nextTurn } from "@opfuse/core/internal";
+import { bytesPerElement, type Lines, turnIfDue } from "@opfuse/core/internal";
 import type { Engine } from "../../engine.js";
 import type { Executables } from "../../executables.js";
 import { Quotas } from "../../quotas.js";
 import { alignUp, CONTROL } from "../../schedule/block.js";
-import { SLICE_MS, Slices } from "../../slices.js";
+import { Slices } from "../../slices.js";
 import { FIRST_PARAMETER_SLOT, type Phase } from "./phase.js";
 
 /** A place in a buffer. Its address is asked for before each slice, since a borrowed array may be gone by then. */
@@ -34,8 +34,6 @@ export interface Work {
 export interface Runner {
   readonly engine: Engine<unknown>;
   readonly executables: Executables;
-  /** The time spent in phases since they last let the event loop turn. */
-  busyMs: number;
 }
 
 const ALLOCATION_GRAIN = 256;
@@ -81,19 +79,14 @@ export class RoutineRun {
     work: Work,
     args: Readonly<Record<Name, Argument>>,
   ): Promise<void> {
-    const { runner } = this;
-    const { engine, executables } = runner;
+    const { engine, executables } = this.runner;
     if (work.tasks === 0) return;
-    if (runner.busyMs > SLICE_MS) {
-      runner.busyMs = 0;
-      await nextTurn();
-    }
+    await turnIfDue();
     let executable = executables.ready(phase.key);
     for (; !executable; executable = executables.ready(phase.key))
       await executables.load(phase.key, () => phase.program(engine.machine));
     this.launch.signal?.throwIfAborted();
 
-    const started = performance.now();
     const values = phase.parameters.map((name) => args[name]);
     const slices = new Slices(engine, work.tasks, Math.max(work.elements, 1));
     let blockBytes = alignUp(8 * (FIRST_PARAMETER_SLOT + values.length));
@@ -126,6 +119,5 @@ export class RoutineRun {
     eachTable((table, inBlock) => inBlock.set(table));
     await slices.run(runSlice, check, this.launch.signal);
     eachTable((table, inBlock) => table.set(inBlock));
-    runner.busyMs += performance.now() - started;
   }
 }
