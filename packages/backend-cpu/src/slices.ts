@@ -1,5 +1,5 @@
 // Hands a kernel's tasks to the threads a few milliseconds at a time, which leaves the event loop free.
-import { turnIfDue } from "@opfuse/core/internal";
+import { nextTurn } from "@opfuse/core/internal";
 import type { Engine } from "./engine.js";
 import { alignUp } from "./schedule/block.js";
 import { TASK_ELEMENTS } from "./tiling/problem.js";
@@ -42,7 +42,7 @@ export class Slices {
       check();
       done += count;
       if (done === this.tasks) return;
-      if (!elsewhere) await turnIfDue();
+      if (!elsewhere) await nextTurn();
       signal?.throwIfAborted();
     }
   }

@@ -1,7 +1,7 @@
 // Shares the thread with timers and I/O. There is one event loop, so all executors and backends keep one clock.
 
 /** Work may hold up the event loop for this long. */
-export const TURN_MS = 8;
+const TURN_MS = 2;
 
 /** When the work since the last turn would have begun, had it no gaps; and how much there was at the last gap. */
 let busySince = 0;

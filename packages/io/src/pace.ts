@@ -1,9 +1,10 @@
 // Long computations are generators that yield where they can pause, so one text serves callers that wait and those that do not.
-import { nextTurn, TURN_MS } from "@opfuse/core/internal";
+import { nextTurn } from "@opfuse/core/internal";
 
 export type Work<T = void> = Generator<void, T, void>;
 
 const SLICE = 2 ** 13;
+const TURN_MS = 8;
 
 /** Covers the numbers below `count`, with a chance to pause after each slice. */
 export function* inSlices(count: number, visit: (start: number, end: number) => void, slice = SLICE): Work {
