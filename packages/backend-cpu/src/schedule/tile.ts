@@ -57,7 +57,7 @@ export class Tile {
     let isStaged: Word = 0;
     for (const access of accesses) {
       if (access.kind === "input") this.#open(access, "openInput");
-      else if (access.kind !== "output") this.#viewInPlace(access);
+      else if (access.kind !== "output" || this.#isOneLane(access)) this.#viewInPlace(access);
       else {
         this.#withExtentsOf(access, () => this.#open(access, "openOutput", isPartial));
         if (unitOf(access) >= 4) isStaged = code.or(isStaged, frame.get(frame.view(access), "isStaged"));
@@ -67,15 +67,23 @@ export class Tile {
     this.#streams = canStream ? code.and(frame.setting("streams"), code.not(isStaged)) : 0;
   }
 
+  #isResult(output: Access): boolean {
+    return this.frame.stages.some(({ reducedStores }) =>
+      reducedStores.some(({ access }) => access === output),
+    );
+  }
+
+  /** A result into which the lanes were combined is one element, which needs no staging unless it is narrow. */
+  #isOneLane(output: Access): boolean {
+    return this.frame.variant.reducesLanes && unitOf(output) >= 4 && this.#isResult(output);
+  }
+
   /** A tile of whole rows also has their results, each at one position of its row. */
   #withExtentsOf(output: Access, body: () => void): void {
     const { frame } = this;
-    const { variant, stages } = frame;
-    const isResult = stages.some(({ reducedStores }) =>
-      reducedStores.some(({ access }) => access === output),
-    );
+    const { variant } = frame;
     const axis = variant.walk === "down" ? "height" : "width";
-    const length = variant.wholeRows && isResult && frame.extent(axis);
+    const length = variant.wholeRows && this.#isResult(output) && frame.extent(axis);
     if (length) frame.setExtent(axis, 1);
     body();
     if (length) frame.setExtent(axis, length);
@@ -135,7 +143,9 @@ export class Tile {
         );
       },
       write: (access, vector) =>
-        this.#store(turned(access, vector), addressOf(access), narrowOf(access, typeOf(vector))),
+        this.#isOneLane(access)
+          ? code.effect({ op: "storeFirst", offset: 0 }, addressOf(access), vector[0])
+          : this.#store(turned(access, vector), addressOf(access), narrowOf(access, typeOf(vector))),
     };
   }
 
@@ -152,7 +162,8 @@ export class Tile {
   close(): void {
     const { frame } = this;
     const { code, staging } = frame;
-    for (const access of this.accesses.filter(({ kind }) => kind === "output")) {
+    for (const access of this.accesses) {
+      if (access.kind !== "output" || this.#isOneLane(access)) continue;
       const procedure = stagingProcedure(staging, "closeOutput", unitOf(access), frame.isMirrored(access));
       const writeBack = (): void => {
         for (const box of this.#segments?.counted() ?? [[0, frame.extent("width"), frame.extent("height")]])

@@ -44,7 +44,7 @@ const CYCLES = {
   reload: 15,
   /** To spill and correct a pipelined scan, and to write one row's result by itself. */
   pipeline: 1.2,
-  result: 5.3,
+  result: 2.6,
   /** For a later stage to wait for the result of one row. */
   stall: 45,
   /** Unless the rows are whole: for each byte of a row's state, to start it in scratch and to fetch it at the end. */
@@ -133,8 +133,7 @@ function computing(problem: Problem, layout: TileLayout, isWhole: boolean): numb
     down: Math.max(inLoop, CYCLES.step / lanes) + (layout.extents[1] === 1 ? reloading : 0),
   }[layout.walk];
   const pipelining = layout.pipelined ? CYCLES.pipeline + 2 * work.scanLevelTime + work.pickLevelTime : 0;
-  // Once the lanes that are left fit in one register, a level works on that alone.
-  const combining = lanes * ((levels * work.reductionLevelTime) / 2 + work.finishTime);
+  const combining = lanes * (levels * work.reductionLevelTime + work.finishTime);
   const alone = CYCLES.result + combining + CYCLES.stall * (work.stages - 1);
   const together = work.results.reduce(
     (time, result) => time + memoryTime(problem, layout, result) + stagingTime(problem, layout, result),

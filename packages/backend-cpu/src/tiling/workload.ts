@@ -15,6 +15,8 @@ import { elementsOf, rootsOf } from "../schedule/recall.js";
 import { RingLayout } from "../schedule/ring.js";
 
 const INSTRUCTIONS_PER_CYCLE = 2.5;
+/** For each register of a state, in one level of combining the lanes. A reduction's soon fit in one register. */
+const SHUFFLES = { scan: 2, reduction: 1 / 4 };
 
 /** An operand that tiles read or write. */
 export interface Transfer {
@@ -89,7 +91,10 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
     );
     return timeOf([...found].filter(({ op }) => op !== "variable"));
   };
-  const levelTime = (fold: SweepFold): number => timeFor(fold.combined) + 2 * timeOf(fold.outcome);
+  const levelTime =
+    (shuffles: number) =>
+    (fold: SweepFold): number =>
+      timeFor(fold.combined) + shuffles * timeOf(fold.outcome);
   const sum = (times: readonly number[]): number => times.reduce((a, b) => a + b, 0);
 
   const scans = [...new Set(stages.flatMap((stage) => stage.scans))];
@@ -125,9 +130,9 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
       1,
     ),
     elementTime: timeFor([...stages.flatMap(rootsOf), ...elementsOf(scans), ...combiners]),
-    scanLevelTime: sum(scans.filter((scan) => !replacesWhen(scan)).map(levelTime)),
-    pickLevelTime: sum(scans.filter(replacesWhen).map(levelTime)),
-    reductionLevelTime: sum(reductions.map(levelTime)),
+    scanLevelTime: sum(scans.filter((scan) => !replacesWhen(scan)).map(levelTime(SHUFFLES.scan))),
+    pickLevelTime: sum(scans.filter(replacesWhen).map(levelTime(SHUFFLES.scan))),
+    reductionLevelTime: sum(reductions.map(levelTime(SHUFFLES.reduction))),
     finishTime: timeFor(ofRows.map(({ value }) => value)),
   };
 }
