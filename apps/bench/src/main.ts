@@ -87,9 +87,9 @@ function measure(suite: Suite | JobSuite, flags: Flags): Promise<Report> {
   const turns = countIn("reps", flags.reps);
   if ("measure" in suite) return suite.measure(flags, settings, turns);
   const heats = suite.heats(flags);
-  return flags.warm
-    ? warmHeats(heats, settings)
-    : runHeats(heats, settings, { turns, budgetMs: suite.budgetMs });
+  if (flags.warm) return warmHeats(heats, settings);
+  const passes = Array.from({ length: suite.passes ?? 1 }, () => heats);
+  return runHeats(passes.flat(), settings, { turns, budgetMs: suite.budgetMs });
 }
 
 async function main(args: string[]): Promise<void> {

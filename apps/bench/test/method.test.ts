@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { trafficOf } from "../src/drivers/floor.js";
 import { expectedResults, findMismatch } from "../src/measure/check.js";
 import { SIX } from "../src/measure/modes.js";
+import { pooled } from "../src/measure/run.js";
 import { median, takeTurns } from "../src/measure/timing.js";
 import { renderChart } from "../src/report/bars.js";
 import { renderTables } from "../src/report/tables.js";
@@ -142,5 +143,14 @@ describe("a report", () => {
     const markdown = renderTables(report, judge(report));
     expect(markdown).toMatch(/3.00 ≥ 2.5 \| \*\*3.00 < 4\*\* \| +\| not measured/);
     expect(markdown).toContain("torch **failed** on kl, headline: `a crash # loud`");
+  });
+});
+
+test("passes pool their samples, and a failure in any of them stands", () => {
+  const [failed, one, two] = [{ failure: "wrong answer" }, { samples: [1] }, { samples: [2] }];
+  expect(pooled({ a: one, b: failed, c: one }, { a: two, b: two, c: failed })).toEqual({
+    a: { samples: [1, 2] },
+    b: failed,
+    c: failed,
   });
 });

@@ -17,7 +17,7 @@ import {
   mul,
   sum,
 } from "@opfuse/ops";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { backendOver } from "../src/backend.js";
 import { host } from "../src/host.node.js";
@@ -189,6 +189,22 @@ describe("cpu:wasm", () => {
     });
     expect((await executor.evaluate(sum(ones(5)))).item()).toBe(5);
   });
+});
+
+test("the event loop turns between small kernels, by the time that they take", async () => {
+  await using executor = await createExecutor({ backend: cpu({ threads: 1 }), fuse: false });
+  const chain = Array.from({ length: 20 }).reduce((x) => exp(x), ones(4));
+  await executor.evaluate(chain);
+  let [now, turns] = [performance.now(), 0];
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => now++);
+  onTestFinished(() => clock.mockRestore());
+  let timer = setImmediate(function count() {
+    turns++;
+    timer = setImmediate(count);
+  });
+  await executor.evaluate(chain);
+  clearImmediate(timer);
+  expect(turns).toBeGreaterThan(4);
 });
 
 test("the event loop turns while a plan's kernels are printed", async () => {

@@ -1,4 +1,4 @@
-// Which conformance cases `npm test` runs on an emulated GPU, where each shader takes long to build.
+// Samples of the conformance cases, for an emulated GPU, where each shader takes long to build.
 import { isQuick, LONG_BODIES } from "@opfuse/conformance/internal";
 
 /** Each has a sibling of the same width or sign that stays. */
@@ -16,5 +16,12 @@ export const isSampled = (name) =>
   !LONG_FOLD.test(name) &&
   !name.startsWith("large: leak");
 
-/** For the second driver and the browser. Drivers differ in their floats. */
+const OTHER_DTYPE = / on (subnormal )?(int8|int64|b?float16)\b/;
+const LARGE = /^large| on .*\d{5}/;
+
+/** For `npm test` on the first driver: one float, one integer and bool, at small sizes. */
+export const isSampledFirst = (name) =>
+  isSampled(name) && !OTHER_DTYPE.test(name) && !LARGE.test(name) && !LONG_BODIES.test(name);
+
+/** For the second driver. Drivers differ in their floats. */
 export const isSampledAgain = (name) => FLOAT32_VECTOR.test(name) && isQuick(name) && !LONG_BODIES.test(name);

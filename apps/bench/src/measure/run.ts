@@ -4,7 +4,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import type { JobRow, Report, Row, WorkloadRow } from "../report/report.js";
 import { isWorthRunning, VARIANTS } from "../tasks/workloads.js";
-import { Bench } from "./bench.js";
+import { Bench, type Cells } from "./bench.js";
 import { type Contender, pythonPeer, type Settings } from "./contenders.js";
 import { MEASURES, type Section } from "./modes.js";
 import type { FormulaTask } from "./protocol.js";
@@ -63,18 +63,32 @@ export interface Heat<Job extends FormulaTask> {
   readonly referee: string;
 }
 
+/** The samples of two passes together. A contender that has none in either has none at all. */
+export function pooled(earlier: Cells, later: Cells): Cells {
+  const cells = { ...earlier, ...later };
+  for (const [name, before] of Object.entries(earlier)) {
+    const after = later[name];
+    if (!("samples" in before)) cells[name] = before;
+    else if (after && "samples" in after)
+      cells[name] = { ...after, samples: [...before.samples, ...after.samples] };
+  }
+  return cells;
+}
+
+/** A job that comes several times has one row. */
 export async function runHeats<Job extends FormulaTask>(
   heats: Iterable<Heat<Job>>,
   settings: RunSettings,
   pace: Pace,
 ): Promise<Report<JobRow<Job>>> {
   using bench = new Bench(withFolder(settings), pace);
-  const rows: JobRow<Job>[] = [];
+  const rows = new Map<Job, JobRow<Job>>();
   for (const { job, label, contenders, referee } of heats) {
     announce(label);
-    rows.push({ job, label, cells: await bench.time(job, contenders, pythonPeer(referee)) });
+    const cells = await bench.time(job, contenders, pythonPeer(referee));
+    rows.set(job, { job, label, cells: pooled(rows.get(job)?.cells ?? {}, cells) });
   }
-  return reportOf(bench.entrants, rows);
+  return reportOf(bench.entrants, [...rows.values()]);
 }
 
 /** Checks without timing, which fills the contenders' disk caches. Compilers use one core, so each core takes jobs. */

@@ -57,6 +57,7 @@ export const rowLengths: JobSuite<RowJob> = {
     "--elements N": `about how many each job has (default: ${ELEMENTS})`,
   },
   budgetMs: 50,
+  passes: 3,
   heats(flags) {
     const names = namesIn("jobs", flags.jobs, Object.keys(FORMULAS)) ?? Object.keys(FORMULAS);
     const lengths = numbersIn("lengths", flags.lengths ?? LENGTHS) as number[];

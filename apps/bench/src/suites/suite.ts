@@ -22,6 +22,8 @@ export interface Suite<R extends Row = Row> extends Described<R> {
 export interface JobSuite<Job extends FormulaTask = FormulaTask> extends Described<JobRow<Job>> {
   /** How long each contender is timed on each job. */
   readonly budgetMs: number;
+  /** How many times to go through the list, where jobs are compared with each other and the machine's speed drifts. */
+  readonly passes?: number;
   heats(flags: Flags): Heat<Job>[];
 }
 

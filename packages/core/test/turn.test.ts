@@ -1,0 +1,35 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { nextTurn, startWork, turnIfDue } from "../src/turn.js";
+
+const TURN_MS = 2;
+let now = 0;
+beforeEach(async () => {
+  vi.spyOn(performance, "now").mockImplementation(() => now);
+  await nextTurn();
+});
+afterEach(() => vi.restoreAllMocks());
+
+/** Works for a share of the allowed time, after a long rest. */
+function work(share) {
+  now += 1000;
+  startWork();
+  now += share * TURN_MS;
+  return turnIfDue();
+}
+
+test("work adds up to a turn, and the gaps in it do not", async () => {
+  expect([work(0.4), work(0.4)]).toEqual([undefined, undefined]);
+  let hasTurned = false;
+  setImmediate(() => (hasTurned = true));
+  await work(0.4);
+  expect(hasTurned).toBe(true);
+  expect(work(0.9)).toBeUndefined();
+});
+
+test("a turn that a backend takes by itself counts too", async () => {
+  work(0.9);
+  now += 10 * TURN_MS;
+  await nextTurn();
+  now += 0.9 * TURN_MS;
+  expect(turnIfDue()).toBeUndefined();
+});
