@@ -7,11 +7,10 @@ const NEED_COMPILERS = [
   "packages/backend-npu/test/**",
   "packages/backend-gpu/test/cuda*",
   "packages/backend-cpu/test/{compiler-faults,disk-cache,large-graphs,size}.test.ts",
-  "apps/bench/test/commands.test.ts",
 ];
 const skipsCompiled = skipsWithout(
   hasCompilers,
-  "the tests of kernels built as C, gpu:cuda, the NPU and the benchmark",
+  "the tests of kernels built as C, gpu:cuda and the NPU",
   "Install a C and a C++ compiler (apt-get install g++).",
 );
 

@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 import { projectsFor } from "./test/support/projects.js";
 import { QUICK } from "./vitest.config.js";
 
-// Checks that need other compilers, sanitizers or several gigabytes. CI runs them after `npm test`.
+// Checks that need other compilers, sanitizers, several gigabytes or much time. CI runs them after `npm test`.
 const SLOW = {
   ...QUICK,
   include: ["{packages,apps}/*/test/**/*.slow.ts", "test/**/*.slow.ts"],

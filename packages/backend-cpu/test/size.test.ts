@@ -3,7 +3,6 @@ import { totalmem } from "node:os";
 import { tensor } from "@opfuse/core";
 import { flip, gather, slice } from "@opfuse/ops";
 import { expect, test } from "vitest";
-import { expectBounded } from "./changing-shapes.js";
 import { inProcess, nodeUnder, open } from "./support.js";
 
 // Pages that are never touched take no memory, but Linux grants no more at once than it has.
@@ -40,8 +39,4 @@ test.runIf(process.platform === "linux")(
       "LIMIT OUT_OF_MEMORY OUT_OF_MEMORY 9",
     );
   },
-);
-
-test.each(["native", "wasm"])("cpu:%s stays bounded over 10,000 evaluations of changing shapes", (engine) =>
-  expectBounded(engine, 10_000),
 );

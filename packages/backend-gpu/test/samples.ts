@@ -7,7 +7,6 @@ const SIBLING_DTYPE = / on (uint8|int16|uint16|uint32|uint64|float16)\b/;
 const WINDOW = /^rolling/;
 /** Long folds in float32 stay, and schedules.test.ts has them in int32. */
 const LONG_FOLD = /\d{3}.* with gaps$| on (bfloat16|int32) \[.*\d{3}/;
-const FLOAT32_VECTOR = /^pitfall| on (subnormal )?float32( \[\d{1,2}\])?$/;
 
 export const isSampled = (name) =>
   isQuick(name) &&
@@ -23,5 +22,6 @@ const LARGE = /^large| on .*\d{5}/;
 export const isSampledFirst = (name) =>
   isSampled(name) && !OTHER_DTYPE.test(name) && !LARGE.test(name) && !LONG_BODIES.test(name);
 
-/** For the second driver. Drivers differ in their floats. */
-export const isSampledAgain = (name) => FLOAT32_VECTOR.test(name) && isQuick(name) && !LONG_BODIES.test(name);
+/** For `npm test` on the second driver and in the browser: a few core ops in float32, where drivers differ. */
+export const isSampledAgain = (name) =>
+  isSampled(name) && /^(exp|mul|xlogy|cummax)\(.* on (subnormal )?float32( \[\d{1,2}\])?$/.test(name);
