@@ -38,9 +38,9 @@ static double microseconds(void) {
   return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
 }
 
-/* Spins for long enough to catch the next slice or kernel, then sleeps. Gives 0 once the pool is stopping. */
+/* Spins for long enough to catch the next call, then sleeps. Gives 0 once the pool is stopping. */
 static int claim_index(void) {
-  for (double until = microseconds() + 200; !stopping;) {
+  for (double until = microseconds() + 2000; !stopping;) {
     int index = unclaimed;
     if (index > 0 && atomic_compare_exchange_weak(&unclaimed, &index, index - 1)) return index;
     sched_yield();
@@ -48,7 +48,7 @@ static int claim_index(void) {
     pthread_mutex_lock(&sleep_lock);
     if (unclaimed == 0 && !stopping) pthread_cond_wait(&wakeup, &sleep_lock);
     pthread_mutex_unlock(&sleep_lock);
-    until = microseconds() + 200;
+    until = microseconds() + 2000;
   }
   return 0;
 }

@@ -144,7 +144,7 @@ export class Tile {
       },
       write: (access, vector) =>
         this.#isOneLane(access)
-          ? code.effect({ op: "storeFirst", offset: 0 }, addressOf(access), vector[0])
+          ? code.effect({ op: "storeFirst", offset: 0 }, addressOf(access), vectors.first(vector))
           : this.#store(turned(access, vector), addressOf(access), narrowOf(access, typeOf(vector))),
     };
   }

@@ -27,6 +27,8 @@ export class Vectors {
   readonly #constants = new Map<Register, Numeric>();
   /** The registers whose lanes are all alike, which no shuffle changes. */
   readonly #splats = new Set<Register>();
+  /** For a splat of some register's first lane, that register. */
+  readonly #sources = new Map<Register, Register>();
 
   constructor(
     readonly code: Code,
@@ -63,7 +65,14 @@ export class Vectors {
   spread(vector: Vector, lane: number): Vector {
     const count = this.#perRegister(typeOf(vector));
     const register = vector[Math.floor(lane / count)];
-    return this.#repeat(this.#shuffle(register, register, () => lane % count));
+    const splat = this.#shuffle(register, register, () => lane % count);
+    if (lane === 0) this.#sources.set(splat, register);
+    return this.#repeat(splat);
+  }
+
+  /** A register with the vector's first lane in its own, which need not wait for that to be spread. */
+  first([register]: Vector): Register {
+    return this.#sources.get(register) ?? register;
   }
 
   apply(
@@ -185,8 +194,9 @@ export class Vectors {
       return this.map(type, { op: "convert" }, halves);
     }
     if (amongIntegers) return this.#pairs(this.bitcast(vector, type), (lane) => 2 * lane);
+    if (this.#isSplat(vector))
+      return this.spread([this.code.value(type, { op: "convert" }, this.first(vector))], 0);
     const halves = this.map(type, { op: "convert" }, vector);
-    if (this.#isSplat(vector)) return this.spread(halves, 0);
     return this.#pairs(halves, (lane) => (lane < half ? lane : lane + half));
   }
 

@@ -9,8 +9,11 @@ import { SYSTEM_FUNCTION } from "../translate.js";
 import type { Loader } from "./loader.js";
 import type { Threads } from "./system.js";
 
-/** Long enough to catch the next slice or kernel: a few hundred microseconds. */
-const SPINS = 500;
+/**
+ * A millisecond or two, which catches the next call although the last has emptied the caches. A virtual core that has
+ * gone idle can take longer than a kernel to come back.
+ */
+const SPINS = 4000;
 
 /** The job comes first, as doubles, and then the mailboxes. */
 const JOB = { entry: 0, block: 1, scratch: 2, scratchBytes: 3, threads: 4 };

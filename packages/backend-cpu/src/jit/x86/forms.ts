@@ -78,6 +78,7 @@ export const FORMS = {
 
   vaddps: "rV vV mV : avx 0F 58",
   vaddpd: "rV vV mV : avx 66 We 0F 58",
+  "vaddpd/masked": "rV kK vV mV : evex 66 W 0F 58",
   vsubps: "rV vV mV : avx 0F 5C",
   vsubpd: "rV vV mV : avx 66 We 0F 5C",
   vmulps: "rV vV mV : avx 0F 59",

@@ -61,8 +61,12 @@ export function vector(
   const lane = isWide ? "q" : "d";
 
   switch (operation.op) {
-    case "add":
-      return unordered(context, args, isFloat ? `vadd${packed}` : `vpadd${lane}`);
+    case "add": {
+      const name = isFloat ? (`vadd${packed}` as const) : (`vpadd${lane}` as const);
+      const sum = unordered(context, args, name);
+      sum.origin = { op: name, args };
+      return sum;
+    }
     case "sub":
       return ordered(context, args, isFloat ? `vsub${packed}` : `vpsub${lane}`);
     case "mul":
@@ -96,7 +100,7 @@ export function vector(
     case "le":
       return compare(context, operation.op, type, args);
     case "select":
-      return select(context, args[0], args[1], args[2]);
+      return maskedSum(context, args) ?? select(context, args[0], args[1], args[2]);
     case "shl":
     case "shr": {
       const name = `vps${operation.op === "shl" ? "ll" : isSigned ? "ra" : "rl"}${lane}` as const;
@@ -146,6 +150,14 @@ function rotation({ asm, graph }: Context, args: readonly Value[]): Value | unde
   const by = left[1].immediate as number;
   if (right[1].immediate !== 32 - by) return undefined;
   return graph.pure(VECTOR, [left[0]], plain(asm, "vprold", by), READS_FIRST);
+}
+
+/** AVX-512 can add in only some lanes, as a sum does with the last vector of a row. */
+function maskedSum({ asm, graph }: Context, [{ mask }, sum, total]: readonly Value[]): Value | undefined {
+  const terms = sum.madeBy("vaddpd");
+  if (mask?.laneBytes !== 8 || terms?.[0] !== total) return undefined;
+  const constraints = { tied: [1], memory: [2] };
+  return graph.pure(VECTOR, [mask.value, total, terms[1]], plain(asm, "vaddpd/masked"), constraints);
 }
 
 const inFirstLane = ({ asm, graph }: Context, word: Value): Value =>
