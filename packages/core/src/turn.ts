@@ -6,13 +6,16 @@ const TURN_MS = 2;
 /** When the work since the last turn would have begun, had it no gaps; and how much there was at the last gap. */
 let busySince = 0;
 let busyMs = 0;
+/** Those of all executors that have started and not ended. */
+let jobs = 0;
 
 /** Lets timers and I/O run. Browsers have no setImmediate and delay nested timeouts, so they get a message. */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
     const resume = (): void => {
       busyMs = 0;
-      resolve(startWork());
+      busySince = performance.now();
+      resolve();
     };
     if (typeof setImmediate === "function") return void setImmediate(resume);
     const { port1, port2 } = new MessageChannel();
@@ -24,9 +27,15 @@ export function nextTurn(): Promise<void> {
   });
 }
 
-/** The time since the last `turnIfDue` was not spent on work. */
-export function startWork(): void {
-  busySince = performance.now() - busyMs;
+/** Only the time while some job runs counts as work. */
+export function startJob(): void {
+  if (jobs++ === 0) busySince = performance.now() - busyMs;
+}
+
+/** Small jobs follow each other as microtasks, so a turn may be due after any. */
+export function endJob(): Promise<void> | undefined {
+  jobs--;
+  return turnIfDue();
 }
 
 export function turnIfDue(): Promise<void> | undefined {

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { nextTurn, startWork, turnIfDue } from "../src/turn.js";
+import { endJob, nextTurn, startJob, turnIfDue } from "../src/turn.js";
 
 const TURN_MS = 2;
 let now = 0;
@@ -12,9 +12,9 @@ afterEach(() => vi.restoreAllMocks());
 /** Works for a share of the allowed time, after a long rest. */
 function work(share) {
   now += 1000;
-  startWork();
+  startJob();
   now += share * TURN_MS;
-  return turnIfDue();
+  return endJob();
 }
 
 test("work adds up to a turn, and the gaps in it do not", async () => {
@@ -32,4 +32,13 @@ test("a turn that a backend takes by itself counts too", async () => {
   await nextTurn();
   now += 0.9 * TURN_MS;
   expect(turnIfDue()).toBeUndefined();
+});
+
+test("a job that starts beside another does not hide the other's work", async () => {
+  startJob();
+  now += 1.1 * TURN_MS;
+  startJob();
+  const turns = [endJob(), endJob()];
+  expect(turns[0]).toBeInstanceOf(Promise);
+  await Promise.all(turns);
 });

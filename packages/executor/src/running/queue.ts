@@ -1,5 +1,5 @@
 // An executor's work runs one job at a time, in order, except that a job which is not ready lets others pass.
-import { startWork, turnIfDue } from "@opfuse/core/internal";
+import { endJob, startJob } from "@opfuse/core/internal";
 import { rejectOnAbort, settledOrAborted } from "./abort.js";
 
 export interface Job<T = unknown> {
@@ -67,14 +67,13 @@ export class Queue {
 
   async #run<T>(job: Job<T>, onStart?: () => void): Promise<T> {
     onStart?.();
-    startWork();
+    startJob();
     try {
       return await job.execute();
     } catch (cause) {
       throw job.signal?.aborted && cause === job.signal.reason ? cause : this.errorFor(cause);
     } finally {
-      // Small jobs follow each other as microtasks.
-      const turn = turnIfDue();
+      const turn = endJob();
       if (turn) await turn;
       if (--this.#inLine === 0) this.#last = undefined;
     }
