@@ -13,6 +13,7 @@ import {
   turnIfDue,
 } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
+import { host } from "#host";
 import type { Engine } from "./engine.js";
 import { Executables, MAX_KERNELS } from "./executables.js";
 import { type Bindings, bindingsOf, Launcher } from "./launch.js";
@@ -119,6 +120,8 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
     const kernel = structures.get(structure) ?? lower(group, structure);
     const geometry = geometryOf(group, kernel.sweep);
     const tiling = tile(kernel.work, geometry);
+    const inBricks = host.brickKernel?.(runner, kernel, geometry, tiling);
+    if (inBricks) return inBricks;
     const key = keyOf(kernel, tiling.variant);
     const scheduled = (): Scheduled => schedules.get(key) ?? newSchedule(key, kernel, tiling.variant);
     let launcher: Launcher<Buffer> | undefined;

@@ -1,10 +1,12 @@
 import { Worker } from "node:worker_threads";
+import { brickKernel } from "./bricks/kernel.js";
 import { usableCores } from "./cores.js";
 import type { Host } from "./host.js";
 
 export const host: Host = {
   cores: usableCores,
   canShareMemory: () => true,
+  brickKernel,
 
   spawn(source, { message, died }) {
     // The parent's flags could make this an ES module, or load the application's own hooks into it.

@@ -1,3 +1,4 @@
+import type { brickKernel } from "./bricks/kernel.js";
 import type { Engine } from "./engine.js";
 import type { CpuOptions } from "./options.js";
 
@@ -20,4 +21,6 @@ export interface Host {
   /** Starts `source`, the text of a function that is given a port. */
   spawn(source: string, events: ThreadEvents): Thread;
   openNative(options: CpuOptions, threads: number): Promise<Engine<unknown>>;
+  /** A page does without, to keep its download small. */
+  readonly brickKernel?: typeof brickKernel;
 }

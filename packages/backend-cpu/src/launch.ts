@@ -36,7 +36,11 @@ export const bindingsOf = ({ sweep, slots }: KernelShape, { scalars }: Group): B
   })),
 });
 
-function writeScalar(bytes: DataView, { offset, type }: Bindings["scalars"][number], value: Numeric): void {
+export function writeScalar(
+  bytes: DataView,
+  { offset, type }: Bindings["scalars"][number],
+  value: Numeric,
+): void {
   if (typeof value === "bigint") bytes.setBigInt64(offset, value, true);
   else if (type === "f64") bytes.setFloat64(offset, value, true);
   else if (type === "f32") bytes.setFloat32(offset, value, true);

@@ -9,7 +9,7 @@ import * as ops from "@opfuse/ops";
 const { add, amax, amin, argmax, cummax, cumsum, flip, gather, mul, permute, shift, slice, sub, sum } = ops;
 const { rollingMax, rollingSum } = ops;
 
-function diceFor(text) {
+export function diceFor(text) {
   let state = [...text].reduce(
     (hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16777619),
     2166136261,
@@ -87,7 +87,7 @@ function drawShape(dice) {
 }
 
 /** A tensor of this shape that lies in memory in some other way. */
-function drawView(dice, shape, dtype) {
+export function drawView(dice, shape, dtype) {
   const [seed, dim] = [dice.below(1e6), dice.below(shape.length)];
   const kind = dice.pick(["dense", "dense", "dense", "permuted", "flipped", "sliced", "stepped"]);
   if (kind === "permuted") {

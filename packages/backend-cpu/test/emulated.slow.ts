@@ -2,6 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { runConformance } from "../../conformance/src/index.ts";
 import { checkSameBits, isQuick } from "../../conformance/src/internal.ts";
+import { checkBricks } from "./drawn-bricks.mjs";
 import { checkLayouts } from "./drawn-layouts.mjs";
 import { armGenerators, executorOver } from "./emulated/arm-kernels.js";
 import { ARM_COMPILER, onArm, onWindows, onX86 } from "./emulated/systems.js";
@@ -23,6 +24,7 @@ describe("kernels on ARM", () => {
     const executor = await executorOver((await armGenerators()).printed);
     expect(String(await runConformance(executor, { filter: isQuick }))).toMatch(passing(4));
     await checkLayouts(executor, [7]);
+    await checkBricks(executor);
   });
 
   test("C passes conformance in float32", async () => {

@@ -28,6 +28,7 @@ describe.each(sets)("machine code for %s", (instructionSet) => {
       const body = `
       import { checkAgainstReference } from "@opfuse/conformance/internal";
       await checkLayouts(executor, [10, 11]);
+      await checkBricks(executor);
       console.log((await checkAgainstReference(executor, { runs: 15, seed: 7, largeShare: 0.1 })).size);`;
       expect(Number(await underGuards([instructionSet, side], body))).toBeGreaterThan(40);
     },

@@ -14,6 +14,7 @@ import { backendOver } from "../src/backend.js";
 import { ISAS } from "../src/native/isa.js";
 import { printC } from "../src/native/print.js";
 import { probeFor } from "../src/native/probe.js";
+import { checkBricks } from "./drawn-bricks.mjs";
 import { checkLayouts } from "./drawn-layouts.mjs";
 import { open, sanitizeRandomGraphs, scratchFolder, underSanitizers } from "./support.js";
 
@@ -29,6 +30,7 @@ async function expectConformance(executor, filter = () => true) {
   expect(String(report)).toMatch(/^cpu:native: \d{3,} passed, 0 failed, 0 skipped$/);
   await checkAgainstReference(executor, { runs: 8, seed: 3, largeShare: 0.5 });
   await checkLayouts(executor, [executor.backend.description]);
+  await checkBricks(executor);
 }
 
 test.each(["gcc-8", "clang-23"])("%s passes conformance", async (name) => {

@@ -13,7 +13,7 @@ import { Vectors, vectorType } from "./vectors.js";
 /** After this many spins the awaited thread has probably lost its core, and should be offered this one. */
 const PATIENCE = 10_000;
 
-function everyExprOf({ stages, total }: StagedSweep): Set<Expr> {
+export function everyExprOf({ stages, total }: StagedSweep): Set<Expr> {
   const folds = [
     ...stages.flatMap(({ scans, reductions }) => [...scans, ...reductions]),
     ...total.reductions,

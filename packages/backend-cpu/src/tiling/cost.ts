@@ -86,7 +86,7 @@ const CYCLES = {
 /** About how many elements of a row lie in vectors that hold a new extreme. */
 const PICKED_ELEMENTS = 256;
 const L1_BYTES = 24 << 10;
-const L2_BYTES = 256 << 10;
+export const L2_BYTES = 256 << 10;
 const L3_BYTES = 4 << 20;
 /** With fewer independent tasks than this, some threads of an ordinary machine would be idle. */
 const ENOUGH_TASKS = 8;
@@ -94,7 +94,7 @@ const ENOUGH_TASKS = 8;
 const MAX_TASK_ELEMENTS = 1 << 22;
 
 /** How many times `bytes` has doubled since it outgrew a cache. */
-const overflow = (bytes: number, cache: number): number => Math.log2(Math.max(bytes / cache, 1));
+export const overflow = (bytes: number, cache: number): number => Math.log2(Math.max(bytes / cache, 1));
 
 export function estimate(problem: Problem, layout: TileLayout): number {
   const average = layout.extents.map((extent, index) => {

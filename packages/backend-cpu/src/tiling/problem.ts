@@ -12,6 +12,9 @@ export const TASK_ELEMENTS = 1 << 15;
 /** Below this many elements a search for a layout would cost more than it saves, and would compile more kernels. */
 export const SEARCHED_ELEMENTS = 1 << 14;
 
+/** From this many elements on, it pays to write code for the lengths of the short axes. */
+export const UNROLLED_ELEMENTS = 1 << 20;
+
 /** How much to ask for ahead, over all the inputs, to cover the latency of memory. */
 export const PREFETCH_BYTES = 8 << 10;
 
@@ -66,7 +69,7 @@ export function hasWholeRows({ work, axes, elements }: Problem, layout: TileLayo
   );
 }
 
-const UNROLLED = { leastElements: 1 << 20, mostSteps: 32, mostTime: 16 };
+const UNROLLED = { mostSteps: 32, mostTime: 16 };
 
 /**
  * A processor prefetches along the stride of each load instruction. One that goes down a few rows would send it past the
@@ -76,7 +79,7 @@ export const unrolls = ({ work, elements }: Problem, { walk, transposes, extents
   walk === "down" &&
   !transposes &&
   work.spans.length === 0 &&
-  elements >= UNROLLED.leastElements &&
+  elements >= UNROLLED_ELEMENTS &&
   extents[0] > work.lanes &&
   extents[1] > 1 &&
   extents[1] <= UNROLLED.mostSteps &&
@@ -89,7 +92,10 @@ export const goesInStrips = ({ scans }: Workload, { transposes, walk, axes }: Ti
   transposes && walk === "down" && scans && axes[1].size >= LONG_SCAN;
 
 /** How many elements of an access lie next to each other in a tile, at most. */
-export function contiguousElements({ axes, extents }: TileLayout, access: number): number {
+export function contiguousElements(
+  { axes, extents }: Pick<TileLayout, "axes" | "extents">,
+  access: number,
+): number {
   let length = 1;
   for (let round = 0; round < axes.length; round++) {
     const next = axes.findIndex(({ strides }, at) => extents[at] > 1 && Math.abs(strides[access]) === length);

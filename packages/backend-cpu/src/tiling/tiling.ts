@@ -48,6 +48,8 @@ export interface Tiling {
   readonly variant: Variant;
   /** On the variant's lanes. */
   readonly work: Workload;
+  /** What the layout was chosen for. */
+  readonly problem: Problem;
   readonly layout: TileLayout;
   /** Innermost first. Their strides are those of the accesses, and then of `OWN_CURSORS`. */
   readonly loops: readonly Axis[];
@@ -124,6 +126,7 @@ export function tile(sweepWork: Workload, geometry: Geometry): Tiling {
       mirrored,
     },
     work,
+    problem,
     layout,
     loops,
     halo,

@@ -48,9 +48,10 @@ export function drawing(seed) {
   };
 }
 
-/** Like `inProcess`, with `checkLayouts`, and an `executor` over `guardedBackend(...settings)`. */
+/** Like `inProcess`, with `checkLayouts` and `checkBricks`, and an `executor` over `guardedBackend(...settings)`. */
 export const underGuards = (settings, body) =>
   inProcess(`
+    import { checkBricks } from "./test/drawn-bricks.mjs";
     import { checkLayouts } from "./test/drawn-layouts.mjs";
     import { guardedBackend } from "./test/jit/guarded.mjs";
     const executor = await createExecutor({ backend: await guardedBackend(...${JSON.stringify(settings)}) });

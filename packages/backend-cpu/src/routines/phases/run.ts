@@ -28,6 +28,8 @@ export interface Work {
   readonly scratchBytes?: number;
   /** What to throw if a task calls `fault`. */
   readonly fault?: () => Error;
+  /** For work that is the same in every run, and so need learn only once how long its tasks take. */
+  readonly slices?: Slices;
 }
 
 /** What the runs of one backend share. */
@@ -46,7 +48,7 @@ export class RoutineRun {
 
   constructor(
     private readonly runner: Runner,
-    private readonly launch: Launch<unknown>,
+    readonly launch: Launch<unknown>,
   ) {}
 
   /** The first element of an operand. */
@@ -88,7 +90,7 @@ export class RoutineRun {
     this.launch.signal?.throwIfAborted();
 
     const values = phase.parameters.map((name) => args[name]);
-    const slices = new Slices(engine, work.tasks, Math.max(work.elements, 1));
+    const slices = work.slices ?? new Slices(engine, work.tasks, Math.max(work.elements, 1));
     let blockBytes = alignUp(8 * (FIRST_PARAMETER_SLOT + values.length));
     const tablesAt = values.map((value) => {
       const at = blockBytes;

@@ -1,0 +1,98 @@
+// A rough time for a brick, on the scale of tiling/cost.ts. The weights were fitted, on drawn shapes and AVX-512, so that
+// a brick is taken only where it is clearly the quicker: unlike a tile's, its code serves few shapes.
+import { sizeOf } from "@opfuse/core/internal";
+import { createLRU } from "lru.min";
+import { LINE_BYTES } from "../schedule/block.js";
+import { range } from "../schedule/vectors.js";
+import { L2_BYTES, overflow } from "../tiling/cost.js";
+import { bytesWithin, contiguousElements, type Problem } from "../tiling/problem.js";
+import type { Transfer } from "../tiling/workload.js";
+import { type Brick, chunks, countOf, Footprint, loopsOf, positionsIn, rowLengthOf } from "./brick.js";
+import { loadsFor } from "./shuffles.js";
+
+const CYCLES = {
+  /** For each of a workload's units, and for each load with its shuffle. */
+  compute: 2.6,
+  shuffle: 0.85,
+  /** For each brick, and to start an innermost loop of them. */
+  brick: 13,
+  loop: 150,
+  /** For each byte of memory, and more if it is written through the cache. */
+  byte: 0.14,
+  written: 0.058,
+  /** For each stretch that the next brick does not continue, to read and to write. */
+  readJump: 27,
+  writeJump: 50,
+  /** For each doubling past what a processor takes in its stride: of the stretches, for each byte, and of the code. */
+  stretches: 0.038,
+  code: 0.43,
+} as const;
+
+const FEW_STRETCHES = 8;
+const SHORT_CODE = 256;
+const SAMPLED_VECTORS = 3;
+
+/** Shapes that differ only in their long axes ask the same. */
+const knownLoads = createLRU<string, number>({ max: 1 << 10 });
+
+/** The loads that a register of an access takes, on average over the first few. */
+function loadsPerRegister(
+  footprint: Footprint,
+  rowLength: number,
+  lanes: number,
+  perRegister: number,
+): number {
+  const key = `${footprint.extents} ${footprint.fixedStrides} ${rowLength} ${lanes} ${perRegister}`;
+  const known = knownLoads.get(key);
+  if (known) return known;
+  const rows = range(Math.min(sizeOf(footprint.extents) / rowLength, SAMPLED_VECTORS * lanes));
+  const registers = chunks(
+    rows.map((row) => footprint.locate(row * rowLength)),
+    perRegister,
+  );
+  const loads = registers.flatMap((wanted) => loadsFor(footprint, wanted)).length / registers.length;
+  knownLoads.set(key, loads);
+  return loads;
+}
+
+export function estimateBrick(problem: Problem, brick: Brick): number {
+  const { work, elements } = problem;
+  const { axes, extents } = brick;
+  const lanes = work.vectorBytes / 4;
+  const [positions, rowLength, count] = [positionsIn(brick), rowLengthOf(brick), countOf(brick)];
+  const [inner, outer] = loopsOf(brick);
+  const turns = Math.ceil(axes[inner].size / extents[inner]);
+  const vectors = Math.ceil(positions / rowLength / lanes);
+
+  let [shuffles, bytes, stretches, memory] = [0, 0, 0, 0];
+  for (const transfer of [...work.transfers, ...work.results]) {
+    const { access, unit, isOutput } = transfer;
+    const perRegister = work.vectorBytes / unit;
+    const steps = sizeOf(
+      axes.map(({ role, size, strides }) => (role !== "kept" && strides[access] ? size : 1)),
+    );
+    const loads = loadsPerRegister(new Footprint(brick, access), rowLength, lanes, perRegister);
+    const advance = Math.abs(axes[inner].strides[access]) * extents[inner];
+    shuffles += (loads * steps * vectors * lanes) / perRegister / (advance ? 1 : turns);
+    if (!advance || bytesWithin([transfer], axes) <= L2_BYTES) continue;
+
+    const [own, length] = [bytesWithin([transfer], axes, extents), contiguousElements(brick, access)];
+    bytes += own;
+    if (isOutput && !isStreamed(problem, brick, transfer)) memory += CYCLES.written * own;
+    if (advance === length) stretches += own / unit / length;
+    else memory += ((isOutput ? CYCLES.writeJump : CYCLES.readJump) * own) / unit / length;
+  }
+  memory += bytes * (CYCLES.byte + CYCLES.stretches * overflow(stretches, FEW_STRETCHES));
+  const arithmetic = work.elementTime * vectors * lanes * rowLength;
+  const looping = CYCLES.brick + (outer === undefined ? 0 : CYCLES.loop / turns);
+  const perBrick = CYCLES.compute * arithmetic + CYCLES.shuffle * shuffles + memory + looping;
+  return (perBrick * count) / elements + CYCLES.code * overflow(arithmetic + shuffles, SHORT_CODE);
+}
+
+function isStreamed({ streams }: Problem, brick: Brick, { access, unit }: Transfer): boolean {
+  const length = contiguousElements(brick, access);
+  const distances = brick.axes
+    .map(({ strides }) => Math.abs(strides[access]))
+    .filter((stride) => stride >= length);
+  return streams && [length, ...distances].every((distance) => (distance * unit) % LINE_BYTES === 0);
+}

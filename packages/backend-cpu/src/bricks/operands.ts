@@ -1,0 +1,153 @@
+// Moves one brick's elements between memory and lanes.
+import { LINE_BYTES } from "../schedule/block.js";
+import type { Register, VectorType, Word } from "../schedule/code.js";
+import type { Vector, Vectors } from "../schedule/vectors.js";
+import { chunks, type Footprint, type Location } from "./brick.js";
+import { assemble, covers, type Lane, loadsFor } from "./shuffles.js";
+
+/** One access in one brick. Its strides are in bytes. */
+export interface Site {
+  readonly footprint: Footprint;
+  readonly unit: number;
+  readonly address: Word;
+  readonly strides: readonly Word[];
+}
+
+const keyOf = ({ origin, offset }: Location): string => `${origin} ${offset}`;
+
+class Operand {
+  protected readonly perRegister: number;
+
+  constructor(
+    protected readonly vectors: Vectors,
+    protected readonly site: Site,
+  ) {
+    this.perRegister = vectors.machine.vectorBytes / site.unit;
+  }
+
+  protected addressOf(origin: number): Word {
+    const { footprint, strides } = this.site;
+    let [address, rest] = [this.site.address, origin];
+    for (const [at, extent] of footprint.extents.entries()) {
+      if (rest % extent > 0) address = this.vectors.code.at(address, rest % extent, strides[at]);
+      rest = Math.floor(rest / extent);
+    }
+    return address;
+  }
+}
+
+export class Input extends Operand {
+  readonly #gathered = new Map<string, Register>();
+  readonly #prefetched = new Set<string>();
+
+  /** With `ahead`, each line that it reads is asked for that many bytes on. */
+  constructor(
+    vectors: Vectors,
+    site: Site,
+    private readonly ahead?: Word,
+  ) {
+    super(vectors, site);
+  }
+
+  /** What it has read is used again, so it must not be called in a branch. */
+  read(type: VectorType, positions: readonly number[]): Vector {
+    return chunks(positions, this.perRegister).map((some) => {
+      const wanted = some.map((position) => this.site.footprint.locate(position));
+      const key = String(wanted.map(keyOf));
+      const register = this.#gathered.get(key) ?? this.#gather(type, wanted);
+      this.#gathered.set(key, register);
+      return register;
+    });
+  }
+
+  #gather(type: VectorType, wanted: readonly Location[]): Register {
+    const { code } = this.vectors;
+    for (const location of wanted) this.#prefetch(location);
+    const loads = loadsFor(this.site.footprint, wanted);
+    const registers = loads.map(({ origin, offset, length }) =>
+      code.value(
+        type,
+        { op: length > 1 ? "load" : "loadSplat", offset: offset * this.site.unit },
+        this.addressOf(origin),
+      ),
+    );
+    const lanes = wanted.map((location, at) => {
+      const index = loads.findIndex((load) => covers(load, location));
+      const { offset, length } = loads[index];
+      return { register: registers[index], lane: length > 1 ? location.offset - offset : at };
+    });
+    return assemble(code, lanes);
+  }
+
+  #prefetch({ origin, offset }: Location): void {
+    const { code } = this.vectors;
+    const line = { origin, offset: LINE_BYTES * Math.floor((offset * this.site.unit) / LINE_BYTES) };
+    if (this.ahead === undefined || this.#prefetched.has(keyOf(line))) return;
+    this.#prefetched.add(keyOf(line));
+    code.effect(
+      { op: "prefetch", offset: line.offset, soon: false },
+      code.add(this.addressOf(origin), this.ahead),
+    );
+  }
+}
+
+/** Each stretch of its footprint must hold a vector. */
+export class Output extends Operand {
+  /** The elements of each store that is still to be made. */
+  #pending: Location[][];
+  readonly #lanes = new Map<string, Lane>();
+  readonly #streams: Word;
+
+  constructor(vectors: Vectors, site: Site, mayStream: Word) {
+    super(vectors, site);
+    const { code, machine } = vectors;
+    const stretches: Location[][] = [];
+    let next = "";
+    for (const location of site.footprint.elements()) {
+      if (keyOf(location) !== next) stretches.push([]);
+      stretches[stretches.length - 1].push(location);
+      next = keyOf({ ...location, offset: location.offset + 1 });
+    }
+    this.#pending = stretches.flatMap((stretch) => chunks(stretch, this.perRegister));
+
+    // A line that is only partly streamed is very slow.
+    const fillsLines = stretches.every(
+      ({ 0: first, length }) => ((first.offset | length) * site.unit) % LINE_BYTES === 0,
+    );
+    const bits = site.strides
+      .filter((_, at) => site.footprint.fixedStrides[at] === undefined)
+      .reduce((all, stride) => code.or(all, stride), site.address);
+    this.#streams =
+      machine.streams && fillsLines ? code.and(mayStream, code.not(code.and(bits, LINE_BYTES - 1))) : 0;
+  }
+
+  /** Makes each store as soon as it has all its lanes. */
+  write(vector: Vector, positions: readonly number[]): void {
+    for (const [at, position] of positions.entries()) {
+      const lane = { register: vector[Math.floor(at / this.perRegister)], lane: at % this.perRegister };
+      this.#lanes.set(keyOf(this.site.footprint.locate(position)), lane);
+    }
+    const isReady = (elements: Location[]): boolean => elements.every((each) => this.#lanes.has(keyOf(each)));
+    for (const elements of this.#pending.filter(isReady)) this.#store(elements);
+    this.#pending = this.#pending.filter((elements) => !isReady(elements));
+  }
+
+  #store(elements: readonly Location[]): void {
+    const { code } = this.vectors;
+    const [{ origin, offset }] = elements;
+    const register = assemble(
+      code,
+      elements.map((each) => this.#lanes.get(keyOf(each)) as Lane),
+    );
+    const address = this.addressOf(origin);
+    const store = (op: "store" | "streamWhole"): void =>
+      code.effect({ op, offset: offset * this.site.unit }, address, register);
+    if (this.#streams === 0) store("store");
+    else
+      code.when(
+        this.#streams,
+        () => store("streamWhole"),
+        () => store("store"),
+      );
+  }
+}

@@ -1,0 +1,57 @@
+// Here small shapes count as large, and any brick that fits may be taken, however slow.
+import { reference } from "@opfuse/backend-reference";
+import { createExecutor } from "@opfuse/executor";
+import { mul, sum } from "@opfuse/ops";
+import { afterAll, describe, expect, test, vi } from "vitest";
+import { CPU_ENGINES } from "../../../test/support/programs.js";
+import { estimateBrick } from "../src/bricks/cost.js";
+import { cpu } from "../src/index.js";
+import { BRICK_GRAPHS, drawBrickJob } from "./drawn-bricks.mjs";
+import { diceFor, firstDifference, wholeNumbers } from "./drawn-layouts.mjs";
+
+vi.mock("../src/tiling/problem.js", async (original) => ({
+  ...(await original()),
+  UNROLLED_ELEMENTS: 1 << 12,
+  STREAMED_BYTES: 0,
+}));
+vi.mock("../src/bricks/cost.js", () => ({
+  estimateBrick: vi.fn(
+    (_, { axes, extents }) => -diceFor(`${axes.map(({ size }) => size)} ${extents}`).next(),
+  ),
+}));
+
+const SEEDS = 10;
+const expected = await createExecutor({ backend: reference() });
+afterAll(() => expected.dispose());
+
+describe.each(CPU_ENGINES)("bricks on cpu:%s", async (engine) => {
+  const executor = await createExecutor({ backend: cpu({ engine, threads: 3 }) });
+  afterAll(() => executor.dispose());
+
+  test.each(Object.keys(BRICK_GRAPHS))("%s", async (name) => {
+    estimateBrick.mockClear();
+    for (let seed = 0; seed < SEEDS; seed++) {
+      const { tree, description } = drawBrickJob(name, `${engine} ${seed}`);
+      const wanted = await expected.evaluate(tree);
+      // Resident results are streamed, and new arrays are not.
+      for (const result of [tree, await executor.evaluate(tree, { resident: true })])
+        expect(firstDifference(await executor.evaluate(result), wanted), description).toBeUndefined();
+    }
+    expect(estimateBrick).toHaveBeenCalled();
+  });
+
+  test("one kernel serves other numbers, and other lengths of the long axis", async () => {
+    estimateBrick.mockImplementation((_, { extents }) => -1 / extents.reduce((a, b) => a * b));
+    const sources = new Set();
+    for (const [length, factor] of [
+      [2001, 2],
+      [3002, -3],
+    ]) {
+      const tree = sum(mul(wholeNumbers([3, length, 2], length), factor), 0);
+      expect(firstDifference(await executor.evaluate(tree), await expected.evaluate(tree))).toBeUndefined();
+      sources.add(executor.explain(tree).kernels[0].source);
+    }
+    expect(sources.size).toBe(1);
+    estimateBrick.mockReset();
+  });
+});
