@@ -52,7 +52,8 @@ static inline void store(vector *to, vector value, int streaming) {
 void floor_move(int threads, int streaming) {
 #pragma omp parallel num_threads(threads)
   {
-    vector seen = {0};
+    // It never becomes zero, which some processors write faster than other data.
+    vector seen = {1, 2, 3, 4};
 #pragma omp for schedule(static) nowait
     for (long block = 0; block < blocks; block++) {
       for (int index = 0; index < count; index++) {
@@ -60,7 +61,7 @@ void floor_move(int threads, int streaming) {
         long at = block * array.step;
         long end = at + array.step < array.length ? at + array.step : array.length;
         if (index < inputs)
-          for (; at < end; at++) seen ^= array.data[at];
+          for (; at < end; at++) seen |= array.data[at];
         else
           for (; at < end; at++) store(array.data + at, seen, streaming);
       }
