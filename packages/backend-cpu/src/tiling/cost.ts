@@ -200,14 +200,18 @@ function stagingTime({ work, streams }: Problem, layout: TileLayout, transfer: T
     if (!isOutput || (width % work.lanes === 0 && isAligned)) return 0;
     return unit * CYCLES.copy + CYCLES.stretch / (isPacked(work, layout, access) ? length : width);
   }
-  const across = Math.min(length, extents[1] * extents[2]);
+  const across = contiguousElements({ axes, extents: extents.with(0, 1) }, access);
   const [size, piece] = [work.vectorBytes / unit, PIECE_BYTES / unit];
   const isRiffled = stride > 1 && stride <= longestRiffled(work, unit) && length >= stride * width;
-  if (unit < 4 || width < size || (across < piece && !isRiffled)) return CYCLES.element + CYCLES.loop / width;
+  const singly = CYCLES.element + CYCLES.loop / width;
+  if (unit < 4 || width < size || (across < piece && !isRiffled)) return singly;
   const method = isRiffled ? "riffles" : across >= size && size > piece ? "squares" : "pieces";
   const block = { riffles: 1, squares: size, pieces: piece }[method];
   const overlap = (alignUp(across, block) / across) * (alignUp(width, size) / width);
-  return unit * overlap * CYCLES[`${method}${isOutput ? "Out" : "In"}`] + CYCLES.rectangle / (width * across);
+  const moving = unit * overlap * CYCLES[`${method}${isOutput ? "Out" : "In"}`];
+  // The last tile may be too narrow to transpose.
+  const left = axes[0].size % width;
+  return moving + CYCLES.rectangle / (width * across) + (left < size ? (singly * left) / axes[0].size : 0);
 }
 
 /** For each distinct element. What is the same in every step is written out once for each layer that differs. */
