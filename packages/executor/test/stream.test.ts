@@ -76,6 +76,18 @@ test("it takes trees, numbers, lazy and resident tensors, and evaluate's options
   expect([out[0], (await kept.read()).toArray()]).toEqual([52.5, [73.5]]);
 });
 
+test("a mistyped option is refused, and an object that the function reads is its argument", async () => {
+  await using stream = executor.stream(drawdown);
+  for (const options of [{ residnet: true }, { resident: true, sginal: undefined }])
+    await expect(stream.push(vector(9), options)).rejects.toMatchObject(
+      failure("CONFIG", /push: unknown key/),
+    );
+  expect(plain(await stream.push(vector(4, 2)))).toEqual({ fall: [0, -0.5], worst: -0.5 });
+
+  await using scaled = executor.stream((x, { factor = 1 } = {}) => o.mul(x, factor));
+  expect((await scaled.push(vector(1, 2), { factor: 3 })).toArray()).toEqual([3, 6]);
+});
+
 test("pushes that are not awaited take effect in order", async () => {
   await using stream = executor.stream((x) => o.cumsum(x, 0));
   const pushes = [1, 2, 3, 4].map((value) => stream.push(vector(value)));

@@ -1,23 +1,16 @@
 // A stream's state, and the pushes that replace it. Calls come one at a time.
 import { OpfuseError, type Tensor } from "@opfuse/core";
-import { checkOptions, isPlainObject, show, typeOf } from "@opfuse/core/internal";
+import { checkOptions, show, typeOf } from "@opfuse/core/internal";
 import { fits, Tracer } from "../trace.js";
 import { unflatten } from "../tree.js";
-import { EVALUATE_OPTIONS, type EvaluateOptions } from "../types.js";
+import { EVALUATE_OPTIONS } from "../types.js";
 import { DeviceState } from "./device-state.js";
 import type { StreamHost } from "./host.js";
+import { isOptions, refusingStrayOptions } from "./push-options.js";
 import { decodeState, encodeState, type SavedState } from "./saving/format.js";
 import { Transducer, tensorsIn } from "./transducer.js";
 
 const FRESH: SavedState = { graph: null, rows: 0, carries: [] };
-
-function isOptions(last: unknown): last is EvaluateOptions {
-  return (
-    isPlainObject(last) &&
-    Object.keys(last).every((key) => key in EVALUATE_OPTIONS) &&
-    tensorsIn([last]).length === 0
-  );
-}
 
 function rowsIn(tensors: readonly Tensor[]): number {
   const rows = tensors[0]?.shape[0];
@@ -81,7 +74,7 @@ export class Runner {
     private readonly saved: Uint8Array | undefined,
     level?: number,
   ) {
-    this.#tracer = tracerOf(host, fn, level);
+    this.#tracer = tracerOf(host, refusingStrayOptions(fn), level);
   }
 
   async push(given: readonly unknown[]): Promise<unknown> {
