@@ -20,7 +20,7 @@ export function forEachBlock(code: Code, count: Word, size: number, body: (start
 }
 
 /** (to, from, bytes) */
-function copyBytes(): Program {
+function copyBytes({ vectorBytes }: Machine): Program {
   const code = new Code("copy_bytes", 3);
   const [to, from, bytes] = code.args;
   const copy = (size: number, at: Word): void =>
@@ -31,11 +31,17 @@ function copyBytes(): Program {
     const twice = (): void => [0, code.sub(bytes, size)].forEach((at) => void copy(size, at));
     code.when(code.lt(bytes, size), () => copyUnder(size), twice);
   };
-  code.when(
-    code.lt(bytes, PIECE_BYTES),
-    () => copyUnder(PIECE_BYTES),
-    () => forEachBlock(code, bytes, PIECE_BYTES, (at) => copy(PIECE_BYTES, at)),
-  );
+  const copyLine = (at: Word): void => {
+    for (let offset = 0; offset < LINE_BYTES; offset += vectorBytes) {
+      const vector = code.value("u32", { op: "load", offset }, code.add(from, at));
+      code.effect({ op: "store", offset }, code.add(to, at), vector);
+    }
+  };
+  code.firstOf([
+    [code.lt(bytes, PIECE_BYTES), () => copyUnder(PIECE_BYTES)],
+    [code.lt(bytes, LINE_BYTES), () => forEachBlock(code, bytes, PIECE_BYTES, (at) => copy(PIECE_BYTES, at))],
+    [1, () => forEachBlock(code, bytes, LINE_BYTES, copyLine)],
+  ]);
   return code.finish();
 }
 
@@ -43,7 +49,7 @@ function copyBytes(): Program {
 export const copyStretches = shared((machine: Machine) => {
   const code = new Code("copy_stretches", 7);
   const [to, toStride, from, fromStride, count, bytes, streams] = code.args;
-  const plain = copyBytes();
+  const plain = copyBytes(machine);
   code.when(code.and(code.eq(toStride, bytes), code.eq(fromStride, bytes)), () => {
     code.assign(bytes, code.mul(bytes, count));
     code.assign(count, 1);
