@@ -13,7 +13,7 @@ import { loadsFor } from "./shuffles.js";
 const CYCLES = {
   /** For each of a workload's units, and for each load with its shuffle. */
   compute: 2.6,
-  shuffle: 0.85,
+  shuffle: 1.15,
   /** For each brick, and to start an innermost loop of them. */
   brick: 13,
   loop: 150,
