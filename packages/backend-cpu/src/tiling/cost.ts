@@ -45,8 +45,8 @@ const CYCLES = {
   /** To spill and correct a pipelined scan, and to write one row's result by itself. */
   pipeline: 1.2,
   result: 2.6,
-  /** For a later stage to wait for the result of one row. */
-  stall: 45,
+  /** For a later stage to wait for the result of one row. With more stages, fewer rows overlap as well. */
+  stall: 22.5,
   /** Unless the rows are whole: for each byte of a row's state, to start it in scratch and to fetch it at the end. */
   parking: 0.2,
   /** For each byte of memory, and more if it is written, is walked down, or is walked down at a critical stride. */
@@ -134,7 +134,7 @@ function computing(problem: Problem, layout: TileLayout, isWhole: boolean): numb
   }[layout.walk];
   const pipelining = layout.pipelined ? CYCLES.pipeline + 2 * work.scanLevelTime + work.pickLevelTime : 0;
   const combining = lanes * (levels * work.reductionLevelTime + work.finishTime);
-  const alone = CYCLES.result + combining + CYCLES.stall * (work.stages - 1);
+  const alone = CYCLES.result + combining + CYCLES.stall * (work.stages - 1) ** 2;
   const together = work.results.reduce(
     (time, result) => time + memoryTime(problem, layout, result) + stagingTime(problem, layout, result),
     CYCLES.compute * work.finishTime,

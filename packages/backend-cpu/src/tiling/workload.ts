@@ -17,6 +17,8 @@ import { RingLayout } from "../schedule/ring.js";
 const INSTRUCTIONS_PER_CYCLE = 2.5;
 /** For each register of a state, in one level of combining the lanes. A reduction's soon fit in one register. */
 const SHUFFLES = { scan: 2, reduction: 1 / 4 };
+/** A level of a reduction that picks a side, as argmax does, is this much slower for waiting on its masks. */
+const PICKING_DELAY = 1.6;
 
 /** An operand that tiles read or write. */
 export interface Transfer {
@@ -132,7 +134,11 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
     elementTime: timeFor([...stages.flatMap(rootsOf), ...elementsOf(scans), ...combiners]),
     scanLevelTime: sum(scans.filter((scan) => !replacesWhen(scan)).map(levelTime(SHUFFLES.scan))),
     pickLevelTime: sum(scans.filter(replacesWhen).map(levelTime(SHUFFLES.scan))),
-    reductionLevelTime: sum(reductions.map(levelTime(SHUFFLES.reduction))),
+    reductionLevelTime: sum(
+      reductions.map(
+        (fold) => levelTime(SHUFFLES.reduction)(fold) * (replacesWhen(fold) ? PICKING_DELAY : 1),
+      ),
+    ),
     finishTime: timeFor(ofRows.map(({ value }) => value)),
   };
 }
