@@ -46,7 +46,7 @@ function widen(extents: number[], axes: readonly Axis[], access: number, wanted:
 }
 
 /** Bricks with longer and longer stretches of the inputs, each with a few lengths of the outputs'. */
-export function candidatesFor({ work, axes: unordered }: Problem): Brick[] {
+function candidatesFor({ work, axes: unordered }: Problem): Brick[] {
   const lanes = work.vectorBytes / 4;
   const transfers = [...work.transfers, ...work.results];
   const outputs = transfers.filter(({ isOutput }) => isOutput);

@@ -19,8 +19,13 @@ export function forEachBlock(code: Code, count: Word, size: number, body: (start
   code.count(count, size, (start) => body(code.min(start, last)));
 }
 
+function copyLine(code: Code, machine: Machine, op: "store" | "streamWhole", to: Word, from: Word): void {
+  for (let offset = 0; offset < LINE_BYTES; offset += machine.vectorBytes)
+    code.effect({ op, offset }, to, code.value("f32", { op: "load", offset }, from));
+}
+
 /** (to, from, bytes) */
-function copyBytes({ vectorBytes }: Machine): Program {
+function copyBytes(machine: Machine): Program {
   const code = new Code("copy_bytes", 3);
   const [to, from, bytes] = code.args;
   const copy = (size: number, at: Word): void =>
@@ -31,16 +36,11 @@ function copyBytes({ vectorBytes }: Machine): Program {
     const twice = (): void => [0, code.sub(bytes, size)].forEach((at) => void copy(size, at));
     code.when(code.lt(bytes, size), () => copyUnder(size), twice);
   };
-  const copyLine = (at: Word): void => {
-    for (let offset = 0; offset < LINE_BYTES; offset += vectorBytes) {
-      const vector = code.value("u32", { op: "load", offset }, code.add(from, at));
-      code.effect({ op: "store", offset }, code.add(to, at), vector);
-    }
-  };
+  const line = (at: Word): void => copyLine(code, machine, "store", code.add(to, at), code.add(from, at));
   code.firstOf([
     [code.lt(bytes, PIECE_BYTES), () => copyUnder(PIECE_BYTES)],
     [code.lt(bytes, LINE_BYTES), () => forEachBlock(code, bytes, PIECE_BYTES, (at) => copy(PIECE_BYTES, at))],
-    [1, () => forEachBlock(code, bytes, LINE_BYTES, copyLine)],
+    [1, () => forEachBlock(code, bytes, LINE_BYTES, line)],
   ]);
   return code.finish();
 }
@@ -60,12 +60,8 @@ export const copyStretches = shared((machine: Machine) => {
     const head = code.and(code.sub(0, to), LINE_BYTES - 1);
     const end = code.sub(bytes, code.and(code.add(to, bytes), LINE_BYTES - 1));
     code.when(head, () => code.call(plain, to, from, head));
-    const line = (at: Word): void => {
-      for (let offset = 0; offset < LINE_BYTES; offset += machine.vectorBytes) {
-        const vector = code.value("f32", { op: "load", offset }, code.add(from, at));
-        code.effect({ op: "streamWhole", offset }, code.add(to, at), vector);
-      }
-    };
+    const line = (at: Word): void =>
+      copyLine(code, machine, "streamWhole", code.add(to, at), code.add(from, at));
     code.count(end, LINE_BYTES, line, head);
     const tail = code.sub(bytes, end);
     code.when(tail, () => code.call(plain, code.add(to, end), code.add(from, end), tail));
