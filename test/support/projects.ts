@@ -5,7 +5,7 @@ import { dirname, resolve } from "node:path";
 
 /** These replace modules, which takes Vitest's own loader. */
 const MOCKING = [
-  "packages/backend-cpu/test/{bricks,cores,find-compilers,streaming-stores}.test.ts",
+  "packages/backend-cpu/test/{bricks,cores,find-compilers,skew,streaming-stores}.test.ts",
   "packages/backend-gpu/test/{peers,systems}.test.ts",
   "packages/opfuse/test/two-copies.test.ts",
 ];

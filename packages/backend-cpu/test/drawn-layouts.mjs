@@ -42,6 +42,15 @@ export function firstDifference(got, wanted) {
   return at < 0 ? undefined : `element ${at} of [${wanted.shape}] is ${a[at]}, not ${b[at]}`;
 }
 
+/** Gives a whole number back, by a long chain of exact steps. Its first value and a mask are also needed at its end. */
+export function slowly(x) {
+  const start = add(x, 1);
+  const isLow = ops.lt(start, 0);
+  let value = ops.abs(start);
+  for (let round = 0; round < 4; round++) value = ops.div(sub(mul(add(value, 1), 2), 2), 2);
+  return sub(sub(mul(ops.where(isLow, ops.neg(value), value), 2), start), 1);
+}
+
 const KEEP = { keepDims: true };
 const wide = (x) => ops.cast(x, "float64");
 
@@ -109,7 +118,7 @@ export function drawView(dice, shape, dtype) {
   return kind === "flipped" ? flip(wholeNumbers(shape, seed, dtype), dim) : wholeNumbers(shape, seed, dtype);
 }
 
-export function drawJob(name, seed) {
+export function drawJob(name, seed, graph = GRAPHS[name]) {
   const dice = diceFor(name + seed);
   const drawn = drawShape(dice);
   const dim = dice.below(drawn.length);
@@ -128,7 +137,7 @@ export function drawJob(name, seed) {
   };
   const [x, y] = [shape, broadcast].map((each) => drawView(dice, each, dtype));
   return {
-    tree: GRAPHS[name]({ x, y, ...settings }),
+    tree: graph({ x, y, ...settings }),
     description: JSON.stringify({ seed, shape, broadcast, dtype, ...settings }),
   };
 }

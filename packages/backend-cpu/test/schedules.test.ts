@@ -11,7 +11,7 @@ import { cpu } from "../src/index.js";
 import { ISAS } from "../src/native/isa.js";
 import { tile } from "../src/tiling/tiling.js";
 import { workloadOf } from "../src/tiling/workload.js";
-import { firstDifference, wholeNumbers } from "./drawn-layouts.mjs";
+import { firstDifference, slowly, wholeNumbers } from "./drawn-layouts.mjs";
 
 const { add, amax, argmax, cummax, cumsum, equal, mul, rollingSum, shift, sub, sum, transpose } = ops;
 
@@ -45,6 +45,8 @@ const edges = (x, dim) => [
   add(rollingSum(x, dim, 35, { minCount: 34 }), shift(x, dim, -290, { fill: 5 })),
   add(shift(rollingSum(x, dim, 3), dim, 520, { fill: 7 }), shift(x, dim === 0 ? 1 : 0, 1, { fill: 9 })),
 ];
+const slowSum = (x, dim) => sum(slowly(x), dim);
+const slowDrawdown = (x, dim) => argmax(slowly(cummax(slowly(cumsum(x, dim)), dim).values), dim);
 const total = (x, dim) => sum(amax(x, dim));
 const rowsAndResults = (x, dim) => [belowPeak(x, dim), argmax(belowPeak(x, dim), dim), amax(x, dim)];
 const timesFirst = (x, dim) => mul(x, wholeNumbers(x.shape.with(dim, 1), 2));
@@ -89,6 +91,10 @@ const SCHEDULES = [
   ["short rows times a column", timesFirst, [5003, 21], 1, { flat: true }],
   ["a total over many tasks", total, [3001, 67], 1, { totals: 1, isCut: false }],
   ["a total over rows that are cut", total, [2, 150_013], 1, { totals: 1, isCut: true }],
+  ["a long chain", slowly, [263, 1001], 0, { skewed: true }],
+  ["a long chain along whole rows", slowSum, [131, 2003], 1, { skewed: true, wholeRows: true }],
+  ["long chains between scans", slowDrawdown, [257, 1027], 1, { skewed: true }],
+  ["long chains in one long scan", slowDrawdown, [300_013], 0, { skewed: true, pipelined: true }],
   ["windows down rows", window, [301, 259], 1, { walk: "down", transposes: true, hasHalo: false }],
   ["edges of windows and shifts", edges, [33, 1027], 1, { steadies: true, inStrips: true }],
   ["edges down columns", edges, [1027, 33], 0, { steadies: true, inStrips: false }],

@@ -67,11 +67,14 @@ export type Expr = Operation & {
 export const eagerArgs = ({ op, args }: Expr): readonly Expr[] => (op === "rare" ? [args[0], args[2]] : args);
 
 /** Everything that `roots` depend on, arguments first. */
-export function reachable(roots: readonly Expr[]): Set<Expr> {
+export function reachable(
+  roots: readonly Expr[],
+  argsOf = ({ args }: Expr): readonly Expr[] => args,
+): Set<Expr> {
   const found = new Set<Expr>();
   postOrder(
     roots,
-    ({ args }) => args,
+    argsOf,
     (expr) => found.has(expr),
     (expr) => found.add(expr),
   );

@@ -4,7 +4,7 @@ import { CONTROL, type Field, OWN_CURSORS, type Setting, type Slots } from "./bl
 import { Code, type Machine, type Register, type Word } from "./code.js";
 import { StateLayout } from "./folds.js";
 import { Header, viewAt } from "./header.js";
-import { constantsAmong, elementsOf, planStages, reusedElements, type StagePlan } from "./recall.js";
+import { constantsAmong, elementsOf, passOf, planStages, type StagePlan } from "./recall.js";
 import { Scope } from "./scope.js";
 import type { StagingNeeds } from "./staging.js";
 import type { Variant } from "./variant.js";
@@ -64,8 +64,8 @@ export class Frame extends Header {
       rowValues,
     ]);
     this.spills = layout((stage) =>
-      variant.pipelined && !variant.chained
-        ? stage.scans.flatMap(({ outcome }, index) => [outcome, reusedElements(stage, index)])
+      variant.pipelined
+        ? stage.scans.map((_, index) => passOf(stage, index, variant.chained).saves)
         : [stage.saves],
     );
     this.totals = new StateLayout(

@@ -1,7 +1,6 @@
 // What a stage takes from earlier ones instead of computing it again: costly values of each element, which are spilled,
 // and values that are the same all along a row, which are computed once for it.
 import { type Expr, eagerArgs, reachable, type Stage, type SweepFold } from "@opfuse/codegen/internal";
-import { postOrder } from "@opfuse/core/internal";
 
 /** A value of fewer operations than this is quicker to compute than to spill. */
 const WORTH_SPILLING = 12;
@@ -25,6 +24,9 @@ export const rootsOf = ({ stores, reductions }: Pick<Stage, "stores" | "reductio
   ...elementsOf(reductions),
 ];
 
+export const scansByOutcome = ({ scans }: Stage): Map<Expr, SweepFold> =>
+  new Map(scans.flatMap((scan) => scan.outcome.map((part) => [part, scan] as const)));
+
 /** Those of `exprs`, which has arguments first, that depend on nothing but numbers, counts and `given`. */
 export function constantsAmong(exprs: Iterable<Expr>, given: ReadonlySet<Expr>): Set<Expr> {
   const found = new Set<Expr>();
@@ -42,7 +44,7 @@ export function planStages(stages: readonly Stage[]): StagePlan[] {
   const eager: Set<Expr>[] = [];
 
   for (const stage of stages) {
-    const scanOf = new Map(stage.scans.flatMap((scan) => scan.outcome.map((part) => [part, scan] as const)));
+    const scanOf = scansByOutcome(stage);
     const exprs = reachable([...rootsOf(stage), ...elementsOf(stage.scans)]);
     const ofKernel = constantsAmong(exprs, new Set());
     const ofRows = new Set([...constantsAmong(exprs, outcomes)].filter((expr) => !ofKernel.has(expr)));
@@ -61,18 +63,11 @@ export function planStages(stages: readonly Stage[]): StagePlan[] {
       return recalls.push(expr) > 0;
     };
     const walk = (argsOf: (expr: Expr) => readonly Expr[]): Set<Expr> => {
-      const found = new Set<Expr>();
       const needs = (expr: Expr): readonly Expr[] => {
         if (!taken.has(expr)) taken.set(expr, decide(expr));
         return taken.get(expr) ? [] : (scanOf.get(expr)?.element ?? argsOf(expr));
       };
-      postOrder(
-        rootsOf(stage),
-        needs,
-        (expr) => found.has(expr),
-        (expr) => found.add(expr),
-      );
-      return new Set([...found].filter((expr) => !taken.get(expr)));
+      return new Set([...reachable(rootsOf(stage), needs)].filter((expr) => !taken.get(expr)));
     };
 
     const computed = walk(({ args }) => args);
@@ -85,9 +80,25 @@ export function planStages(stages: readonly Stage[]): StagePlan[] {
 }
 
 /** The parts of a pipelined scan's element that the loops after its own would otherwise compute again. */
-export function reusedElements(stage: Stage, index: number): Expr[] {
+function reusedElements(stage: Stage, index: number): Expr[] {
   const later = reachable([...elementsOf(stage.scans.slice(index + 1)), ...rootsOf(stage)]);
   return stage.scans[index].element.filter(
     (expr) => later.has(expr) && expr.args.length > 0 && !expr.uniform,
   );
+}
+
+/**
+ * One walk over a pipelined tile, in which the first `corrected` scans have their carries. It runs the next scan, or else
+ * is the last, and stores and reduces. Unless they are chained, scans leave their outcomes in the spills for it to correct.
+ */
+export function passOf(stage: StagePlan, corrected: number, chained: boolean): StagePlan {
+  const [earlier, next] = [stage.scans.slice(0, corrected), stage.scans.at(corrected)];
+  const pass = next ? { ...stage, scans: [...earlier, next], stores: [], reductions: [] } : stage;
+  if (chained) return pass;
+  return {
+    ...pass,
+    scans: pass.scans.map((scan) => (scan === next ? scan : { ...scan, element: [] })),
+    recalls: earlier.flatMap((_, index) => reusedElements(stage, index)),
+    saves: next ? [...next.outcome, ...reusedElements(stage, corrected)] : [],
+  };
 }

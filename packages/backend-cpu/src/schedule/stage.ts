@@ -1,17 +1,20 @@
 // One stage's work on one tile.
 import type { Access, Expr, SweepFold } from "@opfuse/codegen/internal";
+import { skew } from "#skew";
 import { PADDING_BYTES } from "./block.js";
 import type { Register, Word } from "./code.js";
-import { chainLanes, combine, type State, stateOf } from "./folds.js";
+import { chainLanes, combine, type State } from "./folds.js";
 import type { Frame } from "./frame.js";
 import { fetch } from "./held.js";
 import type { Prefetch } from "./prefetch.js";
-import { isCount, reusedElements, type StagePlan } from "./recall.js";
+import { isCount, passOf, type StagePlan } from "./recall.js";
 import { startReduction } from "./reductions.js";
 import { carryAt, type Scanner, startScan } from "./scans.js";
 import type { Scope } from "./scope.js";
 import { startDelay, startWindow } from "./spans.js";
-import { type Assumptions, assume, assumptionsOf, isSteady } from "./steady.js";
+import { assume, assumptionsOf, isSteady } from "./steady.js";
+import { eachStarted, emitStep } from "./step.js";
+import type { Strips } from "./strips.js";
 import { type Place, Tile } from "./tile.js";
 import { type InnerLoop, walk } from "./walk.js";
 
@@ -29,7 +32,7 @@ export function emitStage(frame: Frame, stage: StagePlan, tileNumber: Word, spil
   if (variant.pipelined) work.pipeline(tileNumber, continues);
   else {
     const prefetch = (["ahead", "aheadBand"] as const)[frame.stages.indexOf(stage)];
-    work.finish(prefetch, (loop) => stage.scans.map((scan) => scannerFor(frame, scan, loop, continues)));
+    work.walk(stage, prefetch, (loop, scan) => scannerFor(frame, scan, loop, continues), tile.strips);
   }
   tile.close();
 }
@@ -39,6 +42,8 @@ function scannerFor(frame: Frame, scan: SweepFold, loop: InnerLoop, continues: W
   return (scan.span.kind === "window" ? startWindow : startDelay)(frame, scan, scan.span.length, loop);
 }
 
+type ScanStarter = (loop: InnerLoop, scan: SweepFold, index: number) => Scanner;
+
 class TileWork {
   constructor(
     private readonly frame: Frame,
@@ -47,10 +52,6 @@ class TileWork {
     private readonly spill: Register,
   ) {}
 
-  #save(scope: Scope, exprs: readonly Expr[]): void {
-    this.frame.spills.store(this.spill, exprs, stateOf(scope, exprs));
-  }
-
   /** Loads before the innermost loop what is the same throughout it. */
   #perRow(load: () => State): () => State {
     if (this.frame.variant.walk === "across") return load;
@@ -58,37 +59,36 @@ class TileWork {
     return () => state;
   }
 
-  /** The walk that stores and reduces. */
-  finish(prefetch: Prefetch, startScans: (loop: InnerLoop) => Scanner[]): void {
-    const { frame, stage, spill } = this;
-    const { code, accumulators, spills } = frame;
+  walk(stage: StagePlan, prefetch: Prefetch, startScanner: ScanStarter, strips?: Strips): void {
+    const { frame, spill } = this;
+    const { code, accumulators, variant } = frame;
     walk(frame, this.tile, prefetch, (loop) => {
       const slot = loop.state.accumulator;
       const row = this.#perRow(() => accumulators.load(slot, stage.rowValues));
-      const scanners = startScans(loop);
-      const reducers = stage.reductions.map((fold) =>
-        startReduction(frame, fold, accumulators, slot, frame.variant.reducesLanes),
-      );
-      const step = (place: Place, steady?: Assumptions): void => {
-        const scope = frame.scope.child(place.read);
-        if (steady) assume(scope, steady);
-        scope.bind(stage.rowValues, row()).bind(stage.recalls, spills.load(spill, stage.recalls));
-        if (frame.variant.walk !== "across") scope.fix(stage.rowValues);
-        for (const scanner of scanners) scanner.step(scope, steady !== undefined);
-        for (const { access, value } of stage.stores) place.write(access, scope.value(value));
-        this.#save(scope, stage.saves);
-        for (const reducer of reducers) reducer.step(scope, place);
-        for (const scanner of scanners) scanner.finishStep?.();
-        code.advance(spill, spills.bytes);
+      const state = {
+        spill,
+        scanners: eachStarted(stage.scans, (scan, index) => startScanner(loop, scan, index)),
+        reducers: eachStarted(stage.reductions, (fold) =>
+          startReduction(frame, fold, accumulators, slot, variant.reducesLanes),
+        ),
       };
-      const anywhere = (): void => loop.forEach(step, this.tile.strips);
-      if (frame.variant.steadies) {
+      function scopeAt({ read }: Place): Scope {
+        const scope = frame.scope.child(read).bind(stage.rowValues, row());
+        if (variant.walk !== "across") scope.fix(stage.rowValues);
+        return scope;
+      }
+      const step = (place: Place): void => emitStep(frame, stage, state, scopeAt(place), place);
+      const anywhere = (): void => loop.forEach(step, strips);
+      if (variant.steadies) {
         const assumptions = assumptionsOf(stage);
-        const steadyStep = (place: Place): void => step({ ...place, isPartial: 0 }, assumptions);
-        const steadily = (): void => loop.forEach(steadyStep, this.tile.strips);
-        code.when(isSteady(frame, loop, scanners, assumptions), steadily, anywhere);
-      } else anywhere();
-      for (const fold of [...scanners, ...reducers]) fold.end();
+        const steadyStep = (place: Place): void => {
+          const scope = assume(scopeAt(place), assumptions);
+          emitStep(frame, stage, state, scope, { ...place, isPartial: 0 }, true);
+        };
+        const steadily = (): void => loop.forEach(steadyStep, strips);
+        code.when(isSteady(frame, loop, [...state.scanners.values()], assumptions), steadily, anywhere);
+      } else if (!(variant.skewed && skew(frame, stage, loop, state, scopeAt, strips))) anywhere();
+      for (const fold of [...state.scanners.values(), ...state.reducers.values()]) fold.end();
     });
   }
 
@@ -101,26 +101,27 @@ class TileWork {
     const { frame, stage, spill } = this;
     const { code } = frame;
     const firstSpill = code.variable(spill);
-    const corrections = (loop: InnerLoop, count: number): Scanner[] =>
-      stage.scans.slice(0, count).map((_, index) => this.#correction(index, loop));
-
-    for (const [index, scan] of stage.scans.entries()) {
-      walk(frame, this.tile, index === 0 && !frame.variant.chained ? "ahead" : undefined, (loop) => {
-        const scanners = [...corrections(loop, index), startScan(frame, scan, loop, 0)];
-        loop.forEach((place) => {
-          const scope = frame.scope.child(place.read);
-          for (const scanner of scanners) scanner.step(scope);
-          if (!frame.variant.chained) this.#save(scope, [...scan.outcome, ...reusedElements(stage, index)]);
-          code.advance(spill, frame.spills.bytes);
-        });
-        scanners[index].end();
-      });
+    const { chained } = frame.variant;
+    const startAfter =
+      (corrected: number): ScanStarter =>
+      (loop, scan, index) =>
+        index < corrected ? this.#correction(scan, loop) : startScan(frame, scan, loop, 0);
+    for (const index of stage.scans.keys()) {
+      this.walk(
+        passOf(stage, index, chained),
+        index === 0 && !chained ? "ahead" : undefined,
+        startAfter(index),
+      );
       this.#handOver(index, code.word("div", tileNumber, frame.setting("scanTiles")), turn);
       code.assign(spill, firstSpill);
     }
     // Memory would otherwise idle throughout the last walk.
-    this.finish(frame.variant.chained ? "ahead" : "aheadBand", (loop) =>
-      corrections(loop, stage.scans.length),
+    const { length } = stage.scans;
+    this.walk(
+      passOf(stage, length, chained),
+      chained ? "ahead" : "aheadBand",
+      startAfter(length),
+      this.tile.strips,
     );
   }
 
@@ -146,17 +147,13 @@ class TileWork {
     code.effect({ op: "atomicStore" }, counter, code.add(turn, 1));
   }
 
-  #correction(index: number, loop: InnerLoop): Scanner {
-    const { frame, stage, spill } = this;
-    const [scan, reused] = [stage.scans[index], reusedElements(stage, index)];
+  #correction(scan: SweepFold, loop: InnerLoop): Scanner {
+    const { frame, spill } = this;
     if (frame.variant.chained) return { ...startScan(frame, scan, loop, 1), end() {} };
-    const address = loop.state.carry;
-    const carry = this.#perRow(() => frame.carries.load(address, scan.outcome));
+    const carry = this.#perRow(() => frame.carries.load(loop.state.carry, scan.outcome));
     return {
       step: (scope) =>
-        scope
-          .bind(scan.outcome, combine(scope, scan, carry(), frame.spills.load(spill, scan.outcome)))
-          .bind(reused, frame.spills.load(spill, reused)),
+        scope.bind(scan.outcome, combine(scope, scan, carry(), frame.spills.load(spill, scan.outcome))),
       end() {},
     };
   }

@@ -30,8 +30,9 @@ export function assumptionsOf({ computed }: StagePlan): Assumptions {
   return assumptions;
 }
 
-export function assume(scope: Scope, assumptions: Assumptions): void {
+export function assume(scope: Scope, assumptions: Assumptions): Scope {
   for (const [condition, holds] of assumptions) scope.bind([condition], [scope.vectors.mask(holds)]);
+  return scope;
 }
 
 /** Whether every lane counts, and the assumptions hold at both ends of the loop, and so at each of its steps. */

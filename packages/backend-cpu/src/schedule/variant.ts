@@ -20,6 +20,8 @@ export interface Variant {
   readonly chained: boolean;
   /** It has windows or delays, and enough elements to be worth a second loop for their steady state. */
   readonly steadies: boolean;
+  /** Its innermost loops are long enough to run the legs of a long chain on different vectors. */
+  readonly skewed: boolean;
   /** Some operand is contiguous across the lanes, and is transposed in registers. */
   readonly transposes: boolean;
   /** It transposes long scans, a strip of steps at a time. */

@@ -21,6 +21,11 @@ export interface InnerLoop {
   forEach(body: (place: Place) => void, strips?: Strips): void;
   /** Along the lanes: the whole vectors, which need no test, and then any that is partial. */
   forEachThenLast(body: (place: Place) => void): void;
+  /** Leaves it to `body` to go through the loop, or through each strip. A turn may be visited several times. */
+  inAnyOrder(
+    body: (turns: Word, visit: (turn: Word, prefetches: boolean) => Place) => void,
+    strips?: Strips,
+  ): void;
   /** The same loop for one stage of whole rows. This one must then not be run. */
   again(stage: number): InnerLoop;
   /** The place of a later turn, before any has been taken. */
@@ -98,6 +103,25 @@ export function walk(frame: Frame, tile: Tile, prefetch: Prefetch, body: (loop: 
         else if (variant.unrolledSteps && prefetches[stage])
           for (const step of range(variant.unrolledSteps)) code.when(code.lt(step, height), () => next(step));
         else code.count(isDown ? height : width, isDown ? 1 : lanes, next);
+      },
+      inAnyOrder(each, strips) {
+        const by = isDown ? 1 : lanes;
+        function run(first: Word, end: Word): void {
+          const origins = current.map((value) => code.variable(value));
+          const turns = code.word("div", code.add(code.sub(end, first), by - 1), by);
+          const goTo = (turn: Word): void => {
+            for (const [index, value] of current.entries())
+              code.assign(value, code.at(origins[index], turn, motions[index].strides[2]));
+          };
+          each(turns, (turn, prefetches) => {
+            goTo(turn);
+            if (prefetches) prefetchers[stage]?.(addressOf);
+            return place(code.at(first, turn, by), addressOf);
+          });
+          goTo(turns);
+        }
+        if (strips) strips.forEach([middle, layer], addressOf, run);
+        else run(0, isDown ? height : width);
       },
       forEachThenLast(each) {
         const left = code.word("rem", width, lanes);

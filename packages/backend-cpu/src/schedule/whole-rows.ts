@@ -1,6 +1,7 @@
 // Where each innermost loop is a whole row, a row is taken through all the stages before the next begins. Its states
 // then never leave the registers, and the results are written while the inputs are read.
 import { reachable } from "@opfuse/codegen/internal";
+import { skew } from "#skew";
 import { reduceLanes, stateOf } from "./folds.js";
 import type { Frame } from "./frame.js";
 import { inRegisters } from "./held.js";
@@ -9,7 +10,8 @@ import { reducerInto } from "./reductions.js";
 import { startScan } from "./scans.js";
 import type { Scope } from "./scope.js";
 import { accessesAmong } from "./stage.js";
-import { Tile } from "./tile.js";
+import { eachStarted, emitStep } from "./step.js";
+import { type Place, Tile } from "./tile.js";
 import { type InnerLoop, walk } from "./walk.js";
 
 export function emitWholeRows(frame: Frame): void {
@@ -34,23 +36,20 @@ export function emitWholeRows(frame: Frame): void {
 
 /** Leaves the outcomes of the stage's reductions in the scope of the row. */
 function emitRow(frame: Frame, stage: StagePlan, loop: InnerLoop, row: Scope): void {
-  const { code, spills, variant } = frame;
+  const { code, variant } = frame;
   row.fix(stage.rowValues);
-  const spill = code.variable(frame.own("spillsAt", 0, 0));
-  const scanners = stage.scans.map((scan) => startScan(frame, scan, loop, 0));
   const states = stage.reductions.map(({ identity }) => inRegisters(frame, stateOf(frame.scope, identity)));
-  const reducers = stage.reductions.map((fold, at) =>
-    reducerInto(frame, fold, states[at], variant.reducesLanes),
-  );
-  const forEach = variant.reducesLanes && reducers.length > 0 ? loop.forEachThenLast : loop.forEach;
-  forEach((place) => {
-    const scope = row.child(place.read).bind(stage.recalls, spills.load(spill, stage.recalls));
-    for (const scanner of scanners) scanner.step(scope);
-    for (const { access, value } of stage.stores) place.write(access, scope.value(value));
-    spills.store(spill, stage.saves, stateOf(scope, stage.saves));
-    for (const reducer of reducers) reducer.step(scope, place);
-    code.advance(spill, spills.bytes);
-  });
+  const state = {
+    spill: code.variable(frame.own("spillsAt", 0, 0)),
+    scanners: eachStarted(stage.scans, (scan) => startScan(frame, scan, loop, 0)),
+    reducers: eachStarted(stage.reductions, (fold, at) =>
+      reducerInto(frame, fold, states[at], variant.reducesLanes),
+    ),
+  };
+  const scopeAt = ({ read }: Place): Scope => row.child(read);
+  const forEach = variant.reducesLanes && states.length > 0 ? loop.forEachThenLast : loop.forEach;
+  if (!(variant.skewed && skew(frame, stage, loop, state, scopeAt)))
+    forEach((place) => emitStep(frame, stage, state, scopeAt(place), place));
   for (const [at, fold] of stage.reductions.entries())
     row.bind(
       fold.outcome,

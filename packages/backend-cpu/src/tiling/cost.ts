@@ -17,6 +17,7 @@ import {
   liesFlat,
   PREFETCH_BYTES,
   type Problem,
+  skews,
   streamMask,
   TASK_ELEMENTS,
   type TileLayout,
@@ -25,8 +26,9 @@ import {
 import type { Transfer, Workload } from "./workload.js";
 
 const CYCLES = {
-  /** For each of a workload's units: in the loop itself, and in combining lanes. */
+  /** For each of a workload's units: in the loop itself, in one that is skewed, and in combining lanes. */
   compute: 1.3,
+  skewed: 1,
   shuffle: 2.2,
   /** To find a tile, and for each operand to open it. */
   tile: 150,
@@ -123,7 +125,8 @@ function computing(problem: Problem, layout: TileLayout, isWhole: boolean): numb
   const { work, axes } = problem;
   const { lanes } = work;
   const [width] = layout.axes;
-  const [inLoop, levels] = [CYCLES.compute * work.elementTime, CYCLES.shuffle * Math.log2(lanes)];
+  const inLoop = (skews(problem, layout) ? CYCLES.skewed : CYCLES.compute) * work.elementTime;
+  const levels = CYCLES.shuffle * Math.log2(lanes);
   // A scan that picks a side is skipped unless a vector holds a new extreme, which is rarer the longer the row.
   const picking = Math.min(1 / 2, PICKED_ELEMENTS / width.size);
   const reloading = CYCLES.state * work.stateBytes;

@@ -85,6 +85,22 @@ export const unrolls = ({ work, elements }: Problem, { walk, transposes, extents
   extents[1] <= UNROLLED.mostSteps &&
   extents[1] * work.elementTime <= UNROLLED.mostTime;
 
+/** A processor hides a chain of `hidden` operations by itself. The rest, over all the turns, must repay a loop's `ends`. */
+const SKEWED = { hidden: 12, ends: 160, leastTurns: 8, leastElements: 1 << 18 };
+
+export function skews(problem: Problem, layout: TileLayout): boolean {
+  const { work, elements } = problem;
+  const [width, height] = layout.extents;
+  const turns = layout.walk === "down" ? height : (layout.flat ? width * height : width) / work.lanes;
+  return (
+    turns * (work.longestChain - SKEWED.hidden) >= SKEWED.ends &&
+    turns >= SKEWED.leastTurns &&
+    elements >= SKEWED.leastElements &&
+    work.spans.length === 0 &&
+    !unrolls(problem, layout)
+  );
+}
+
 /** Shorter rows lie close enough together to be transposed a whole tile at a time. */
 const LONG_SCAN = 128;
 

@@ -4,14 +4,14 @@ import {
   eagerArgs,
   isWideType,
   machineTypeOf,
+  reachable,
   type StagedSweep,
   type SweepFold,
 } from "@opfuse/codegen/internal";
-import { postOrder } from "@opfuse/core/internal";
 import { unitOf } from "../schedule/block.js";
 import type { Machine } from "../schedule/code.js";
 import { replacesWhen, stateBytes } from "../schedule/folds.js";
-import { elementsOf, rootsOf } from "../schedule/recall.js";
+import { elementsOf, rootsOf, scansByOutcome } from "../schedule/recall.js";
 import { RingLayout } from "../schedule/ring.js";
 
 const INSTRUCTIONS_PER_CYCLE = 2.5;
@@ -32,6 +32,8 @@ export interface Workload {
   readonly lanes: number;
   readonly vectorBytes: number;
   readonly stages: number;
+  /** Of dependent operations on one element. */
+  readonly longestChain: number;
   /** Those made at each position, and those made once for each row. */
   readonly transfers: readonly Transfer[];
   readonly results: readonly Transfer[];
@@ -60,21 +62,25 @@ const LONG_CHAIN = 64;
 /** Twice the code of a larger kernel would take too long to compile. */
 const DOUBLED_EXPRS = 400;
 
+/** For each value, the longest chain of dependent operations that ends in it. A scan counts as one. */
+function chainsOf({ stages }: StagedSweep): number[] {
+  const chains = new Map<Expr, number>();
+  for (const stage of stages) {
+    const scanOf = scansByOutcome(stage);
+    const argsOf = (expr: Expr): readonly Expr[] => scanOf.get(expr)?.element ?? eagerArgs(expr);
+    for (const expr of reachable(rootsOf(stage), argsOf))
+      chains.set(expr, 1 + Math.max(0, ...argsOf(expr).map((arg) => chains.get(arg) as number)));
+  }
+  return [...chains.values()];
+}
+
 /**
  * Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. A long
  * chain, such as a random number's, needs twice as many side by side.
  */
-function laneCount({ accesses, stages }: StagedSweep, { vectorBytes }: Machine): number {
+function laneCount({ accesses }: StagedSweep, chains: readonly number[], { vectorBytes }: Machine): number {
   const wide = accesses.some((access) => access.kind === "input" && isWideType(machineTypeOf(access.dtype)));
-  const chains = new Map<Expr, number>();
-  const measure = (expr: Expr): unknown =>
-    chains.set(expr, 1 + Math.max(0, ...eagerArgs(expr).map((arg) => chains.get(arg) as number)));
-  const roots = stages.flatMap((stage) => [...rootsOf(stage), ...elementsOf(stage.scans)]);
-  postOrder(roots, eagerArgs, (expr) => chains.has(expr), measure);
-  const isLong =
-    vectorBytes >= 32 &&
-    chains.size <= DOUBLED_EXPRS &&
-    roots.some((root) => (chains.get(root) as number) > LONG_CHAIN);
+  const isLong = vectorBytes >= 32 && chains.length <= DOUBLED_EXPRS && Math.max(...chains) > LONG_CHAIN;
   return Math.max((isLong ? 4 : 2) * vectorBytes, 64) / (wide ? 8 : 4);
 }
 
@@ -83,16 +89,8 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
   const timeOf = (exprs: Iterable<Expr>): number =>
     [...exprs].reduce((total, { type, uniform }) => total + (uniform ? 0 : isWideType(type) ? 8 : 4), 0) /
     (INSTRUCTIONS_PER_CYCLE * machine.vectorBytes);
-  const timeFor = (roots: readonly Expr[]): number => {
-    const found = new Set<Expr>();
-    postOrder(
-      roots,
-      eagerArgs,
-      (expr) => found.has(expr),
-      (expr) => found.add(expr),
-    );
-    return timeOf([...found].filter(({ op }) => op !== "variable"));
-  };
+  const timeFor = (roots: readonly Expr[]): number =>
+    timeOf([...reachable(roots, eagerArgs)].filter(({ op }) => op !== "variable"));
   const levelTime =
     (shuffles: number) =>
     (fold: SweepFold): number =>
@@ -110,11 +108,13 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
       ? []
       : { access: number, unit: unitOf(access), isOutput: access.kind === "output" },
   );
-  const lanes = laneCount(sweep, machine);
+  const chains = chainsOf(sweep);
+  const lanes = laneCount(sweep, chains, machine);
   return {
     lanes,
     vectorBytes: machine.vectorBytes,
     stages: stages.length,
+    longestChain: Math.max(0, ...chains),
     transfers: transfers.filter(({ access }) => !isResult(access)),
     results: transfers.filter(({ access }) => isResult(access)),
     scans: scans.length > 0,
