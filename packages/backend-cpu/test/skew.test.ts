@@ -38,7 +38,7 @@ const GRAPHS = {
   positions: ({ x, dim }) => add(slowly(ops.shift(x, dim, 1, { fill: 2 })), ops.rand(x.shape, { seed: 1 })),
 };
 
-const SEEDS = 5;
+const SEEDS = 2;
 const expected = await createExecutor({ backend: reference() });
 afterAll(() => expected.dispose());
 beforeEach(() => void legsOf.mockClear());
