@@ -1,5 +1,5 @@
 // Scans and reductions on vectors. A fold's state is a list of vectors, one for each part of its tuple.
-import type { Expr, SweepFold } from "@opfuse/codegen/internal";
+import { type Expr, isFloatType, type SweepFold } from "@opfuse/codegen/internal";
 import { elementBytes, type Word } from "./code.js";
 import type { Scope } from "./scope.js";
 import { type Vector, type Vectors, vectorType } from "./vectors.js";
@@ -16,8 +16,12 @@ export function stateOf(scope: Scope, exprs: readonly Expr[]): State {
 const between = (scope: Scope, fold: SweepFold, earlier: State, later: State): Scope =>
   scope.child().bind(fold.earlier, earlier).bind(fold.later, later);
 
-export const combine = (scope: Scope, fold: SweepFold, earlier: State, later: State): State =>
-  stateOf(between(scope, fold, earlier, later), fold.combined);
+export function combine(scope: Scope, fold: SweepFold, earlier: State, later: State): State {
+  const extreme = extremeOf(fold);
+  if (!extreme) return stateOf(between(scope, fold, earlier, later), fold.combined);
+  const [{ vectors }, [best], [next]] = [scope, earlier, later];
+  return [vectors.select(vectors.compare("eq", best, best), vectors.apply(extreme, best, next), best)];
+}
 
 export const variables = (vectors: Vectors, state: State): State =>
   state.map((vector) => vectors.variable(vector));
@@ -39,6 +43,20 @@ export function replacesWhen({ combined, earlier, later }: SweepFold): Expr | un
       op === "select" && args[0] === condition && args[1] === later[part] && args[2] === earlier[part],
   );
   return picksASide ? condition : undefined;
+}
+
+/**
+ * The instruction that does a combiner's work, but for keeping an earlier NaN. There is one where a lone float is replaced
+ * by any that reaches it or is NaN, as in `cummax` without its indices.
+ */
+function extremeOf(fold: SweepFold): "pmax" | "pmin" | undefined {
+  const [[best], [next], condition] = [fold.earlier, fold.later, replacesWhen(fold)];
+  if (fold.combined.length !== 1 || !isFloatType(best.type) || condition?.op !== "or") return undefined;
+  const is = (expr: Expr, op: Expr["op"], a: Expr, b: Expr): boolean =>
+    expr.op === op && expr.args[0] === a && expr.args[1] === b;
+  const [reaches, isMissing] = condition.args;
+  if (isMissing.op !== "not" || !is(isMissing.args[0], "eq", next, next)) return undefined;
+  return is(reaches, "le", best, next) ? "pmax" : is(reaches, "le", next, best) ? "pmin" : undefined;
 }
 
 /** Sklansky's scan: at each level, the upper half of every block takes in the last lane of its lower half. */

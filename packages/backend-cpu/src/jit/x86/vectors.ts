@@ -46,6 +46,13 @@ const ordered = ({ asm, graph }: Context, args: Value[], name: FormName): Value 
 const unordered = ({ asm, graph }: Context, args: Value[], name: FormName): Value =>
   graph.pure(VECTOR, args, commuting(asm, name), READS_EITHER);
 
+/** So that a later instruction can absorb it. */
+function noting(make: typeof ordered, context: Context, args: Value[], name: FormName): Value {
+  const value = make(context, args, name);
+  value.origin = { op: name, args };
+  return value;
+}
+
 export function vector(
   context: Context,
   operation: Computation,
@@ -63,9 +70,7 @@ export function vector(
   switch (operation.op) {
     case "add": {
       const name = isFloat ? (`vadd${packed}` as const) : (`vpadd${lane}` as const);
-      const sum = unordered(context, args, name);
-      sum.origin = { op: name, args };
-      return sum;
+      return noting(unordered, context, args, name);
     }
     case "sub":
       return ordered(context, args, isFloat ? `vsub${packed}` : `vpsub${lane}`);
@@ -81,9 +86,9 @@ export function vector(
     case "sqrt":
       return unary(context, args, `vsqrt${packed}`);
     case "pmin":
-      return ordered(context, args, `vmin${packed}`);
+      return noting(ordered, context, args, `vmin${packed}`);
     case "pmax":
-      return ordered(context, args, `vmax${packed}`);
+      return noting(ordered, context, args, `vmax${packed}`);
     case "min":
     case "max":
       return unordered(context, args, `vp${operation.op}${isSigned ? "s" : "u"}d`);
@@ -100,7 +105,7 @@ export function vector(
     case "le":
       return compare(context, operation.op, type, args);
     case "select":
-      return maskedSum(context, args) ?? select(context, args[0], args[1], args[2]);
+      return maskedUpdate(context, args) ?? select(context, args[0], args[1], args[2]);
     case "shl":
     case "shr": {
       const name = `vps${operation.op === "shl" ? "ll" : isSigned ? "ra" : "rl"}${lane}` as const;
@@ -152,12 +157,15 @@ function rotation({ asm, graph }: Context, args: readonly Value[]): Value | unde
   return graph.pure(VECTOR, [left[0]], plain(asm, "vprold", by), READS_FIRST);
 }
 
-/** AVX-512 can add in only some lanes, as a sum does with the last vector of a row. */
-function maskedSum({ asm, graph }: Context, [{ mask }, sum, total]: readonly Value[]): Value | undefined {
-  const terms = sum.madeBy("vaddpd");
-  if (mask?.laneBytes !== 8 || terms?.[0] !== total) return undefined;
-  const constraints = { tied: [1], memory: [2] };
-  return graph.pure(VECTOR, [mask.value, total, terms[1]], plain(asm, "vaddpd/masked"), constraints);
+/** By the bytes of a lane. */
+const MASKABLE = { 4: ["vminps", "vmaxps"], 8: ["vaddpd", "vminpd", "vmaxpd"] } as const;
+
+/** AVX-512 can update only some lanes, as a sum does with the last vector of a row. */
+function maskedUpdate({ asm, graph }: Context, [{ mask }, next, old]: readonly Value[]): Value | undefined {
+  const name = mask && MASKABLE[mask.laneBytes as 4 | 8].find((each) => next.madeBy(each)?.[0] === old);
+  if (!name) return undefined;
+  const args = [mask.value, ...(next.madeBy(name) as Value[])];
+  return graph.pure(VECTOR, args, plain(asm, `${name}/masked`), { tied: [1], memory: [2] });
 }
 
 const inFirstLane = ({ asm, graph }: Context, word: Value): Value =>
