@@ -17,7 +17,8 @@ const between = (scope: Scope, fold: SweepFold, earlier: State, later: State): S
   scope.child().bind(fold.earlier, earlier).bind(fold.later, later);
 
 export function combine(scope: Scope, fold: SweepFold, earlier: State, later: State): State {
-  const extreme = extremeOf(fold);
+  // NEON has no such instruction, and WebAssembly ran slower with it.
+  const extreme = scope.vectors.machine.vectorBytes >= 32 && extremeOf(fold);
   if (!extreme) return stateOf(between(scope, fold, earlier, later), fold.combined);
   const [{ vectors }, [best], [next]] = [scope, earlier, later];
   return [vectors.select(vectors.compare("eq", best, best), vectors.apply(extreme, best, next), best)];
