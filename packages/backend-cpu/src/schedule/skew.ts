@@ -1,6 +1,6 @@
 // A processor looks only about a hundred operations ahead. In a long chain most of those are waiting for one another,
 // and its units idle. So the loop is skewed: each turn runs every leg, on a vector some turns behind that of the leg
-// before, whose results are long since ready. They wait in small rings in scratch. Each vector gets the same operations,
+// before, whose results are long since ready. They wait in small queues in scratch. Each vector gets the same operations,
 // and each fold its vectors in the same order, so no bit changes.
 import type { Expr } from "@opfuse/codegen/internal";
 import { alignUp, LINE_BYTES } from "./block.js";
@@ -20,19 +20,19 @@ import type { InnerLoop } from "./walk.js";
 const LAG = 4;
 
 /** Gives the address at which a value of some turn waits. Later legs go first, so its place is free just in time. */
-function ringsFor(frame: Frame, legs: readonly Leg[]): (value: Expr, turn: Word) => Word {
+function queuesFor(frame: Frame, legs: readonly Leg[]): (value: Expr, turn: Word) => Word {
   const { code, variant } = frame;
-  const rings = new Map<Expr, (turn: Word) => Word>();
+  const queues = new Map<Expr, (turn: Word) => Word>();
   frame.reserve(alignUp(frame.scratchBytes, LINE_BYTES) - frame.scratchBytes);
   for (const [giver, { gives }] of legs.entries()) {
     for (const value of gives) {
       const waits = LAG * (legs.findLastIndex(({ takes }) => takes.includes(value)) - giver);
       const [entries, bytes] = [2 ** Math.ceil(Math.log2(waits)), stateBytes([value], variant.lanes)];
       const first = frame.reserve(entries * bytes);
-      rings.set(value, (turn) => code.at(first, code.and(turn, entries - 1), bytes));
+      queues.set(value, (turn) => code.at(first, code.and(turn, entries - 1), bytes));
     }
   }
-  return (value, turn) => rings.get(value)?.(turn) as Word;
+  return (value, turn) => queues.get(value)?.(turn) as Word;
 }
 
 /** Runs the loop and gives true, unless the stage has no chain worth cutting. */
@@ -47,7 +47,7 @@ export function skew(
   const { code, vectors, spills } = frame;
   const legs = legsOf(stage);
   if (legs.length === 1) return false;
-  const entryOf = ringsFor(frame, legs);
+  const entryOf = queuesFor(frame, legs);
 
   function emitLeg(leg: Leg, turn: Word, place: Place): void {
     const taken = leg.takes.map((value) => vectors.load(vectorType(value.type), entryOf(value, turn)));

@@ -86,7 +86,7 @@ export const unrolls = ({ work, elements }: Problem, { walk, transposes, extents
   extents[1] * work.elementTime <= UNROLLED.mostTime;
 
 /** A processor hides a chain of `hidden` operations by itself. The rest, over all the turns, must repay a loop's `ends`. */
-const SKEWED = { hidden: 12, ends: 160, leastTurns: 8, leastElements: 1 << 18 };
+const SKEWED = { hidden: 12, ends: 160, leastTurns: 8, leastElements: 1 << 19 };
 
 export function skews(problem: Problem, layout: TileLayout): boolean {
   const { work, elements } = problem;

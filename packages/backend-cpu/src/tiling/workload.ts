@@ -32,7 +32,7 @@ export interface Workload {
   readonly lanes: number;
   readonly vectorBytes: number;
   readonly stages: number;
-  /** Of dependent operations on one element. */
+  /** Of dependent operations on one element. Hiding one doubles the code, so in a large kernel it counts as 0. */
   readonly longestChain: number;
   /** Those made at each position, and those made once for each row. */
   readonly transfers: readonly Transfer[];
@@ -62,8 +62,8 @@ const LONG_CHAIN = 64;
 /** Twice the code of a larger kernel would take too long to compile. */
 const DOUBLED_EXPRS = 400;
 
-/** For each value, the longest chain of dependent operations that ends in it. A scan counts as one. */
-function chainsOf({ stages }: StagedSweep): number[] {
+/** A scan counts as one operation. */
+function longestChainOf({ stages }: StagedSweep): number {
   const chains = new Map<Expr, number>();
   for (const stage of stages) {
     const scanOf = scansByOutcome(stage);
@@ -71,16 +71,16 @@ function chainsOf({ stages }: StagedSweep): number[] {
     for (const expr of reachable(rootsOf(stage), argsOf))
       chains.set(expr, 1 + Math.max(0, ...argsOf(expr).map((arg) => chains.get(arg) as number)));
   }
-  return [...chains.values()];
+  return chains.size > DOUBLED_EXPRS ? 0 : Math.max(0, ...chains.values());
 }
 
 /**
  * Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. A long
  * chain, such as a random number's, needs twice as many side by side.
  */
-function laneCount({ accesses }: StagedSweep, chains: readonly number[], { vectorBytes }: Machine): number {
+function laneCount({ accesses }: StagedSweep, longestChain: number, { vectorBytes }: Machine): number {
   const wide = accesses.some((access) => access.kind === "input" && isWideType(machineTypeOf(access.dtype)));
-  const isLong = vectorBytes >= 32 && chains.length <= DOUBLED_EXPRS && Math.max(...chains) > LONG_CHAIN;
+  const isLong = vectorBytes >= 32 && longestChain > LONG_CHAIN;
   return Math.max((isLong ? 4 : 2) * vectorBytes, 64) / (wide ? 8 : 4);
 }
 
@@ -108,13 +108,13 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
       ? []
       : { access: number, unit: unitOf(access), isOutput: access.kind === "output" },
   );
-  const chains = chainsOf(sweep);
-  const lanes = laneCount(sweep, chains, machine);
+  const longestChain = longestChainOf(sweep);
+  const lanes = laneCount(sweep, longestChain, machine);
   return {
     lanes,
     vectorBytes: machine.vectorBytes,
     stages: stages.length,
-    longestChain: Math.max(0, ...chains),
+    longestChain,
     transfers: transfers.filter(({ access }) => !isResult(access)),
     results: transfers.filter(({ access }) => isResult(access)),
     scans: scans.length > 0,
