@@ -36,6 +36,16 @@ describe("the compiler", () => {
     );
   });
 
+  test("runs short of registers: the process outlives the kernel", async () => {
+    const script = `
+      const executor = await createExecutor({ backend: cpu({ compiler: "cc", threads: 1 }) });
+      const x = tensor(new Float64Array(280_316 * 2).fill(3), { shape: [280_316, 2] });
+      const { data } = await executor.evaluate(ops.log1p(ops.cumsum(ops.abs(ops.lgamma(x)), 1, { reverse: true })));
+      for (let index = 0, kept = []; index < 3e6; index++) kept[index % 1e5] = [index];
+      console.log(data[0]);`;
+    expect(Number(await inProcess(script))).toBeCloseTo(Math.log1p(2 * Math.LN2), 12);
+  });
+
   test("claims success and writes nothing: cpu opens wasm", async () => {
     const { compiler, cacheDir } = wrappedCompiler("exit 0");
     expect((await open({ compiler, cacheDir })).backend.name).toBe("cpu:wasm");

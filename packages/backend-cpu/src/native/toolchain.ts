@@ -27,6 +27,9 @@ const PLAINER: Readonly<Record<IsaName, IsaName | undefined>> = {
   portable: undefined,
 };
 
+/** GCC 12 may spill a word into an MMX register with no `emms`, which breaks the process's next x87 arithmetic. */
+const HOST_FLAGS = process.arch === "x64" ? ["-mno-mmx"] : [];
+
 /** What a compiler and its flags were found to build. */
 interface Probed {
   readonly runtime: Runtime;
@@ -102,7 +105,7 @@ export class Toolchain implements Generator {
     for (const command of commands) {
       for (const flags of compilerFlags ? [compilerFlags] : defaults) {
         try {
-          const compiler = new Compiler(command, flags);
+          const compiler = new Compiler(command, [...flags, ...HOST_FLAGS]);
           const found = probed.get(compiler.identity) ?? (await probe(compiler, cache, koffi));
           probed.set(compiler.identity, found);
           const passedOver = [...failures].map(
