@@ -17,11 +17,12 @@ const between = (scope: Scope, fold: SweepFold, earlier: State, later: State): S
   scope.child().bind(fold.earlier, earlier).bind(fold.later, later);
 
 export function combine(scope: Scope, fold: SweepFold, earlier: State, later: State): State {
-  // NEON has no such instruction, and WebAssembly ran slower with it.
+  // Only AVX gains by `pmax` and `pmin`: NEON lacks them, and WebAssembly ran slower with them.
   const extreme = scope.vectors.machine.vectorBytes >= 32 && extremeOf(fold);
   if (!extreme) return stateOf(between(scope, fold, earlier, later), fold.combined);
   const [{ vectors }, [best], [next]] = [scope, earlier, later];
-  return [vectors.select(vectors.compare("eq", best, best), vectors.apply(extreme, best, next), best)];
+  const isNumber = vectors.compare("eq", best, best);
+  return [vectors.select(isNumber, vectors.apply(extreme, best, next), best)];
 }
 
 export const variables = (vectors: Vectors, state: State): State =>

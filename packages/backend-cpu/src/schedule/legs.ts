@@ -26,7 +26,7 @@ const CYCLES_PER_CROSSING = 6;
 /** A leg must have this many operations for each value that it hands on. */
 const WORK_PER_CROSSING = 3;
 
-/** Only the last stores, saves and reduces. */
+/** The stage's stores, saves and reductions all belong to its last leg. */
 export interface Leg extends StagePlan {
   /** What it needs of earlier legs, and what it computes for later ones. */
   readonly takes: readonly Expr[];

@@ -89,7 +89,8 @@ function reusedElements(stage: Stage, index: number): Expr[] {
 
 /**
  * One walk over a pipelined tile, in which the first `corrected` scans have their carries. It runs the next scan, or else
- * is the last, and stores and reduces. Unless they are chained, scans leave their outcomes in the spills for it to correct.
+ * is the last, and stores and reduces. Unless they are chained, corrected scans read their outcomes from the spills, and
+ * so need no elements.
  */
 export function passOf(stage: StagePlan, corrected: number, chained: boolean): StagePlan {
   const [earlier, next] = [stage.scans.slice(0, corrected), stage.scans.at(corrected)];

@@ -1,7 +1,7 @@
-// A processor looks only about a hundred operations ahead. In a long chain most of those are waiting for one another,
-// and its units idle. So the loop is skewed: each turn runs every leg, on a vector some turns behind that of the leg
-// before, whose results are long since ready. They wait in small queues in scratch. Each vector gets the same operations,
-// and each fold its vectors in the same order, so no bit changes.
+// Software pipelining. A processor looks only about a hundred operations ahead. In a long chain most of those are waiting
+// for one another, and its units idle. So each turn of a skewed loop runs every leg, on a vector some turns behind that
+// of the leg before, whose results are long since ready. They wait in small queues in scratch. Each vector gets the same
+// operations, and each fold its vectors in the same order, so no bit changes.
 import type { Expr } from "@opfuse/codegen/internal";
 import { alignUp, LINE_BYTES } from "./block.js";
 import type { Word } from "./code.js";
@@ -19,7 +19,7 @@ import type { InnerLoop } from "./walk.js";
 /** The turns by which a leg follows the one before. */
 const LAG = 4;
 
-/** Gives the address at which a value of some turn waits. Later legs go first, so its place is free just in time. */
+/** Gives the address at which a value of some turn waits. */
 function queuesFor(frame: Frame, legs: readonly Leg[]): (value: Expr, turn: Word) => Word {
   const { code, variant } = frame;
   const queues = new Map<Expr, (turn: Word) => Word>();
@@ -62,8 +62,9 @@ export function skew(
     const goToSpills = (turn: Word): void =>
       code.assign(state.spill, code.at(firstSpill, turn, spills.bytes));
     function emitTurn(areAllDue: boolean): void {
+      // Later legs go first, so that an entry of a full queue is read before it is written again.
       for (const [index, leg] of [...legs.entries()].reverse()) {
-        // Before a leg's first turn this wraps round, and is past the last.
+        // Words are unsigned, so before a leg's first turn this is past the last.
         const turn = code.sub(lead, LAG * index);
         const run = (): void => {
           goToSpills(turn);

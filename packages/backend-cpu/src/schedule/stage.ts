@@ -32,7 +32,7 @@ export function emitStage(frame: Frame, stage: StagePlan, tileNumber: Word, spil
   if (variant.pipelined) work.pipeline(tileNumber, continues);
   else {
     const prefetch = (["ahead", "aheadBand"] as const)[frame.stages.indexOf(stage)];
-    work.walk(stage, prefetch, (loop, scan) => scannerFor(frame, scan, loop, continues), tile.strips);
+    work.emitPass(stage, prefetch, (loop, scan) => scannerFor(frame, scan, loop, continues), tile.strips);
   }
   tile.close();
 }
@@ -59,35 +59,36 @@ class TileWork {
     return () => state;
   }
 
-  walk(stage: StagePlan, prefetch: Prefetch, startScanner: ScanStarter, strips?: Strips): void {
+  /** `pass` is the stage, or the part of it that one walk over a pipelined tile does. */
+  emitPass(pass: StagePlan, prefetch: Prefetch, startScanner: ScanStarter, strips?: Strips): void {
     const { frame, spill } = this;
     const { code, accumulators, variant } = frame;
     walk(frame, this.tile, prefetch, (loop) => {
       const slot = loop.state.accumulator;
-      const row = this.#perRow(() => accumulators.load(slot, stage.rowValues));
+      const row = this.#perRow(() => accumulators.load(slot, pass.rowValues));
       const state = {
         spill,
-        scanners: eachStarted(stage.scans, (scan, index) => startScanner(loop, scan, index)),
-        reducers: eachStarted(stage.reductions, (fold) =>
+        scanners: eachStarted(pass.scans, (scan, index) => startScanner(loop, scan, index)),
+        reducers: eachStarted(pass.reductions, (fold) =>
           startReduction(frame, fold, accumulators, slot, variant.reducesLanes),
         ),
       };
       function scopeAt({ read }: Place): Scope {
-        const scope = frame.scope.child(read).bind(stage.rowValues, row());
-        if (variant.walk !== "across") scope.fix(stage.rowValues);
+        const scope = frame.scope.child(read).bind(pass.rowValues, row());
+        if (variant.walk !== "across") scope.fix(pass.rowValues);
         return scope;
       }
-      const step = (place: Place): void => emitStep(frame, stage, state, scopeAt(place), place);
+      const step = (place: Place): void => emitStep(frame, pass, state, scopeAt(place), place);
       const anywhere = (): void => loop.forEach(step, strips);
       if (variant.steadies) {
-        const assumptions = assumptionsOf(stage);
+        const assumptions = assumptionsOf(pass);
         const steadyStep = (place: Place): void => {
           const scope = assume(scopeAt(place), assumptions);
-          emitStep(frame, stage, state, scope, { ...place, isPartial: 0 }, true);
+          emitStep(frame, pass, state, scope, { ...place, isPartial: 0 }, true);
         };
         const steadily = (): void => loop.forEach(steadyStep, strips);
         code.when(isSteady(frame, loop, [...state.scanners.values()], assumptions), steadily, anywhere);
-      } else if (!(variant.skewed && skew(frame, stage, loop, state, scopeAt, strips))) anywhere();
+      } else if (!(variant.skewed && skew(frame, pass, loop, state, scopeAt, strips))) anywhere();
       for (const fold of [...state.scanners.values(), ...state.reducers.values()]) fold.end();
     });
   }
@@ -107,7 +108,7 @@ class TileWork {
       (loop, scan, index) =>
         index < corrected ? this.#correction(scan, loop) : startScan(frame, scan, loop, 0);
     for (const index of stage.scans.keys()) {
-      this.walk(
+      this.emitPass(
         passOf(stage, index, chained),
         index === 0 && !chained ? "ahead" : undefined,
         startAfter(index),
@@ -117,7 +118,7 @@ class TileWork {
     }
     // Memory would otherwise idle throughout the last walk.
     const { length } = stage.scans;
-    this.walk(
+    this.emitPass(
       passOf(stage, length, chained),
       chained ? "ahead" : "aheadBand",
       startAfter(length),

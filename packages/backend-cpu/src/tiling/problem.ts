@@ -85,9 +85,13 @@ export const unrolls = ({ work, elements }: Problem, { walk, transposes, extents
   extents[1] <= UNROLLED.mostSteps &&
   extents[1] * work.elementTime <= UNROLLED.mostTime;
 
-/** A processor hides a chain of `hidden` operations by itself. The rest, over all the turns, must repay a loop's `ends`. */
+/**
+ * A processor overlaps chains of up to `hidden` operations by itself. Each further one is a gain in every turn, and it
+ * takes `ends` such gains to pay for filling and draining a loop.
+ */
 const SKEWED = { hidden: 12, ends: 160, leastTurns: 8, leastElements: 1 << 19 };
 
+/** The schedule may still find no good cut, and in a browser it looks for none. */
 export function skews(problem: Problem, layout: TileLayout): boolean {
   const { work, elements } = problem;
   const [width, height] = layout.extents;

@@ -32,7 +32,7 @@ export interface Workload {
   readonly lanes: number;
   readonly vectorBytes: number;
   readonly stages: number;
-  /** Of dependent operations on one element. Hiding one doubles the code, so in a large kernel it counts as 0. */
+  /** The most dependent operations on one element. More lanes or a skewed loop double the code, so a large kernel has 0. */
   readonly longestChain: number;
   /** Those made at each position, and those made once for each row. */
   readonly transfers: readonly Transfer[];

@@ -46,8 +46,8 @@ const ordered = ({ asm, graph }: Context, args: Value[], name: FormName): Value 
 const unordered = ({ asm, graph }: Context, args: Value[], name: FormName): Value =>
   graph.pure(VECTOR, args, commuting(asm, name), READS_EITHER);
 
-/** So that a later instruction can absorb it. */
-function noting(make: typeof ordered, context: Context, args: Value[], name: FormName): Value {
+/** Records the instruction and its operands on the value, so that a later `select` can absorb it. */
+function withOrigin(make: typeof ordered, context: Context, args: Value[], name: FormName): Value {
   const value = make(context, args, name);
   value.origin = { op: name, args };
   return value;
@@ -70,7 +70,7 @@ export function vector(
   switch (operation.op) {
     case "add": {
       const name = isFloat ? (`vadd${packed}` as const) : (`vpadd${lane}` as const);
-      return noting(unordered, context, args, name);
+      return withOrigin(unordered, context, args, name);
     }
     case "sub":
       return ordered(context, args, isFloat ? `vsub${packed}` : `vpsub${lane}`);
@@ -86,9 +86,9 @@ export function vector(
     case "sqrt":
       return unary(context, args, `vsqrt${packed}`);
     case "pmin":
-      return noting(ordered, context, args, `vmin${packed}`);
+      return withOrigin(ordered, context, args, `vmin${packed}`);
     case "pmax":
-      return noting(ordered, context, args, `vmax${packed}`);
+      return withOrigin(ordered, context, args, `vmax${packed}`);
     case "min":
     case "max":
       return unordered(context, args, `vp${operation.op}${isSigned ? "s" : "u"}d`);
