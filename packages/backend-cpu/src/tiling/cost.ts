@@ -125,7 +125,9 @@ function computing(problem: Problem, layout: TileLayout, isWhole: boolean): numb
   const { work, axes } = problem;
   const { lanes } = work;
   const [width] = layout.axes;
-  const inLoop = (skews(problem, layout) ? CYCLES.skewed : CYCLES.compute) * work.elementTime;
+  // Of several stages, most have short chains and gain nothing.
+  const inLoop =
+    (work.stages === 1 && skews(problem, layout) ? CYCLES.skewed : CYCLES.compute) * work.elementTime;
   const levels = CYCLES.shuffle * Math.log2(lanes);
   // A scan that picks a side is skipped unless a vector holds a new extreme, which is rarer the longer the row.
   const picking = Math.min(1 / 2, PICKED_ELEMENTS / width.size);
