@@ -1,4 +1,4 @@
-// A rough time for a brick, on the scale of tiling/cost.ts. The weights were fitted, on drawn shapes and AVX-512, so that
+// A rough time for a brick, on the scale of tiling/cost.ts. The weights were fitted, on drawn shapes, so that
 // a brick is taken only where it is clearly the quicker: unlike a tile's, its code serves few shapes.
 import { sizeOf } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
@@ -27,6 +27,9 @@ const CYCLES = {
   stretches: 0.038,
   code: 0.43,
 } as const;
+
+/** AVX2 stages a tile in twice as many instructions, so bricks are the better choice more often. */
+const AVX2_CYCLES = { ...CYCLES, compute: 1, stretches: 0.015 } as const;
 
 const FEW_STRETCHES = 8;
 const SHORT_CODE = 256;
@@ -58,6 +61,7 @@ function loadsPerRegister(
 export function estimateBrick(problem: Problem, brick: Brick): number {
   const { work, elements } = problem;
   const { axes, extents } = brick;
+  const cycles = work.vectorBytes === 32 ? AVX2_CYCLES : CYCLES;
   const lanes = work.vectorBytes / 4;
   const [positions, rowLength, count] = [positionsIn(brick), rowLengthOf(brick), countOf(brick)];
   const [inner, outer] = loopsOf(brick);
@@ -78,15 +82,15 @@ export function estimateBrick(problem: Problem, brick: Brick): number {
 
     const [own, length] = [bytesWithin([transfer], axes, extents), contiguousElements(brick, access)];
     bytes += own;
-    if (isOutput && !isStreamed(problem, brick, transfer)) memory += CYCLES.written * own;
+    if (isOutput && !isStreamed(problem, brick, transfer)) memory += cycles.written * own;
     if (advance === length) stretches += own / unit / length;
-    else memory += ((isOutput ? CYCLES.writeJump : CYCLES.readJump) * own) / unit / length;
+    else memory += ((isOutput ? cycles.writeJump : cycles.readJump) * own) / unit / length;
   }
-  memory += bytes * (CYCLES.byte + CYCLES.stretches * overflow(stretches, FEW_STRETCHES));
+  memory += bytes * (cycles.byte + cycles.stretches * overflow(stretches, FEW_STRETCHES));
   const arithmetic = work.elementTime * vectors * lanes * rowLength;
-  const looping = CYCLES.brick + (outer === undefined ? 0 : CYCLES.loop / turns);
-  const perBrick = CYCLES.compute * arithmetic + CYCLES.shuffle * shuffles + memory + looping;
-  return (perBrick * count) / elements + CYCLES.code * overflow(arithmetic + shuffles, SHORT_CODE);
+  const looping = cycles.brick + (outer === undefined ? 0 : cycles.loop / turns);
+  const perBrick = cycles.compute * arithmetic + cycles.shuffle * shuffles + memory + looping;
+  return (perBrick * count) / elements + cycles.code * overflow(arithmetic + shuffles, SHORT_CODE);
 }
 
 function isStreamed({ streams }: Problem, brick: Brick, { access, unit }: Transfer): boolean {

@@ -3,7 +3,7 @@ import { LINE_BYTES } from "../schedule/block.js";
 import type { Register, VectorType, Word } from "../schedule/code.js";
 import type { Vector, Vectors } from "../schedule/vectors.js";
 import { chunks, type Footprint, type Location } from "./brick.js";
-import { assemble, covers, type Lane, loadsFor } from "./shuffles.js";
+import { assemble, covers, type Lane, loadsFor, prefersBlends } from "./shuffles.js";
 
 /** One access in one brick. Its strides are in bytes. */
 export interface Site {
@@ -74,9 +74,9 @@ export class Input extends Operand {
     const lanes = wanted.map((location, at) => {
       const index = loads.findIndex((load) => covers(load, location));
       const { offset, length } = loads[index];
-      return { register: registers[index], lane: length > 1 ? location.offset - offset : at };
+      return { source: registers[index], lane: length > 1 ? location.offset - offset : at };
     });
-    return assemble(code, lanes);
+    return assemble(this.vectors, lanes);
   }
 
   #prefetch({ origin, offset }: Location): void {
@@ -96,6 +96,8 @@ export class Output extends Operand {
   /** The elements of each store that is still to be made. */
   #pending: Location[][];
   readonly #lanes = new Map<string, Lane>();
+  /** The lane in which each element is stored. */
+  readonly #targets: Map<string, number>;
   readonly #streams: Word;
 
   constructor(vectors: Vectors, site: Site, mayStream: Word) {
@@ -109,6 +111,9 @@ export class Output extends Operand {
       next = keyOf({ ...location, offset: location.offset + 1 });
     }
     this.#pending = stretches.flatMap((stretch) => chunks(stretch, this.perRegister));
+    this.#targets = new Map(
+      this.#pending.toReversed().flatMap((elements) => elements.map((each, lane) => [keyOf(each), lane])),
+    );
 
     // A line that is only partly streamed is very slow.
     const fillsLines = stretches.every(
@@ -123,20 +128,29 @@ export class Output extends Operand {
 
   /** Makes each store as soon as it has all its lanes. */
   write(vector: Vector, positions: readonly number[]): void {
-    for (const [at, position] of positions.entries()) {
-      const lane = { register: vector[Math.floor(at / this.perRegister)], lane: at % this.perRegister };
-      this.#lanes.set(keyOf(this.site.footprint.locate(position)), lane);
-    }
+    const keys = positions.map((position) => keyOf(this.site.footprint.locate(position)));
+    for (const [index, some] of chunks(keys, this.perRegister).entries()) this.#hold(vector[index], some);
     const isReady = (elements: Location[]): boolean => elements.every((each) => this.#lanes.has(keyOf(each)));
     for (const elements of this.#pending.filter(isReady)) this.#store(elements);
     this.#pending = this.#pending.filter((elements) => !isReady(elements));
+  }
+
+  /** Where each element goes to a different lane, one permutation now leaves only blends for all its stores. */
+  #hold(register: Register, keys: readonly string[]): void {
+    const targets = keys.map((key) => this.#targets.get(key) as number);
+    const movesNow = prefersBlends(this.vectors.machine) && new Set(targets).size === keys.length;
+    const [source] = movesNow
+      ? this.vectors.permute([register], (lane) => targets.indexOf(lane))
+      : [register];
+    for (const [at, key] of keys.entries())
+      this.#lanes.set(key, { source, lane: movesNow ? targets[at] : at });
   }
 
   #store(elements: readonly Location[]): void {
     const { code } = this.vectors;
     const [{ origin, offset }] = elements;
     const register = assemble(
-      code,
+      this.vectors,
       elements.map((each) => this.#lanes.get(keyOf(each)) as Lane),
     );
     const address = this.addressOf(origin);

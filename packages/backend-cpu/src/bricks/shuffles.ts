@@ -1,6 +1,6 @@
 // Fills a register with lanes from anywhere.
-import type { Code, Register } from "../schedule/code.js";
-import { range } from "../schedule/vectors.js";
+import type { Code, Machine, Register } from "../schedule/code.js";
+import { range, type Vectors } from "../schedule/vectors.js";
 import { type Footprint, inOrder, type Location } from "./brick.js";
 
 /** A whole vector, or one element in every lane. */
@@ -9,7 +9,7 @@ export interface Load extends Location {
 }
 
 export interface Lane {
-  readonly register: Register;
+  readonly source: Register;
   readonly lane: number;
 }
 
@@ -31,19 +31,49 @@ export function loadsFor({ highest }: Footprint, wanted: readonly Location[]): L
   return loads;
 }
 
-/** It takes a shuffle for each register after the first. A lane that is not yet filled stays put, which may allow a blend. */
-export function assemble(code: Code, wanted: readonly Lane[]): Register {
+/** AVX2 blends two registers quickly, but it is slow to permute one, and cannot permute two at once. */
+export const prefersBlends = ({ vectorBytes }: Machine): boolean => vectorBytes === 32;
+
+/** The wanted lanes of the sources that need moving, in sets that can be blended first and then moved together. */
+function blendable(wanted: readonly Lane[]): Lane[][] {
+  const sets: Lane[][] = [];
+  for (const source of new Set(wanted.filter(({ lane }, at) => lane !== at).map((each) => each.source))) {
+    const own = wanted.filter((each) => each.source === source);
+    const roomy = sets.find((set) => !set.some(({ lane }) => own.some((each) => each.lane === lane)));
+    if (roomy) roomy.push(...own);
+    else sets.push(own);
+  }
+  return sets;
+}
+
+export function assemble({ code, machine }: Vectors, wanted: readonly Lane[]): Register {
+  if (!prefersBlends(machine)) return shuffleTogether(code, wanted);
+  const blends = new Map<Register, Register>();
+  for (const set of blendable(wanted)) {
+    const sourceOf = (lane: number): Register => (set.find((each) => each.lane === lane) ?? set[0]).source;
+    const blend = shuffleTogether(
+      code,
+      wanted.map((_, lane) => ({ source: sourceOf(lane), lane })),
+    );
+    for (const { source } of set) blends.set(source, blend);
+  }
+  return shuffleTogether(
+    code,
+    wanted.map(({ source, lane }) => ({ source: blends.get(source) ?? source, lane })),
+  );
+}
+
+/** It takes a shuffle for each source after the first. A lane that is not yet filled stays put, which may allow a blend. */
+function shuffleTogether(code: Code, wanted: readonly Lane[]): Register {
   const inPlace = range(wanted.length);
-  const [first, ...rest] = new Set(wanted.map(({ register }) => register));
+  const [first, ...rest] = new Set(wanted.map(({ source }) => source));
   const shuffle = (lanes: number[], a: Register, b: Register): Register =>
     lanes.every((lane, at) => lane === at) ? a : code.value(first.type, { op: "shuffle", lanes }, a, b);
-  const ofFirst = wanted.map(({ register, lane }, at) => (register === first ? lane : at));
+  const ofFirst = wanted.map(({ source, lane }, at) => (source === first ? lane : at));
   if (rest.length === 0) return shuffle(ofFirst, first, first);
   return rest.reduce((filled, next, index) => {
     const kept = index === 0 ? ofFirst : inPlace;
-    const lanes = wanted.map(({ register, lane }, at) =>
-      register === next ? wanted.length + lane : kept[at],
-    );
+    const lanes = wanted.map(({ source, lane }, at) => (source === next ? wanted.length + lane : kept[at]));
     return shuffle(lanes, filled, next);
   }, first);
 }

@@ -142,9 +142,19 @@ export function vector(
       if (!name || !has(asm, name)) return from === "f64" && isWide ? truncate(context, args[0]) : undefined;
       if (elementBytes(from) >= elementBytes(type)) return unary(context, args, name);
       const ofMask = name === "vpmovsxdq" ? widened(context, args[0]) : undefined;
-      return ofMask ?? widenedFromMemory(context, args[0], name) ?? unary(context, args, name);
+      return (
+        ofMask ??
+        widenedFromMemory(context, args[0], name) ??
+        unary(context, [lowHalf(context, args[0])], name)
+      );
     }
   }
+}
+
+/** For a reader of only the low half of `x`. AMD's processors extract a piece more quickly than they permute. */
+function lowHalf({ asm, graph }: Context, x: Value): Value {
+  const whole = asm.isEvex ? undefined : x.madeBy("highHalf");
+  return whole ? graph.pure(VECTOR, [whole[0]], plain(asm, "vextractf128", 1)) : x;
 }
 
 /** AVX-512 rotates in one instruction, where the `or` of two shifts takes three. Random draws are mostly that. */
