@@ -17,23 +17,24 @@ export const gainsByReciprocals = ({ fma, vectorBytes, dividesQuickly }: Machine
 export function divideByInvariant(vectors: Vectors, dividend: Vector, divisor: Vector): Vector {
   const type = typeOf(dividend) as keyof typeof LARGEST;
   const constant = (value: number): Vector => vectors.constant(type, value);
-  const liesWithin = (x: Vector, least: Vector, most: number): Vector => {
+  // A printer folds each `not` into its comparison.
+  const liesOutside = (x: Vector, least: Vector, most: number): Vector => {
     const size = vectors.abs(x);
     return vectors.bitwise(
-      "and",
-      vectors.compare("le", least, size),
-      vectors.compare("le", size, constant(most)),
+      "or",
+      vectors.not(vectors.compare("le", least, size)),
+      vectors.not(vectors.compare("le", size, constant(most))),
     );
   };
   const largest = LARGEST[type];
-  const suits = liesWithin(divisor, constant(1 / largest.divisor), largest.divisor);
-  const least = vectors.select(suits, constant(1 / largest.dividend), constant(Infinity));
+  const isUnsuited = liesOutside(divisor, constant(1 / largest.divisor), largest.divisor);
+  const least = vectors.select(isUnsuited, constant(Infinity), constant(1 / largest.dividend));
 
   const reciprocal = vectors.apply("div", constant(1), divisor);
   const estimate = vectors.apply("mul", dividend, reciprocal);
   const residue = vectors.apply("fma", estimate, vectors.neg(divisor), dividend);
   const quotient = vectors.variable(vectors.apply("fma", residue, reciprocal, estimate));
-  vectors.code.seldom(vectors.any(vectors.not(liesWithin(dividend, least, largest.dividend))), () =>
+  vectors.code.seldom(vectors.any(liesOutside(dividend, least, largest.dividend)), () =>
     vectors.assign(quotient, vectors.apply("div", dividend, divisor)),
   );
   return quotient;

@@ -124,6 +124,8 @@ function arithmetic(cases) {
     const shifted = (op, value, by) => code.value(type, { op, by }, value);
     for (const right of [shifted("shr", x, 19), shifted("shr", x, 18), shifted("shr", y, 19)])
       cases.apply(type, { op: "or" }, right, shifted("shl", x, 13));
+    for (const by of [8, 16, 24])
+      cases.apply(type, { op: "or" }, shifted("shl", x, by), shifted("shr", x, 32 - by));
   }
   const low = () => code.value("u64", { op: "convert" }, cases.input("u32"));
   cases.apply("u64", { op: "mul" }, low(), low());
@@ -163,6 +165,14 @@ function masks(cases) {
     );
     for (const condition of [compare("eq"), unordered, stored()]) {
       cases.apply(type, { op: "select" }, condition, type, type);
+      for (const zero of FLOATS.includes(type) ? [0, -0] : [0]) {
+        const zeros = code.constant(
+          type,
+          cases.lanes(type, () => zero),
+        );
+        cases.apply(type, { op: "select" }, condition, zeros, type);
+        cases.apply(type, { op: "select" }, condition, type, zeros);
+      }
       cases.check(`any of ${type}`, code.not(code.value("word", { op: "any" }, condition)));
     }
   }

@@ -115,6 +115,7 @@ export const FORMS = {
   vpmaxsd: "rV vV mV : avx 66 0F38 3D",
   vpmaxud: "rV vV mV : avx 66 0F38 3F",
   vpand: "rV vV mV : vex 66 0F DB",
+  vpandn: "rV vV mV : vex 66 0F DF",
   vpandd: "rV vV mV : evex 66 0F DB",
   vpor: "rV vV mV : vex 66 0F EB",
   vpord: "rV vV mV : evex 66 0F EB",

@@ -101,11 +101,18 @@ export function blend(
   return graph.pure(VECTOR, [mask, ifFalse, ifTrue], plain(asm, name), READS_THIRD);
 }
 
+const isZero = ({ home }: Value): boolean => home?.kind === "pool" && home.words.every((word) => word === 0);
+
 export function select(context: Context, condition: Value, ifTrue: Value, ifFalse: Value): Value {
   const { asm, graph } = context;
   if (condition.mask) return blend(context, condition.mask.value, condition.mask.laneBytes, ifTrue, ifFalse);
-  if (!asm.isEvex)
+  if (!asm.isEvex) {
+    // Intel's processors take two or three operations for a blend by a vector, and one for these.
+    if (isZero(ifFalse))
+      return graph.pure(VECTOR, [condition, ifTrue], commuting(asm, "vpand"), READS_EITHER);
+    if (isZero(ifTrue)) return graph.pure(VECTOR, [condition, ifFalse], plain(asm, "vpandn"), READS_SECOND);
     return graph.pure(VECTOR, [ifFalse, ifTrue, condition], plain(asm, "vblendvps"), READS_SECOND);
+  }
   // Each truth table is of the three operands in the order in which they are given.
   const emit: Emit = (to, mask, a, b) =>
     to === mask

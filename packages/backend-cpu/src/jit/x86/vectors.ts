@@ -36,6 +36,9 @@ const CONVERSIONS: Partial<Record<string, FormName>> = {
 /** Immediates of `vroundpd` that raise no exception. */
 const [DOWN, TOWARD_ZERO] = [9, 11];
 
+/** A piece in which each byte is its own number. */
+const BYTE_NUMBERS = [0x03020100, 0x07060504, 0x0b0a0908, 0x0f0e0d0c];
+
 const INTO_ANY: Constraints = { tied: [2, 0, 1], memory: [0, 1, 2] };
 
 const has = ({ isEvex }: Encoder, name: FormName): boolean => isEvex || formOf(name).scheme !== "evex";
@@ -157,14 +160,17 @@ function lowHalf({ asm, graph }: Context, x: Value): Value {
   return whole ? graph.pure(VECTOR, [whole[0]], plain(asm, "vextractf128", 1)) : x;
 }
 
-/** AVX-512 rotates in one instruction, where the `or` of two shifts takes three. Random draws are mostly that. */
-function rotation({ asm, graph }: Context, args: readonly Value[]): Value | undefined {
+/** Random draws are mostly the `or` of two shifts. AVX-512 does that in one instruction, and so does AVX2 by whole bytes. */
+function rotation({ asm, graph, builder }: Context, args: readonly Value[]): Value | undefined {
   const left = args[0].madeBy("vpslld") ?? args[1].madeBy("vpslld");
   const right = args[0].madeBy("vpsrld") ?? args[1].madeBy("vpsrld");
-  if (!asm.isEvex || !left || left[0] !== right?.[0]) return undefined;
+  if (!left || left[0] !== right?.[0]) return undefined;
   const by = left[1].immediate as number;
   if (right[1].immediate !== 32 - by) return undefined;
-  return graph.pure(VECTOR, [left[0]], plain(asm, "vprold", by), READS_FIRST);
+  if (asm.isEvex) return graph.pure(VECTOR, [left[0]], plain(asm, "vprold", by), READS_FIRST);
+  if (by % 8 !== 0) return undefined;
+  const sources = BYTE_NUMBERS.map((word) => ((word << by) | (word >>> (32 - by))) >>> 0);
+  return graph.pure(VECTOR, [left[0], builder.constant("u32", sources)], plain(asm, "vpshufb"), READS_SECOND);
 }
 
 /** By the bytes of a lane. */
