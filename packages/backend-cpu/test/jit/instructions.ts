@@ -222,17 +222,6 @@ function shuffles(cases) {
       ]),
       ...[1, 2, 4, 8].map((bit) => (lane) => lane ^ (bit % count)),
       ...[1, 1, 1, 2, 2, 2].map((sources) => () => draw(sources * count)),
-      // AVX2 has a short way for lanes that lie at a stride, and for each of a few that are taken many times.
-      ...[3, 4, 5, 6, 7].map((stride) => (lane) => (stride * lane + 1) % (2 * count)),
-      ...Array.from({ length: 40 }, (_, index) => {
-        const few = Array.from({ length: 2 + (index % 5) }, () => draw(2 * count));
-        return () => few[draw(few.length)];
-      }),
-      // Each piece interleaves halves of any one piece of both vectors.
-      ...Array.from({ length: 12 }, () => {
-        const starts = Array.from({ length: count / piece }, () => (draw((2 * count) / piece) * piece) / 2);
-        return (lane) => starts[Math.floor(lane / piece)] + ((lane % piece) >> 1) + (lane % 2) * count;
-      }),
     ];
     for (const pattern of patterns)
       cases.apply(type, { op: "shuffle", lanes: cases.lanes(type, pattern) }, type, type);

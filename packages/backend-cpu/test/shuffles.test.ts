@@ -1,0 +1,64 @@
+// A processor has few of the shuffles that a kernel may ask for, and the rest are put together from those.
+import { describe, expect, test } from "vitest";
+import { assemble } from "../src/bricks/shuffles.js";
+import { listing } from "../src/jit/compile.js";
+import { x86 } from "../src/jit/x86/target.js";
+import { Code } from "../src/schedule/code.js";
+import { range, Vectors } from "../src/schedule/vectors.js";
+import { drawing, loaded, machineCode, setsHere } from "./jit/support.js";
+
+const PIECE = 4;
+
+/** Lanes of `sources` vectors. Those drawn one by one would hardly ever have a short way. */
+function drawLanes(draw, count, sources) {
+  const total = sources * count;
+  const few = range(2 + draw(6)).map(() => draw(total));
+  const [start, stride, group] = [draw(total), 1 + draw(8), 2 ** draw(3)];
+  const halves = range(count / PIECE).map(() => 2 * draw(count / 2));
+  const kinds = [
+    () => draw(total),
+    () => few[draw(few.length)],
+    (lane) => (start + stride * lane) % total,
+    (lane) => (group * few[Math.floor(lane / group) % few.length] + (lane % group)) % total,
+    (lane) => few[(lane % PIECE) % few.length] ^ (lane - (lane % PIECE)),
+    (lane) => halves[Math.floor(lane / PIECE)] + ((lane % PIECE) >> 1) + ((lane + start) % 2) * count,
+  ];
+  return range(count).map(kinds[draw(kinds.length)]);
+}
+
+/** Stores each pattern of the block's lanes in scratch. */
+function programOf(machine, patterns) {
+  const code = new Code();
+  const count = machine.vectorBytes / 4;
+  const vectors = new Vectors(code, machine, count);
+  for (const [index, lanes] of patterns.entries()) {
+    const registers = range(1 + Math.max(...lanes) / count).map(
+      (source) => vectors.load("u32", code.block, source * machine.vectorBytes)[0],
+    );
+    const wanted = lanes.map((lane) => ({ source: registers[Math.floor(lane / count)], lane: lane % count }));
+    const [a, b = a] = registers;
+    const result =
+      registers.length > 2 ? assemble(vectors, wanted) : code.value("u32", { op: "shuffle", lanes }, a, b);
+    vectors.store("store", [result], code.scratch, index * machine.vectorBytes);
+  }
+  return code.finish();
+}
+
+describe.each(await setsHere())("on %s", (instructionSet) => {
+  test.each([2, 3, 7])("drawn lanes of %i vectors arrive in their places", async (sources) => {
+    const generator = await machineCode(instructionSet);
+    const { vectorBytes } = generator.machine;
+    const [draw, count] = [drawing(sources), vectorBytes / 4];
+    const patterns = range(1000).map(() => drawLanes(draw, count, sources));
+    const kernel = await loaded(generator, programOf(generator.machine, patterns), 1000 * vectorBytes);
+    const results = new Uint32Array(kernel.run(Uint32Array.from(range(sources * count))));
+    kernel.unload();
+    expect(patterns.map((_, at) => [...results.subarray(at * count, (at + 1) * count)])).toEqual(patterns);
+  });
+});
+
+test.each([2, 3, 5, 7])("AVX2 permutes only once to read at a stride of %i", (stride) => {
+  const target = x86("avx2", "linux");
+  const program = programOf(target.machine, [range(8).map((lane) => stride * lane)]);
+  expect(listing(program, target).match(/vperm/g)).toHaveLength(1);
+});
