@@ -1,12 +1,12 @@
-// A rough time for a brick, on the scale of tiling/cost.ts. The weights were fitted, on drawn shapes, so that
+// A rough time for a brick, on the scale of tiling/cost.ts. The weights were fitted, on drawn shapes and AVX-512, so that
 // a brick is taken only where it is clearly the quicker: unlike a tile's, its code serves few shapes.
 import { sizeOf } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
 import { LINE_BYTES } from "../schedule/block.js";
 import { range } from "../schedule/vectors.js";
 import { L2_BYTES, overflow } from "../tiling/cost.js";
-import { bytesWithin, contiguousElements, type Problem } from "../tiling/problem.js";
-import type { Transfer } from "../tiling/workload.js";
+import { bytesWithin, contiguousElements, type Problem, type TileLayout } from "../tiling/problem.js";
+import type { Transfer, Workload } from "../tiling/workload.js";
 import { type Brick, chunks, countOf, Footprint, loopsOf, positionsIn, rowLengthOf } from "./brick.js";
 import { loadsFor } from "./shuffles.js";
 
@@ -14,6 +14,8 @@ const CYCLES = {
   /** For each of a workload's units, and for each load with its shuffle. */
   compute: 2.6,
   shuffle: 1.15,
+  /** In place of `compute`, where a brick `isFavoured`. */
+  favoured: 1,
   /** For each brick, and to start an innermost loop of them. */
   brick: 13,
   loop: 150,
@@ -28,11 +30,9 @@ const CYCLES = {
   code: 0.43,
 } as const;
 
-/** AVX2 stages a tile in twice as many instructions, so bricks are the better choice more often. */
-const AVX2_CYCLES = { ...CYCLES, compute: 1, stretches: 0.015 } as const;
-
 const FEW_STRETCHES = 8;
 const SHORT_CODE = 256;
+const SHORT_CHAIN = 12;
 const SAMPLED_VECTORS = 3;
 
 /** Shapes that differ only in their long axes ask the same. */
@@ -58,10 +58,13 @@ function loadsPerRegister(
   return loads;
 }
 
-export function estimateBrick(problem: Problem, brick: Brick): number {
+/** AVX2 transposes more slowly than a tile's weights say. But a brick has too few registers side by side to hide a long chain. */
+const isFavoured = ({ vectorBytes, longestChain }: Workload, rival: TileLayout): boolean =>
+  vectorBytes === 32 && rival.transposes && longestChain > 0 && longestChain <= SHORT_CHAIN;
+
+export function estimateBrick(problem: Problem, brick: Brick, rival: TileLayout): number {
   const { work, elements } = problem;
   const { axes, extents } = brick;
-  const cycles = work.vectorBytes === 32 ? AVX2_CYCLES : CYCLES;
   const lanes = work.vectorBytes / 4;
   const [positions, rowLength, count] = [positionsIn(brick), rowLengthOf(brick), countOf(brick)];
   const [inner, outer] = loopsOf(brick);
@@ -82,15 +85,16 @@ export function estimateBrick(problem: Problem, brick: Brick): number {
 
     const [own, length] = [bytesWithin([transfer], axes, extents), contiguousElements(brick, access)];
     bytes += own;
-    if (isOutput && !isStreamed(problem, brick, transfer)) memory += cycles.written * own;
+    if (isOutput && !isStreamed(problem, brick, transfer)) memory += CYCLES.written * own;
     if (advance === length) stretches += own / unit / length;
-    else memory += ((isOutput ? cycles.writeJump : cycles.readJump) * own) / unit / length;
+    else memory += ((isOutput ? CYCLES.writeJump : CYCLES.readJump) * own) / unit / length;
   }
-  memory += bytes * (cycles.byte + cycles.stretches * overflow(stretches, FEW_STRETCHES));
+  memory += bytes * (CYCLES.byte + CYCLES.stretches * overflow(stretches, FEW_STRETCHES));
   const arithmetic = work.elementTime * vectors * lanes * rowLength;
-  const looping = cycles.brick + (outer === undefined ? 0 : cycles.loop / turns);
-  const perBrick = cycles.compute * arithmetic + cycles.shuffle * shuffles + memory + looping;
-  return (perBrick * count) / elements + cycles.code * overflow(arithmetic + shuffles, SHORT_CODE);
+  const looping = CYCLES.brick + (outer === undefined ? 0 : CYCLES.loop / turns);
+  const compute = isFavoured(work, rival) ? CYCLES.favoured : CYCLES.compute;
+  const perBrick = compute * arithmetic + CYCLES.shuffle * shuffles + memory + looping;
+  return (perBrick * count) / elements + CYCLES.code * overflow(arithmetic + shuffles, SHORT_CODE);
 }
 
 function isStreamed({ streams }: Problem, brick: Brick, { access, unit }: Transfer): boolean {

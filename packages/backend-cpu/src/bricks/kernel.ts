@@ -6,7 +6,6 @@ import { routineKernel } from "../routines/phases/kernel.js";
 import type { Argument, RoutineRun, Runner } from "../routines/phases/run.js";
 import { unitOf } from "../schedule/block.js";
 import { Slices } from "../slices.js";
-import { estimate } from "../tiling/cost.js";
 import { bytesWithin, PREFETCH_BYTES, TASK_ELEMENTS, UNROLLED_ELEMENTS } from "../tiling/problem.js";
 import type { Tiling } from "../tiling/tiling.js";
 import type { Workload } from "../tiling/workload.js";
@@ -33,7 +32,7 @@ export function brickKernel(
   const [{ structure, sweep, scalars }, { offsets }] = [lowered, geometry];
   // The tiling may have cut an axis, or taken fewer lanes.
   const problem = { ...tiling.problem, work: lowered.work, axes: geometry.axes };
-  const brick = chooseBrick(sweep, problem, estimate(tiling.problem, tiling.layout));
+  const brick = chooseBrick(sweep, problem, tiling);
   if (!brick) return undefined;
   const { axes, extents } = brick;
   const [bricks, positions] = [countOf(brick), positionsIn(brick)];

@@ -1,7 +1,7 @@
 // Moves one brick's elements between memory and lanes.
 import { LINE_BYTES } from "../schedule/block.js";
 import type { Register, VectorType, Word } from "../schedule/code.js";
-import type { Vector, Vectors } from "../schedule/vectors.js";
+import { range, type Vector, type Vectors } from "../schedule/vectors.js";
 import { chunks, type Footprint, type Location } from "./brick.js";
 import { assemble, covers, type Lane, loadsFor, prefersBlends } from "./shuffles.js";
 
@@ -91,13 +91,18 @@ export class Input extends Operand {
   }
 }
 
+/** The first store that writes an element, and its lane there. */
+interface Target {
+  readonly store: readonly Location[];
+  readonly lane: number;
+}
+
 /** Each stretch of its footprint must hold a vector. */
 export class Output extends Operand {
   /** The elements of each store that is still to be made. */
   #pending: Location[][];
   readonly #lanes = new Map<string, Lane>();
-  /** The lane in which each element is stored. */
-  readonly #targets: Map<string, number>;
+  readonly #targets: Map<string, Target>;
   readonly #streams: Word;
 
   constructor(vectors: Vectors, site: Site, mayStream: Word) {
@@ -112,7 +117,9 @@ export class Output extends Operand {
     }
     this.#pending = stretches.flatMap((stretch) => chunks(stretch, this.perRegister));
     this.#targets = new Map(
-      this.#pending.toReversed().flatMap((elements) => elements.map((each, lane) => [keyOf(each), lane])),
+      this.#pending
+        .toReversed()
+        .flatMap((store) => store.map((each, lane) => [keyOf(each), { store, lane }])),
     );
 
     // A line that is only partly streamed is very slow.
@@ -135,15 +142,30 @@ export class Output extends Operand {
     this.#pending = this.#pending.filter((elements) => !isReady(elements));
   }
 
-  /** Where each element goes to a different lane, one permutation now leaves only blends for all its stores. */
+  /** AVX2 moves the elements to their lanes now, if that takes fewer permutations than one for each of their stores. */
   #hold(register: Register, keys: readonly string[]): void {
-    const targets = keys.map((key) => this.#targets.get(key) as number);
-    const movesNow = prefersBlends(this.vectors.machine) && new Set(targets).size === keys.length;
-    const [source] = movesNow
-      ? this.vectors.permute([register], (lane) => targets.indexOf(lane))
-      : [register];
+    const { vectors } = this;
+    const targets = keys.map((key) => this.#targets.get(key) as Target);
+    // Elements that want the same lane go to different copies.
+    const copyOf = targets.map(
+      ({ lane }, at) => targets.slice(0, at).filter((each) => each.lane === lane).length,
+    );
+    const count = 1 + Math.max(...copyOf);
+    const movesNow =
+      prefersBlends(vectors.machine) && count < new Set(targets.map(({ store }) => store)).size;
+    const copies = range(movesNow ? count : 0).flatMap((copy) =>
+      vectors.permute([register], (lane) =>
+        Math.max(
+          targets.findIndex((target, at) => target.lane === lane && copyOf[at] === copy),
+          0,
+        ),
+      ),
+    );
     for (const [at, key] of keys.entries())
-      this.#lanes.set(key, { source, lane: movesNow ? targets[at] : at });
+      this.#lanes.set(
+        key,
+        movesNow ? { source: copies[copyOf[at]], lane: targets[at].lane } : { source: register, lane: at },
+      );
   }
 
   #store(elements: readonly Location[]): void {
