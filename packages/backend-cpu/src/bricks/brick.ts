@@ -7,10 +7,20 @@ import { range } from "../schedule/vectors.js";
 /** A longer stride is a parameter, so that one kernel serves any lengths of the long axes. */
 const LONGEST_FIXED_STRIDE = 1 << 10;
 
+/** How steps along the innermost loop move an output within a cache line. */
+export interface Alignment {
+  readonly access: number;
+  /** They reach this many places, evenly spaced. */
+  readonly period: number;
+  /** This many of them lead from one place to the next. */
+  readonly inverse: number;
+}
+
 export interface Brick {
   /** All of the geometry's, from the one that changes fastest. Those of a row come first. */
   readonly axes: readonly Axis[];
   readonly extents: readonly number[];
+  readonly alignment?: Alignment;
 }
 
 /** The fixed strides make the offset, in elements. The rest of the position numbers the origin that it is counted from. */
@@ -28,9 +38,13 @@ export const rowLengthOf = ({ axes }: Brick): number =>
 export const loopsOf = ({ axes, extents }: Brick): number[] =>
   range(axes.length).filter((at) => extents[at] < axes[at].size);
 
-/** The last brick along an axis may overlap the one before. */
-export const countOf = ({ axes, extents }: Brick): number =>
-  sizeOf(axes.map(({ size }, at) => Math.ceil(size / extents[at])));
+/** The most steps by which the bricks along an axis are drawn back. */
+export const setbackOf = (brick: Brick, axis: number): number =>
+  brick.alignment && axis === loopsOf(brick)[0] ? brick.alignment.period - 1 : 0;
+
+/** The first and last bricks along an axis may overlap their neighbours. */
+export const countOf = (brick: Brick): number =>
+  sizeOf(brick.axes.map(({ size }, at) => Math.ceil((size + setbackOf(brick, at)) / brick.extents[at])));
 
 /** Whole chunks, of which the last may overlap the one before. */
 export const chunks = <Item>(items: readonly Item[], size: number): Item[][] =>

@@ -7,6 +7,7 @@ import type { Tiling } from "../tiling/tiling.js";
 import type { Transfer } from "../tiling/workload.js";
 import { type Brick, positionsIn, rowLengthOf } from "./brick.js";
 import { estimateBrick } from "./cost.js";
+import { alignedFor } from "./streaming.js";
 
 const MAX_POSITIONS = 1 << 11;
 /** Of arithmetic for one brick. More would take too long to compile. */
@@ -48,7 +49,8 @@ function widen(extents: number[], axes: readonly Axis[], access: number, wanted:
 }
 
 /** Bricks with longer and longer stretches of the inputs, each with a few lengths of the outputs'. */
-function candidatesFor({ work, axes: unordered }: Problem): Brick[] {
+function candidatesFor(problem: Problem): Brick[] {
+  const { work, axes: unordered } = problem;
   const lanes = work.vectorBytes / 4;
   const transfers = [...work.transfers, ...work.results];
   const outputs = transfers.filter(({ isOutput }) => isOutput);
@@ -61,12 +63,14 @@ function candidatesFor({ work, axes: unordered }: Problem): Brick[] {
       bricks.set(String(extents), { axes, extents });
     }
   }
-  return [...bricks.values()].filter(
-    (brick) =>
-      positionsIn(brick) <= Math.min(MAX_POSITIONS, MAX_CYCLES / work.elementTime) &&
-      positionsIn(brick) >= lanes * rowLengthOf(brick) &&
-      outputs.every(({ access, unit }) => unit * contiguousElements(brick, access) >= work.vectorBytes),
-  );
+  return [...bricks.values()]
+    .filter(
+      (brick) =>
+        positionsIn(brick) <= Math.min(MAX_POSITIONS, MAX_CYCLES / work.elementTime) &&
+        positionsIn(brick) >= lanes * rowLengthOf(brick) &&
+        outputs.every(({ access, unit }) => unit * contiguousElements(brick, access) >= work.vectorBytes),
+    )
+    .map((brick) => alignedFor(problem, brick, outputs[0]));
 }
 
 export function chooseBrick(sweep: StagedSweep, problem: Problem, tiling: Tiling): Brick | undefined {

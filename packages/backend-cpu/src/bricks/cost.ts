@@ -2,13 +2,13 @@
 // a brick is taken only where it is clearly the quicker: unlike a tile's, its code serves few shapes.
 import { sizeOf } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
-import { LINE_BYTES } from "../schedule/block.js";
 import { range } from "../schedule/vectors.js";
 import { L2_BYTES, overflow } from "../tiling/cost.js";
 import { bytesWithin, contiguousElements, type Problem, type TileLayout } from "../tiling/problem.js";
-import type { Transfer, Workload } from "../tiling/workload.js";
+import type { Workload } from "../tiling/workload.js";
 import { type Brick, chunks, countOf, Footprint, loopsOf, positionsIn, rowLengthOf } from "./brick.js";
 import { loadsFor } from "./shuffles.js";
+import { isStreamed } from "./streaming.js";
 
 const CYCLES = {
   /** For each of a workload's units, and for each load with its shuffle. */
@@ -95,12 +95,4 @@ export function estimateBrick(problem: Problem, brick: Brick, rival: TileLayout)
   const compute = isFavoured(work, rival) ? CYCLES.favoured : CYCLES.compute;
   const perBrick = compute * arithmetic + CYCLES.shuffle * shuffles + memory + looping;
   return (perBrick * count) / elements + CYCLES.code * overflow(arithmetic + shuffles, SHORT_CODE);
-}
-
-function isStreamed({ streams }: Problem, brick: Brick, { access, unit }: Transfer): boolean {
-  const length = contiguousElements(brick, access);
-  const distances = brick.axes
-    .map(({ strides }) => Math.abs(strides[access]))
-    .filter((stride) => stride >= length);
-  return streams && [length, ...distances].every((distance) => (distance * unit) % LINE_BYTES === 0);
 }

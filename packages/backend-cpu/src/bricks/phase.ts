@@ -2,13 +2,21 @@
 import { type Access, type Expr, machineTypeOf, type StagedSweep } from "@opfuse/codegen/internal";
 import { registerWide } from "../routines/phases/cursors.js";
 import { Phase, type Task } from "../routines/phases/phase.js";
-import { unitOf } from "../schedule/block.js";
+import { LINE_BYTES, unitOf } from "../schedule/block.js";
 import type { Word } from "../schedule/code.js";
 import { everyExprOf } from "../schedule/frame.js";
 import { constantsAmong, planStages, type StagePlan } from "../schedule/recall.js";
 import { Scope } from "../schedule/scope.js";
 import { range, type Vector, type Vectors, vectorType } from "../schedule/vectors.js";
-import { type Brick, Footprint, loopsOf, rowLengthOf, rowVectorsOf } from "./brick.js";
+import {
+  type Alignment,
+  type Brick,
+  Footprint,
+  loopsOf,
+  rowLengthOf,
+  rowVectorsOf,
+  setbackOf,
+} from "./brick.js";
 import { Input, Output, type Site } from "./operands.js";
 import { emitRows } from "./rows.js";
 
@@ -21,6 +29,8 @@ export type Parameter =
 interface Pattern {
   readonly extents: readonly number[];
   readonly loops: readonly number[];
+  readonly alignment?: Alignment;
+  readonly setbacks: readonly number[];
   readonly rowLength: number;
   readonly scanLength: number;
   readonly footprints: readonly Footprint[];
@@ -40,6 +50,8 @@ export function brickPhase(
   const pattern: Pattern = {
     extents: brick.extents,
     loops: loopsOf(brick),
+    alignment: brick.alignment,
+    setbacks: axes.map((axis) => setbackOf(brick, axis)),
     rowLength: rowLengthOf(brick),
     scanLength: brick.axes.find(({ role }) => role === "scanned")?.size ?? 1,
     footprints: accesses.map((access) => new Footprint(brick, access)),
@@ -104,17 +116,27 @@ class Bricklayer {
 
   #turnsAlong(axis: number): Word {
     const { code } = this.task;
-    const extent = this.pattern.extents[axis];
-    return code.word("div", code.add(this.task.parameter(`size ${axis}`), extent - 1), extent);
+    const [extent, setback] = [this.pattern.extents[axis], this.pattern.setbacks[axis]];
+    return code.word("div", code.add(this.task.parameter(`size ${axis}`), setback + extent - 1), extent);
+  }
+
+  /** The steps back from the start of an innermost loop to where the aligned output is on a line. */
+  #setbackAt(addresses: readonly Word[]): Word | undefined {
+    if (!this.pattern.alignment) return undefined;
+    const { code } = this.task;
+    const { access, period, inverse } = this.pattern.alignment;
+    const place = code.word("shiftRight", addresses[access], Math.log2(LINE_BYTES / period));
+    return code.and(code.mul(place, inverse), period - 1);
   }
 
   /** Gives what moves each access's address to some turn of a loop. */
-  #mover(axis: number): (addresses: readonly Word[], turn: Word) => Word[] {
+  #mover(axis: number): (addresses: readonly Word[], turn: Word, setback?: Word) => Word[] {
     const { code } = this.task;
     const extent = this.pattern.extents[axis];
     const last = code.sub(this.task.parameter(`size ${axis}`), extent);
-    return (addresses, turn) => {
-      const start = code.min(code.mul(turn, extent), last);
+    return (addresses, turn, setback) => {
+      const steps = code.mul(turn, extent);
+      const start = code.min(setback === undefined ? steps : code.excess(steps, setback), last);
       return addresses.map((address, access) => code.at(address, start, this.#strides[access][axis]));
     };
   }
@@ -141,8 +163,9 @@ class Bricklayer {
         const count = code.min(code.sub(turns, first), code.sub(end, next));
         code.advance(next, count);
         const unmoving = addresses.map((address, access) => this.#readIfUnmoving(access, address));
+        const setback = this.#setbackAt(addresses);
         const emitBrick = (turn: Word): void => {
-          const operands = move(addresses, turn).map((address, access) => {
+          const operands = move(addresses, turn, setback).map((address, access) => {
             const [{ kind }, site] = [this.sweep.accesses[access], this.#site(access, address)];
             if (kind === "output") return new Output(this.#vectors, site, mayStream);
             return kind === "input"
