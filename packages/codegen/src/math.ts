@@ -134,21 +134,23 @@ export function exponentOf(b: Builder, x: Expr, prescale = 0): Expr {
 
 /** log(x * 2^-prescale), for a positive normal x. */
 export function logNormal(b: Builder, x: Expr, prescale: number, evaluate = polynomial): Expr {
-  const { bits, fractionBits, bias, ln2 } = formatOf(x);
+  const { signedBits, fractionBits, bias, ln2 } = formatOf(x);
   // Measuring the exponent from √½ rather than from 1 leaves a mantissa between √½ and √2.
   const rootHalf =
     (BigInt(bias - 1) << BigInt(fractionBits)) + BigInt(Math.round((Math.SQRT2 - 1) * 2 ** fractionBits));
-  const one = BigInt(bias) << BigInt(fractionBits);
-  const moved = b.add(b.bitcast(x, bits), one - rootHalf);
-  const f = b.sub(b.bitcast(b.add(b.and(moved, 2 ** fractionBits - 1), rootHalf), x.type), 1);
-  const exponent = exponentOf(b, b.bitcast(moved, x.type), prescale);
+  const binade = 2 ** fractionBits;
+  const field = b.and(b.sub(b.bitcast(x, signedBits), rootHalf), -binade);
+  const f = b.sub(b.bitcast(b.sub(b.bitcast(x, signedBits), field), x.type), 1);
 
   if (x.type === "f32") {
     const near1 = b.mulAdd(b.mul(f, f), evaluate(b, f, LOG_F32), f);
-    // A product that was rounded would let the result fall where the exponent steps up.
-    if (!b.hasFma) return b.mulAdd(exponent, ln2[0], b.mulAdd(exponent, ln2[1], near1));
-    return b.mulAdd(exponent, Math.LN2, near1);
+    // The field converts exactly where it lies, and the constants make up for its scale.
+    const scaled = b.convert(prescale ? b.sub(field, prescale * binade) : field, "f32");
+    // Without FMA, a product that was rounded would let the result fall where the exponent steps up.
+    const parts: readonly number[] = b.hasFma ? [Math.LN2] : ln2;
+    return parts.reduceRight((total, part) => b.mulAdd(scaled, part / binade, total), near1);
   }
+  const exponent = exponentOf(b, b.bitcast(b.add(field, bias * binade), x.type), prescale);
   // With s = f / (2 + f) and h = f² / 2, log(1 + f) = 2 atanh(s) = f - h + s (h + s² P(s²)).
   const s = b.arithmetic("div", f, b.add(f, 2));
   const [square, h] = [b.mul(s, s), b.mul(b.mul(f, 0.5), f)];
