@@ -4,6 +4,7 @@ import {
   type Arithmetic,
   type Comparison,
   type Expr,
+  eagerArgs,
   isFloatType,
   type MachineType,
   type Operation,
@@ -44,6 +45,7 @@ export class Builder {
         type,
         args,
         uniform: !varies && args.every((arg) => arg.uniform),
+        depth: 1 + Math.max(0, ...eagerArgs({ op: operation.op, args }).map(({ depth }) => depth)),
         ...operation,
       };
       this.#known.set(key, expr);

@@ -61,10 +61,13 @@ export type Expr = Operation & {
   readonly args: readonly Expr[];
   /** The same for every element, so it can be computed before the loop. */
   readonly uniform: boolean;
+  /** The most operations in a chain that ends with it, on the ordinary path. */
+  readonly depth: number;
 };
 
 /** What a `rare` does in its seldom case is laid out later, behind a branch. */
-export const eagerArgs = ({ op, args }: Expr): readonly Expr[] => (op === "rare" ? [args[0], args[2]] : args);
+export const eagerArgs = ({ op, args }: Pick<Expr, "op" | "args">): readonly Expr[] =>
+  op === "rare" ? [args[0], args[2]] : args;
 
 /** Everything that `roots` depend on, arguments first. */
 export function reachable(

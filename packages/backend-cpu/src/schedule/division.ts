@@ -10,11 +10,12 @@ const LARGEST = {
   f64: { dividend: 2 ** 800, divisor: 2 ** 200 },
 };
 
-export const gainsByReciprocals = ({ fma, vectorBytes, dividesQuickly }: Machine): boolean =>
+const gainsByReciprocals = ({ fma, vectorBytes, dividesQuickly }: Machine): boolean =>
   fma && vectorBytes >= 32 && !dividesQuickly;
 
 /** The printers move all that depends on the divisor alone out of the loop. */
 export function divideByInvariant(vectors: Vectors, dividend: Vector, divisor: Vector): Vector {
+  if (!gainsByReciprocals(vectors.machine)) return vectors.apply("div", dividend, divisor);
   const type = typeOf(dividend) as keyof typeof LARGEST;
   const constant = (value: number): Vector => vectors.constant(type, value);
   // A printer folds each `not` into its comparison.

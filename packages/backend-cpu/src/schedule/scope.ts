@@ -2,11 +2,14 @@
 import type { Expr } from "@opfuse/codegen/internal";
 import { eagerArgs } from "@opfuse/codegen/internal";
 import { postOrder } from "@opfuse/core/internal";
-import { divideByInvariant, gainsByReciprocals } from "./division.js";
+import { divideByInvariant } from "#tuning/schedule/division";
 import { type Vector, type Vectors, vectorType } from "./vectors.js";
 
 /** Supplies the expressions that touch memory. */
 export type Reader = (expr: Expr, args: readonly Vector[]) => Vector;
+
+/** The longest chain starts soonest, and no register holds a short one, such as a mask, while it runs. */
+const deepestFirst = (expr: Expr): Expr[] => eagerArgs(expr).toSorted((a, b) => b.depth - a.depth);
 
 export class Scope {
   readonly #values = new Map<Expr, Vector>();
@@ -39,7 +42,7 @@ export class Scope {
   values(exprs: readonly Expr[]): Vector[] {
     postOrder(
       exprs,
-      eagerArgs,
+      deepestFirst,
       (expr) => this.#find(expr) !== undefined,
       (expr) => this.#define(expr),
     );
@@ -64,7 +67,7 @@ export class Scope {
 
   #divide(a: Vector, b: Vector): Vector {
     const { vectors } = this;
-    return gainsByReciprocals(vectors.machine) && this.#invariants.has(b) && !this.#invariants.has(a)
+    return this.#invariants.has(b) && !this.#invariants.has(a)
       ? divideByInvariant(vectors, a, b)
       : vectors.apply("div", a, b);
   }

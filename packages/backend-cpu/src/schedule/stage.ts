@@ -1,6 +1,6 @@
 // One stage's work on one tile.
 import type { Access, Expr, SweepFold } from "@opfuse/codegen/internal";
-import { skew } from "#skew";
+import { skew } from "#tuning/schedule/skew";
 import { PADDING_BYTES } from "./block.js";
 import type { Register, Word } from "./code.js";
 import { chainLanes, combine, type State } from "./folds.js";

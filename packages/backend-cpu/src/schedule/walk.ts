@@ -1,8 +1,9 @@
 // The three loops over one tile.
 import type { Access } from "@opfuse/codegen/internal";
+import { prefetcher } from "#tuning/schedule/prefetch";
 import type { Register, Word } from "./code.js";
 import type { Frame } from "./frame.js";
-import { type Prefetch, prefetcher } from "./prefetch.js";
+import type { Prefetch } from "./prefetch.js";
 import type { Strips } from "./strips.js";
 import type { Place, Tile } from "./tile.js";
 import { range } from "./vectors.js";

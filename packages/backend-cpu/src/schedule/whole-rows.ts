@@ -1,7 +1,7 @@
 // Where each innermost loop is a whole row, a row is taken through all the stages before the next begins. Its states
 // then never leave the registers, and the results are written while the inputs are read.
 import { reachable } from "@opfuse/codegen/internal";
-import { skew } from "#skew";
+import { skew } from "#tuning/schedule/skew";
 import { reduceLanes, stateOf } from "./folds.js";
 import type { Frame } from "./frame.js";
 import { inRegisters } from "./held.js";

@@ -1,5 +1,6 @@
 // Writes a tiling down as a kernel reads it, and lays out the areas that it needs in the block and in scratch.
 import type { Axis, Geometry, StagedSweep } from "@opfuse/codegen/internal";
+import { describeLookahead } from "#tuning/tiling/lookahead";
 import {
   alignUp,
   FIELD_SLOTS,
@@ -10,7 +11,6 @@ import {
   unitOf,
 } from "../schedule/block.js";
 import type { Scheduled } from "../schedule/tasks.js";
-import { describeLookahead } from "./lookahead.js";
 import { depthIsMinor, isPacked, streamMask } from "./problem.js";
 import type { Tiling } from "./tiling.js";
 
