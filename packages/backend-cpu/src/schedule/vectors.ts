@@ -288,8 +288,11 @@ export class Vectors {
     if (isInteger32(a)) return this.apply("max", a, b);
     if (!isFloatType(typeOf(a))) return this.select(this.compare("lt", b, a), a, b);
     const type = typeOf(a);
-    const orders = [this.apply("pmax", a, b), this.apply("pmax", b, a)];
-    const [first, second] = orders.map((order) => this.bitcast(order, maskType(type)));
+    const [ab, ba] = [this.apply("pmax", a, b), this.apply("pmax", b, a)];
+    // AVX2 compares into a vector, whose ones are a NaN, sooner than it subtracts. A running maximum waits for that.
+    if (this.machine.vectorBytes === 32)
+      return this.bitwise("or", this.bitwise("and", ab, ba), this.not(this.compare("eq", ab, ba)));
+    const [first, second] = [ab, ba].map((order) => this.bitcast(order, maskType(type)));
     const merged = (op: "or" | "xor"): Vector => this.bitcast(this.bitwise(op, first, second), type);
     // As in `min`, but taking away the bits that differ turns a -0 that met +0 into +0.
     return this.apply("sub", merged("or"), merged("xor"));
