@@ -3,26 +3,41 @@
 import type { Access } from "@opfuse/codegen/internal";
 import { LINE_BYTES, unitOf } from "./block.js";
 import { Code, type Machine, type Register, type Word } from "./code.js";
+import { copyStretches } from "./copies.js";
 import type { Frame } from "./frame.js";
 import { shared } from "./shared.js";
 import { transposeSquares } from "./squares.js";
 
 /** Whole lines of any element. More steps would overlap less, and fewer would take more calls. */
 const STRIP_STEPS = 32;
+/** With AVX2: for a skewed loop, which fills and drains in each strip, and for a row that bounces. */
+const LONG_STRIP_STEPS = 128;
+/** Rows of a multiple of this many elements put a vector's lines on few sets of the cache. */
+const CRITICAL_ROW = 256;
+
+/** What is done to the rows. */
+type Way = "load" | "store" | "streamWhole";
+
+/** An access as one vector of rows has it. */
+interface Moved {
+  readonly access: Access;
+  readonly rows: Word;
+  readonly stride: Word;
+  readonly area: Word;
+  readonly bounces: Word;
+}
 
 /** (rows, rowStride, area, steps) */
-const moveStrip = shared(
-  (machine: Machine, lanes: number, unit: number, how: "load" | "store" | "streamWhole") => {
-    const code = new Code(`${how}Strip${unit}`, 4);
-    const [rows, rowStride, area, steps] = code.args;
-    const sides = [
-      { address: rows, lane: rowStride, across: unit },
-      { address: area, lane: unit, across: lanes * unit },
-    ] as const;
-    transposeSquares(code, machine, unit, how, sides, [lanes, steps]);
-    return code.finish();
-  },
-);
+const moveStrip = shared((machine: Machine, lanes: number, unit: number, how: Way) => {
+  const code = new Code(`${how}Strip${unit}`, 4);
+  const [rows, rowStride, area, steps] = code.args;
+  const sides = [
+    { address: rows, lane: rowStride, across: unit },
+    { address: area, lane: unit, across: lanes * unit },
+  ] as const;
+  transposeSquares(code, machine, unit, how, sides, [lanes, steps]);
+  return code.finish();
+});
 
 /** The accesses of the current tile that go by strips. Each strip takes the start of its staging area. */
 export class Strips {
@@ -52,6 +67,10 @@ export class Strips {
     }
   }
 
+  get #isAvx2(): boolean {
+    return this.frame.vectors.machine.vectorBytes === 32;
+  }
+
   #overreaches(access: Access): Word {
     const { frame } = this;
     const { code } = frame;
@@ -75,6 +94,18 @@ export class Strips {
       frame.setting("streams"),
       code.and(bits.reduce(code.or, this.#origin(access)), LINE_BYTES - 1),
     );
+  }
+
+  /**
+   * Squares stream a line to each row in turn. With critical rows that halves a Zen 3's speed, though not a Zen 5's.
+   * So with AVX2 such a strip bounces: it is laid out as in memory, and then streamed row by row.
+   */
+  #bounces(access: Access): Word {
+    const { frame } = this;
+    const { code } = frame;
+    if (access.kind !== "output" || !this.#isAvx2) return 0;
+    const isCritical = code.not(code.and(frame.of(access, "widthStride"), CRITICAL_ROW * unitOf(access) - 1));
+    return code.and(frame.setting("streams"), isCritical);
   }
 
   #origin(access: Access): Register {
@@ -107,8 +138,8 @@ export class Strips {
     body: (first: Word, end: Word) => void,
   ): void {
     const { frame } = this;
-    const { code, vectors } = frame;
-    const { machine, lanes } = vectors;
+    const { code } = frame;
+    const { machine } = frame.vectors;
     const height = frame.extent("height");
     const first = code.variable(0);
     const operands = [...this.#taken].map(([access, isTaken]) => {
@@ -118,40 +149,54 @@ export class Strips {
         layer,
         frame.of(access, "depthStride"),
       );
-      return { access, isTaken, stride, rows, area: code.variable(addressOf(access)) };
+      const area = code.variable(addressOf(access));
+      return { access, isTaken, stride, rows, area, bounces: this.#bounces(access) };
     });
+    const isLong = operands
+      .map(({ bounces }) => bounces)
+      .reduce(code.or, Number(frame.variant.skewed && this.#isAvx2));
     code.while(
       () => code.lt(first, height),
       () => {
-        const next = code.add(first, STRIP_STEPS);
+        const next = code.add(first, code.choose(isLong, LONG_STRIP_STEPS, STRIP_STEPS));
         // The last strip takes what is left, so that none is too short for a square.
         const end = code.choose(code.lt(height, code.add(next, machine.vectorBytes / 4)), height, next);
-        const move =
-          ({ access, stride, rows, area }: (typeof operands)[number], how: Parameters<typeof moveStrip>[3]) =>
-          (): void =>
-            code.call(
-              moveStrip(machine, lanes, unitOf(access), how),
-              code.at(rows, first, unitOf(access)),
-              stride,
-              area,
-              code.sub(end, first),
-            );
+        const steps = code.sub(end, first);
         for (const operand of operands)
-          if (operand.access.kind === "input") code.when(operand.isTaken, move(operand, "load"));
+          if (operand.access.kind === "input")
+            code.when(operand.isTaken, () => this.#move(operand, "load", first, steps));
         body(first, end);
         for (const operand of operands) {
           const { access, isTaken, area } = operand;
           code.assign(addressOf(access), code.choose(isTaken, area, addressOf(access)));
-          if (access.kind === "output")
-            code.when(isTaken, () =>
-              code.firstOf([
-                machine.streams && [frame.setting("streams"), move(operand, "streamWhole")],
-                [1, move(operand, "store")],
-              ]),
-            );
+          if (access.kind === "output") code.when(isTaken, () => this.#write(operand, first, steps));
         }
         code.assign(first, end);
       },
     );
+  }
+
+  #move({ access, stride, rows, area }: Moved, how: Way, first: Word, steps: Word): void {
+    const { code, vectors } = this.frame;
+    const move = moveStrip(vectors.machine, vectors.lanes, unitOf(access), how);
+    code.call(move, code.at(rows, first, unitOf(access)), stride, area, steps);
+  }
+
+  #write(output: Moved, first: Word, steps: Word): void {
+    const { frame } = this;
+    const { code } = frame;
+    const { machine, lanes } = frame.vectors;
+    const bounce = (): void => {
+      const unit = unitOf(output.access);
+      const [rows, bytes] = [frame.inScratch(frame.setting("bounceAt")), code.mul(steps, unit)];
+      this.#move({ ...output, rows, stride: bytes }, "store", 0, steps);
+      const target = code.at(output.rows, first, unit);
+      code.call(copyStretches(machine), target, output.stride, rows, bytes, lanes, bytes, 1);
+    };
+    code.firstOf([
+      output.bounces !== 0 && [output.bounces, bounce],
+      machine.streams && [frame.setting("streams"), () => this.#move(output, "streamWhole", first, steps)],
+      [1, () => this.#move(output, "store", first, steps)],
+    ]);
   }
 }
