@@ -6,7 +6,6 @@ import type { Frame } from "./frame.js";
 import type { Prefetch } from "./prefetch.js";
 import type { Strips } from "./strips.js";
 import type { Place, Tile } from "./tile.js";
-import { range } from "./vectors.js";
 
 type StateKind = "carry" | "accumulator";
 
@@ -99,10 +98,15 @@ export function walk(frame: Frame, tile: Tile, prefetch: Prefetch, body: (loop: 
       state: { carry: current[1], accumulator: current[2] },
       forEach(each, strips) {
         const next = (inner: Word): void => turn(each, inner);
+        // Each step lies within the one before, so that what is the same in all of them is computed once.
+        const unroll = (step: number): void =>
+          code.when(code.lt(step, height), () => {
+            next(step);
+            if (step + 1 < variant.unrolledSteps) unroll(step + 1);
+          });
         if (strips)
           strips.forEach([middle, layer], addressOf, (first, end) => code.count(end, 1, next, first));
-        else if (variant.unrolledSteps && prefetches[stage])
-          for (const step of range(variant.unrolledSteps)) code.when(code.lt(step, height), () => next(step));
+        else if (variant.unrolledSteps && prefetches[stage]) unroll(0);
         else code.count(isDown ? height : width, isDown ? 1 : lanes, next);
       },
       inAnyOrder(each, strips) {
