@@ -144,7 +144,8 @@ test("registers that the operating system does not save are not used", () => {
 });
 
 test.each([
-  ["Zen 3", 0xa00f11, false],
+  ["Zen 2", 0x830f10, false],
+  ["Zen 3", 0xa00f11, true],
   ["Zen 5", 0xb00f21, true],
   ["Sapphire Rapids", 0x806f8, false],
 ])("%s is known by its signature", (_, signature, isQuick) => {

@@ -13,8 +13,8 @@ export interface Features {
 }
 
 const OSXSAVE = 27;
-/** AMD's Zen 5. No family of Intel's has so high a number. */
-const FIRST_QUICK_DIVIDER = 0x1a;
+/** AMD's Zen 3 and Zen 4. No family of Intel's has so high a number. */
+const FIRST_QUICK_DIVIDER = 0x19;
 const NEEDS = {
   avx512: { basic: {}, extended: { AVX512F: 16, AVX512DQ: 17, AVX512BW: 30, AVX512VL: 31 }, enabled: 0xe6 },
   avx2: { basic: { AVX: 28, FMA: 12, F16C: 29 }, extended: { AVX2: 5, BMI2: 8 }, enabled: 0x06 },
