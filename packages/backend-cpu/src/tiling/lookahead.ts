@@ -13,6 +13,9 @@ import type { Tiling } from "./tiling.js";
 /** The nearest cache holds a tile of this size beside those before it and its staging area. */
 const SMALL_TILE_BYTES = 16 << 10;
 
+/** For inputs in the order of memory. On a Zen 3, asking further ahead only gets in its own prefetcher's way. */
+const AVX2_AHEAD_BYTES = 2 << 10;
+
 /** The axes that lead from one stretch of this length to another in a tile, nearest first. */
 function axesBetweenStretches(
   { axes, extents }: TileLayout,
@@ -40,12 +43,12 @@ export function describeLookahead(
   values[SETTING_SLOTS.tilesToNextBand] = alignUp(tiles + 1, tasks.bandTiles);
   values[SETTING_SLOTS.hasSmallTiles] = Number(bytes <= SMALL_TILE_BYTES);
 
+  const aheadBytes = work.vectorBytes === 32 ? AVX2_AHEAD_BYTES : PREFETCH_BYTES;
   for (const { access, unit } of inputs) {
     const record = slots.record(access);
     const length = contiguousElements(layout, access);
     if (followsMemory(layout, access) && loops[0].strides[access] === length)
-      values[record + FIELD_SLOTS.ahead] =
-        unit * Math.ceil((PREFETCH_BYTES / bytes) * sizeOf(layout.extents));
+      values[record + FIELD_SLOTS.ahead] = unit * Math.ceil((aheadBytes / bytes) * sizeOf(layout.extents));
     if (!layout.transposes) continue;
     const step = (layout.axes.some(({ strides }) => strides[access] === -1) ? -unit : unit) * work.lanes;
     const [{ extent, stride } = { extent: 1, stride: 0 }, outer] = axesBetweenStretches(
