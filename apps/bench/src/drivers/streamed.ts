@@ -13,13 +13,15 @@ export interface Pass {
 }
 
 const READ_BYTES = 2 ** 22;
+/** A large buffer starts 16 bytes into a page. A Zen 3 copies several times more slowly to just past its source's place in one. */
+const READ_OFFSET = 48;
 
 const [contender, threads, ...files] = process.argv.slice(2);
 
 async function read(): Promise<Partial<Pass>> {
   const unread = files.values();
   async function readOn(): Promise<void> {
-    const buffer = new Uint8Array(READ_BYTES);
+    const buffer = new Uint8Array(READ_OFFSET + READ_BYTES).subarray(READ_OFFSET);
     for (const file of unread) {
       await using handle = await open(file);
       while ((await handle.read(buffer)).bytesRead > 0);
