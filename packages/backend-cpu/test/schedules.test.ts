@@ -88,6 +88,8 @@ const SCHEDULES = [
   ["rows on fewer lanes", drawdown, [3, 2001, 8], 1, { lanes: 8 }],
   ["short rows times one row", timesFirst, [20_011, 5], 0, { flat: true }],
   ["short rows times a row for each layer", timesFirst, [7, 2003, 5], 1, { flat: true }],
+  ["long, odd rows times one row", timesFirst, [1201, 157], 0, { flat: true }],
+  ["long, odd rows times a row for each layer", timesFirst, [3, 400, 131], 1, { flat: true }],
   ["short rows times a column", timesFirst, [5003, 21], 1, { flat: true }],
   ["a total over many tasks", total, [3001, 67], 1, { totals: 1, isCut: false }],
   ["a total over rows that are cut", total, [2, 150_013], 1, { totals: 1, isCut: true }],

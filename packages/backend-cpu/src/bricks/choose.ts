@@ -1,7 +1,7 @@
 // Whether a sweep is better off in bricks than in tiles, and in which.
 import type { Axis, StagedSweep } from "@opfuse/codegen/internal";
 import { range } from "../schedule/vectors.js";
-import { estimate } from "../tiling/cost.js";
+import { estimateDrained } from "../tiling/cost.js";
 import { contiguousElements, type Problem } from "../tiling/problem.js";
 import type { Tiling } from "../tiling/tiling.js";
 import type { Transfer } from "../tiling/workload.js";
@@ -75,7 +75,7 @@ function candidatesFor(problem: Problem): Brick[] {
 
 export function chooseBrick(sweep: StagedSweep, problem: Problem, tiling: Tiling): Brick | undefined {
   if (!suitsBricks(sweep, problem)) return undefined;
-  let [best, least] = [undefined as Brick | undefined, estimate(tiling.problem, tiling.layout)];
+  let [best, least] = [undefined as Brick | undefined, estimateDrained(tiling.problem, tiling.layout)];
   for (const brick of candidatesFor(problem)) {
     const cost = estimateBrick(problem, brick, tiling.layout);
     if (cost < least) [best, least] = [brick, cost];

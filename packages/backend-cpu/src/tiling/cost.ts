@@ -23,7 +23,7 @@ import {
   type TileLayout,
   unrolls,
 } from "./problem.js";
-import type { Transfer, Workload } from "./workload.js";
+import type { Transfer } from "./workload.js";
 
 const CYCLES = {
   /** For each of a workload's units: in the loop itself, in one that is skewed, and in combining lanes. */
@@ -68,6 +68,8 @@ const CYCLES = {
   repeat: 3,
   rectangle: 48,
   element: 3,
+  /** With AVX2, for each byte that is staged and then streamed, which overlaps nothing. It was fitted on a Zen 3. */
+  drain: 0.2,
   /** For each byte transposed, by each method. */
   rifflesIn: 0.074,
   rifflesOut: 0.088,
@@ -119,6 +121,32 @@ export function estimate(problem: Problem, layout: TileLayout): number {
   }
   time += bursting(problem, layout);
   return (time + CYCLES.staged * overflow(stagedBytes, L1_BYTES)) * idling(problem, layout);
+}
+
+/**
+ * For comparing a layout with a flat tile or a brick, which may have no outputs to copy. Among other tiles, avoiding
+ * that copy costs more than it saves.
+ */
+export function estimateDrained(problem: Problem, layout: TileLayout): number {
+  const { work, streams } = problem;
+  let time = estimate(problem, layout);
+  if (streams && work.vectorBytes === 32)
+    for (const transfer of work.transfers)
+      time += CYCLES.drain * transfer.unit * copiedShare(problem, layout, transfer);
+  return time;
+}
+
+/** How much of an output that is contiguous along the lanes cannot be written in place. */
+function copiedShare({ work, streams }: Problem, layout: TileLayout, transfer: Transfer): number {
+  const { access, unit, isOutput } = transfer;
+  const { axes, extents, flat } = layout;
+  if (!isOutput || Math.abs(axes[0].strides[access]) !== 1) return 0;
+  const mask = streams ? streamMask(layout, access, unit, work.lanes) : 0;
+  if (mask < 0 || axes.slice(flat ? 2 : 1).some(({ strides }) => (strides[access] * unit) & mask)) return 1;
+  if (!flat) return Number(extents[0] % work.lanes > 0);
+  // Only the last tile of a layer can end in part of a vector.
+  const { size } = axes[1];
+  return (extents[0] * size) % work.lanes && (size % extents[1] || extents[1]) / size;
 }
 
 function computing(problem: Problem, layout: TileLayout, isWhole: boolean): number {
@@ -190,20 +218,18 @@ function bursting({ work }: Problem, layout: TileLayout): number {
 }
 
 /** For each distinct element. It follows the cases of schedule/staging.ts. */
-function stagingTime({ work, streams }: Problem, layout: TileLayout, transfer: Transfer): number {
+function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): number {
+  const { work } = problem;
   const { access, unit, isOutput } = transfer;
   const { axes, extents } = layout;
   const [width] = extents;
   const stride = axes[0].strides[access];
   const length = contiguousElements(layout, access);
-  if (layout.flat) return flatStagingTime(work, layout, transfer);
+  if (layout.flat) return flatStagingTime(problem, layout, transfer);
   if (stride === 0) return unit >= 4 ? CYCLES.broadcast : work.lanes * CYCLES.element;
   if (stride === 1 || isMirrored(work, layout, access)) {
-    const mask = streams ? streamMask(layout, access, unit, work.lanes) : 0;
-    const isAligned =
-      mask >= 0 && axes.slice(1).every(({ strides }) => ((strides[access] * unit) & mask) === 0);
-    if (!isOutput || (width % work.lanes === 0 && isAligned)) return 0;
-    return unit * CYCLES.copy + CYCLES.stretch / (isPacked(work, layout, access) ? length : width);
+    const stretch = isPacked(work, layout, access) ? length : width;
+    return copiedShare(problem, layout, transfer) * (unit * CYCLES.copy + CYCLES.stretch / stretch);
   }
   const across = contiguousElements({ axes, extents: extents.with(0, 1) }, access);
   const [size, piece] = [work.vectorBytes / unit, PIECE_BYTES / unit];
@@ -220,13 +246,12 @@ function stagingTime({ work, streams }: Problem, layout: TileLayout, transfer: T
 }
 
 /** For each distinct element. What is the same in every step is written out once for each layer that differs. */
-function flatStagingTime({ lanes, vectorBytes }: Workload, layout: TileLayout, transfer: Transfer): number {
-  const { access, unit, isOutput } = transfer;
+function flatStagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): number {
+  const { vectorBytes } = problem.work;
+  const { access, unit } = transfer;
   const [width, height] = layout.extents;
   if (liesFlat(layout, access))
-    return isOutput && (width * height) % lanes > 0
-      ? unit * CYCLES.copy + CYCLES.stretch / (width * height)
-      : 0;
+    return copiedShare(problem, layout, transfer) * (unit * CYCLES.copy + CYCLES.stretch / (width * height));
   const [, steps, layers] = layout.axes;
   if (steps.strides[access] !== 0) return CYCLES.repeat * Math.ceil((width * unit) / vectorBytes);
   const share = layers.strides[access] === 0 ? 0 : height / steps.size;

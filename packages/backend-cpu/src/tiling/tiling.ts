@@ -7,7 +7,7 @@ import { sizeOf } from "@opfuse/core/internal";
 import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
 import { chainOf } from "./chain.js";
-import { estimate } from "./cost.js";
+import { estimate, estimateDrained } from "./cost.js";
 import { flatLayout } from "./flat.js";
 import { cutIntoSegments, type Segmentation } from "./halo.js";
 import { chooseLayout, narrowed } from "./layout.js";
@@ -93,7 +93,7 @@ function choose(problem: Problem, cut: Segmentation): Choice {
   if (chain) choices.push({ ...chain, problem: { ...problem, axes: chain.cut.axes } });
   if (flat) choices.push({ problem, cut, layout: flat });
   if (narrow) choices.push({ problem: narrow, cut, layout: chooseLayout(narrow) });
-  const costs = choices.map((choice) => estimate(choice.problem, choice.layout));
+  const costs = choices.map((choice) => (flat ? estimateDrained : estimate)(choice.problem, choice.layout));
   // Where latency bounds both, fewer lanes tie, and do less work.
   return choices[costs.lastIndexOf(Math.min(...costs))];
 }
