@@ -23,7 +23,7 @@ import {
   type TileLayout,
   unrolls,
 } from "./problem.js";
-import type { Transfer } from "./workload.js";
+import type { Transfer, Workload } from "./workload.js";
 
 const CYCLES = {
   /** For each of a workload's units: in the loop itself, in one that is skewed, and in combining lanes. */
@@ -68,8 +68,8 @@ const CYCLES = {
   repeat: 3,
   rectangle: 48,
   element: 3,
-  /** With AVX2, for each byte that is staged and then streamed, which overlaps nothing. It was fitted on a Zen 3. */
-  drain: 0.2,
+  /** For each byte that is staged and then streamed, beyond its copy. */
+  drain: 0,
   /** For each byte transposed, by each method. */
   rifflesIn: 0.074,
   rifflesOut: 0.088,
@@ -85,7 +85,12 @@ const CYCLES = {
   band: 0.4,
   nearRings: 0.3,
   farRings: 3,
-} as const;
+};
+
+/** These were fitted on a Zen 3. Most of the others were tried there too, and are as good. */
+const AVX2_CYCLES = { ...CYCLES, turn: 3.6, step: 3.8, drain: 0.2, rifflesIn: 0.126, rifflesOut: 0.15 };
+
+const cyclesFor = ({ vectorBytes }: Workload): typeof CYCLES => (vectorBytes === 32 ? AVX2_CYCLES : CYCLES);
 
 /** About how many elements of a row lie in vectors that hold a new extreme. */
 const PICKED_ELEMENTS = 256;
@@ -130,9 +135,9 @@ export function estimate(problem: Problem, layout: TileLayout): number {
 export function estimateDrained(problem: Problem, layout: TileLayout): number {
   const { work, streams } = problem;
   let time = estimate(problem, layout);
-  if (streams && work.vectorBytes === 32)
+  if (streams)
     for (const transfer of work.transfers)
-      time += CYCLES.drain * transfer.unit * copiedShare(problem, layout, transfer);
+      time += cyclesFor(work).drain * transfer.unit * copiedShare(problem, layout, transfer);
   return time;
 }
 
@@ -163,7 +168,7 @@ function computing(problem: Problem, layout: TileLayout, isWhole: boolean): numb
   const walking = {
     along: inLoop + levels * (work.scanLevelTime + picking * work.pickLevelTime),
     across: Math.max(inLoop + reloading, CYCLES.reload / alignUp(layout.extents[0], lanes)),
-    down: Math.max(inLoop, CYCLES.step / lanes) + (layout.extents[1] === 1 ? reloading : 0),
+    down: Math.max(inLoop, cyclesFor(work).step / lanes) + (layout.extents[1] === 1 ? reloading : 0),
   }[layout.walk];
   const pipelining = layout.pipelined ? CYCLES.pipeline + 2 * work.scanLevelTime + work.pickLevelTime : 0;
   const combining = lanes * (levels * work.reductionLevelTime + work.finishTime);
@@ -191,7 +196,7 @@ function looping(
   const perLoop = walk === "down" ? extents[1] * perTurn : run;
   const loop = CYCLES.loop + CYCLES.ring * work.spans.length + CYCLES.pointer * operands;
   const tile = (CYCLES.tile + CYCLES.operand * operands) / (isWhole ? work.stages : 1);
-  return work.stages * (tile / sizeOf(extents) + loop / perLoop + CYCLES.turn / perTurn);
+  return work.stages * (tile / sizeOf(extents) + loop / perLoop + cyclesFor(work).turn / perTurn);
 }
 
 /** For each distinct element. A small operand stays in cache. */
@@ -239,7 +244,7 @@ function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): 
   const method = isRiffled ? "riffles" : across >= size && size > piece ? "squares" : "pieces";
   const block = { riffles: 1, squares: size, pieces: piece }[method];
   const overlap = (alignUp(across, block) / across) * (alignUp(width, size) / width);
-  const moving = unit * overlap * CYCLES[`${method}${isOutput ? "Out" : "In"}`];
+  const moving = unit * overlap * cyclesFor(work)[`${method}${isOutput ? "Out" : "In"}`];
   // The last tile may be too narrow to transpose.
   const left = axes[0].size % width;
   return moving + CYCLES.rectangle / (width * across) + (left < size ? (singly * left) / axes[0].size : 0);
