@@ -8,7 +8,7 @@ export interface Machine {
   readonly float16: boolean;
   /** Has stores that bypass the cache. */
   readonly streams: boolean;
-  /** Divides a vector as quickly as it would multiply by a reciprocal and correct the product. */
+  /** Divides a vector about as quickly as it would multiply by a reciprocal, and check and correct the product. */
   readonly dividesQuickly?: boolean;
 }
 
