@@ -2,6 +2,7 @@
 // a brick is taken only where it is clearly the quicker: unlike a tile's, its code serves few shapes.
 import { sizeOf } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
+import { isAvx2 } from "../schedule/code.js";
 import { range } from "../schedule/vectors.js";
 import { L2_BYTES, overflow } from "../tiling/cost.js";
 import { bytesWithin, contiguousElements, type Problem, type TileLayout } from "../tiling/problem.js";
@@ -59,8 +60,8 @@ function loadsPerRegister(
 }
 
 /** AVX2 transposes more slowly than a tile's weights say. But a brick has too few registers side by side to hide a long chain. */
-const isFavoured = ({ vectorBytes, longestChain }: Workload, rival: TileLayout): boolean =>
-  vectorBytes === 32 && rival.transposes && longestChain > 0 && longestChain <= SHORT_CHAIN;
+const isFavoured = (work: Workload, rival: TileLayout): boolean =>
+  isAvx2(work) && rival.transposes && work.longestChain > 0 && work.longestChain <= SHORT_CHAIN;
 
 export function estimateBrick(problem: Problem, brick: Brick, rival: TileLayout): number {
   const { work, elements } = problem;

@@ -1,5 +1,5 @@
 // Fills a register with lanes from anywhere.
-import type { Code, Machine, Register } from "../schedule/code.js";
+import { type Code, isAvx2, type Register } from "../schedule/code.js";
 import { range, type Vectors } from "../schedule/vectors.js";
 import { type Footprint, inOrder, type Location } from "./brick.js";
 
@@ -32,7 +32,7 @@ export function loadsFor({ highest }: Footprint, wanted: readonly Location[]): L
 }
 
 /** AVX2 blends two registers quickly, but it is slow to permute one, and cannot permute two at once. */
-export const prefersBlends = ({ vectorBytes }: Machine): boolean => vectorBytes === 32;
+export const prefersBlends = isAvx2;
 
 /** The wanted lanes of the sources that need moving, in sets that can be blended first and then moved together. */
 function blendable(wanted: readonly Lane[]): Lane[][] {

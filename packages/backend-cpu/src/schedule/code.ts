@@ -12,6 +12,9 @@ export interface Machine {
   readonly dividesQuickly?: boolean;
 }
 
+/** No other machine has vectors of this width. */
+export const isAvx2 = ({ vectorBytes }: Pick<Machine, "vectorBytes">): boolean => vectorBytes === 32;
+
 /** A full vector of such elements. Masks are i32 or i64 vectors whose lanes are all ones or all zeros. */
 export type VectorType = "i32" | "u32" | "i64" | "u64" | "f32" | "f64";
 

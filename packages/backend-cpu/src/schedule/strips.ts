@@ -2,7 +2,7 @@
 // So a long walk down moves a strip of a few steps at a time, between its own steps, and the three overlap.
 import type { Access } from "@opfuse/codegen/internal";
 import { LINE_BYTES, unitOf } from "./block.js";
-import { Code, type Machine, type Register, type Word } from "./code.js";
+import { Code, isAvx2, type Machine, type Register, type Word } from "./code.js";
 import { copyStretches } from "./copies.js";
 import type { Frame } from "./frame.js";
 import { shared } from "./shared.js";
@@ -67,10 +67,6 @@ export class Strips {
     }
   }
 
-  get #isAvx2(): boolean {
-    return this.frame.vectors.machine.vectorBytes === 32;
-  }
-
   #overreaches(access: Access): Word {
     const { frame } = this;
     const { code } = frame;
@@ -103,7 +99,7 @@ export class Strips {
   #bounces(access: Access): Word {
     const { frame } = this;
     const { code } = frame;
-    if (access.kind !== "output" || !this.#isAvx2) return 0;
+    if (access.kind !== "output" || !isAvx2(frame.vectors.machine)) return 0;
     const isCritical = code.not(code.and(frame.of(access, "widthStride"), CRITICAL_ROW * unitOf(access) - 1));
     return code.and(frame.setting("streams"), isCritical);
   }
@@ -154,7 +150,7 @@ export class Strips {
     });
     const isLong = operands
       .map(({ bounces }) => bounces)
-      .reduce(code.or, Number(frame.variant.skewed && this.#isAvx2));
+      .reduce(code.or, Number(frame.variant.skewed && isAvx2(machine)));
     code.while(
       () => code.lt(first, height),
       () => {

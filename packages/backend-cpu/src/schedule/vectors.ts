@@ -5,6 +5,7 @@ import type { Numeric } from "@opfuse/core";
 import {
   type Code,
   elementBytes,
+  isAvx2,
   type Machine,
   type Narrow,
   type Operation,
@@ -290,7 +291,7 @@ export class Vectors {
     const type = typeOf(a);
     const [ab, ba] = [this.apply("pmax", a, b), this.apply("pmax", b, a)];
     // AVX2 compares into a vector, whose ones are a NaN, sooner than it subtracts. A running maximum waits for that.
-    if (this.machine.vectorBytes === 32)
+    if (isAvx2(this.machine))
       return this.bitwise("or", this.bitwise("and", ab, ba), this.not(this.compare("eq", ab, ba)));
     const [first, second] = [ab, ba].map((order) => this.bitcast(order, maskType(type)));
     const merged = (op: "or" | "xor"): Vector => this.bitcast(this.bitwise(op, first, second), type);

@@ -3,7 +3,7 @@
 // times of many layouts of drawn shapes, on AVX-512 processors of AMD's and Intel's.
 import { sizeOf } from "@opfuse/core/internal";
 import { alignUp } from "../schedule/block.js";
-import { PIECE_BYTES } from "../schedule/code.js";
+import { isAvx2, PIECE_BYTES } from "../schedule/code.js";
 import { longestRiffled } from "../schedule/riffles.js";
 import {
   bandElements,
@@ -37,10 +37,6 @@ const CYCLES = {
   loop: 6,
   pointer: 1,
   ring: 76,
-  /** For each turn of an innermost loop. */
-  turn: 2,
-  /** The latency of a combiner, which bounds a loop that has one vector of state. */
-  step: 7.6,
   /** For a state in scratch: to load and store each byte, and to get it back after a store. */
   state: 0.03,
   reload: 15,
@@ -68,6 +64,22 @@ const CYCLES = {
   repeat: 3,
   rectangle: 48,
   element: 3,
+  /** For each byte, and each doubling of a tile that is prefetched whole past what covers the latency of memory. */
+  burst: 0.02,
+  /** For each doubling past a cache: of the staging areas, the states, a band that is read again, and the rings. */
+  staged: 0.16,
+  states: 0.11,
+  band: 0.4,
+  nearRings: 0.3,
+  farRings: 3,
+} as const;
+
+/** The weights that depend on the machine. They are read only through `cyclesFor`. */
+const USUAL_CYCLES = {
+  /** For each turn of an innermost loop. */
+  turn: 2,
+  /** The latency of a combiner, which bounds a loop that has one vector of state. */
+  step: 7.6,
   /** For each byte that is staged and then streamed, beyond its copy. */
   drain: 0,
   /** For each byte transposed, by each method. */
@@ -77,20 +89,11 @@ const CYCLES = {
   squaresOut: 0.16,
   piecesIn: 0.18,
   piecesOut: 0.16,
-  /** For each byte, and each doubling of a tile that is prefetched whole past what covers the latency of memory. */
-  burst: 0.02,
-  /** For each doubling past a cache: of the staging areas, the states, a band that is read again, and the rings. */
-  staged: 0.16,
-  states: 0.11,
-  band: 0.4,
-  nearRings: 0.3,
-  farRings: 3,
 };
+/** These were fitted on a Zen 3. */
+const AVX2_CYCLES = { ...USUAL_CYCLES, turn: 3.6, step: 3.8, drain: 0.2, rifflesIn: 0.126, rifflesOut: 0.15 };
 
-/** These were fitted on a Zen 3. Most of the others were tried there too, and are as good. */
-const AVX2_CYCLES = { ...CYCLES, turn: 3.6, step: 3.8, drain: 0.2, rifflesIn: 0.126, rifflesOut: 0.15 };
-
-const cyclesFor = ({ vectorBytes }: Workload): typeof CYCLES => (vectorBytes === 32 ? AVX2_CYCLES : CYCLES);
+const cyclesFor = (work: Workload): typeof USUAL_CYCLES => (isAvx2(work) ? AVX2_CYCLES : USUAL_CYCLES);
 
 /** About how many elements of a row lie in vectors that hold a new extreme. */
 const PICKED_ELEMENTS = 256;

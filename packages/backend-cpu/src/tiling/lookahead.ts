@@ -1,6 +1,7 @@
 // How far ahead a kernel prefetches, and how it goes through a tile that it will transpose.
 import { sizeOf } from "@opfuse/core/internal";
 import { alignUp, FIELD_SLOTS, SETTING_SLOTS, type Slots } from "../schedule/block.js";
+import { isAvx2 } from "../schedule/code.js";
 import {
   bytesWithin,
   contiguousElements,
@@ -43,7 +44,7 @@ export function describeLookahead(
   values[SETTING_SLOTS.tilesToNextBand] = alignUp(tiles + 1, tasks.bandTiles);
   values[SETTING_SLOTS.hasSmallTiles] = Number(bytes <= SMALL_TILE_BYTES);
 
-  const aheadBytes = work.vectorBytes === 32 ? AVX2_AHEAD_BYTES : PREFETCH_BYTES;
+  const aheadBytes = isAvx2(work) ? AVX2_AHEAD_BYTES : PREFETCH_BYTES;
   for (const { access, unit } of inputs) {
     const record = slots.record(access);
     const length = contiguousElements(layout, access);
