@@ -99,6 +99,12 @@ export class Frame extends Header {
     return this.variant.mirrored.includes(this.numberOf(access));
   }
 
+  /** The elements that follow one another in the lanes of this tile. */
+  rowLength(): Register {
+    const width = this.extent("width");
+    return this.variant.flat ? this.code.mul(width, this.extent("height")) : width;
+  }
+
   record(access: Access): Register {
     return this.code.add(this.code.block, 8 * this.slots.record(this.numberOf(access)));
   }

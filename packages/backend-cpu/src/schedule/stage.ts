@@ -1,5 +1,6 @@
 // One stage's work on one tile.
 import type { Access, Expr, SweepFold } from "@opfuse/codegen/internal";
+import { overlap } from "#tuning/schedule/overlap";
 import { skew } from "#tuning/schedule/skew";
 import { PADDING_BYTES } from "./block.js";
 import type { Register, Word } from "./code.js";
@@ -88,7 +89,8 @@ class TileWork {
         };
         const steadily = (): void => loop.forEach(steadyStep, strips);
         code.when(isSteady(frame, loop, [...state.scanners.values()], assumptions), steadily, anywhere);
-      } else if (!(variant.skewed && skew(frame, pass, loop, state, scopeAt, strips))) anywhere();
+      } else if (variant.overlapped && pass.stores.length > 0) overlap(frame, this.tile, loop, step);
+      else if (!(variant.skewed && skew(frame, pass, loop, state, scopeAt, strips))) anywhere();
       for (const fold of [...state.scanners.values(), ...state.reducers.values()]) fold.end();
     });
   }

@@ -91,10 +91,13 @@ export class Tile {
 
   #open(access: Access, name: "openInput" | "openOutput", ...more: Word[]): void {
     const { frame, strips } = this;
+    const { code, vectors } = frame;
     const procedure = stagingProcedure(frame.staging, name, unitOf(access), frame.isMirrored(access));
-    frame.code.firstOf([
+    const isOverlapped = frame.variant.overlapped && name === "openOutput" && !this.#isResult(access);
+    code.firstOf([
       strips !== undefined && [strips.takes(access), () => strips.open(access)],
-      [1, () => frame.code.call(procedure, frame.record(access), frame.view(access), ...more)],
+      isOverlapped && [code.lt(vectors.lanes - 1, frame.rowLength()), () => this.#viewInPlace(access)],
+      [1, () => code.call(procedure, frame.record(access), frame.view(access), ...more)],
     ]);
   }
 
@@ -108,6 +111,7 @@ export class Tile {
       vector: code.mul(stride, vectors.lanes),
       step: frame.of(access, "heightStride"),
       layer: frame.of(access, "depthStride"),
+      isStaged: 0,
     });
   }
 

@@ -14,6 +14,8 @@ export interface Variant {
   readonly wholeRows: boolean;
   /** A tile's steps follow one another in the lanes, with no padding. */
   readonly flat: boolean;
+  /** Its last stage is a map that writes in place by vectors that overlap, wherever its rows start and end. */
+  readonly overlapped: boolean;
   /** Each tile is scanned alone and corrected later, so that threads can share one long scan. */
   readonly pipelined: boolean;
   /** The lanes are consecutive segments of one pipelined scan, so that a costly combiner needs no log steps. */

@@ -17,6 +17,9 @@ export interface InnerLoop {
   readonly carrySlot: Word;
   /** The address of the current vector's state. Across the rows, each vector has its own. */
   readonly state: Readonly<Record<StateKind, Word>>;
+  addressOf(access: Access): Word;
+  /** Asks for what a later turn will read, given where this one is. */
+  prefetch(addressOf: (access: Access) => Word): void;
   /** The last walk of a tile also moves its `strips`. */
   forEach(body: (place: Place) => void, strips?: Strips): void;
   /** Along the lanes: the whole vectors, which need no test, and then any that is partial. */
@@ -60,8 +63,7 @@ export function walk(frame: Frame, tile: Tile, prefetch: Prefetch, body: (loop: 
   const { code, variant, carries, accumulators } = frame;
   const { lanes } = variant;
   const isDown = variant.walk === "down";
-  const extents = [frame.extent("width"), frame.extent("height")];
-  const [width, height] = variant.flat ? [code.mul(extents[0], extents[1]), 1] : extents;
+  const [width, height] = [frame.rowLength(), variant.flat ? 1 : frame.extent("height")];
   const later = variant.wholeRows && !variant.transposes ? "aheadBand" : undefined;
   const prefetches = [prefetch, later] as const;
   const prefetchers = prefetches.map((kind) => prefetcher(frame, tile.accesses, kind));
@@ -94,6 +96,8 @@ export function walk(frame: Frame, tile: Tile, prefetch: Prefetch, body: (loop: 
           code.at(addressOf(access), turn, motions[numberOf(access)].strides[2]),
         ),
       step: isDown ? 0 : middle,
+      addressOf,
+      prefetch: (at) => prefetchers[stage]?.(at),
       carrySlot: current[0],
       state: { carry: current[1], accumulator: current[2] },
       forEach(each, strips) {

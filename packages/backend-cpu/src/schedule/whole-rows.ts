@@ -1,6 +1,7 @@
 // Where each innermost loop is a whole row, a row is taken through all the stages before the next begins. Its states
 // then never leave the registers, and the results are written while the inputs are read.
 import { reachable } from "@opfuse/codegen/internal";
+import { overlap } from "#tuning/schedule/overlap";
 import { skew } from "#tuning/schedule/skew";
 import { reduceLanes, stateOf } from "./folds.js";
 import type { Frame } from "./frame.js";
@@ -27,7 +28,7 @@ export function emitWholeRows(frame: Frame): void {
     const start = first.placeAt(0);
     const row = frame.scope.child(start.read);
     for (const [index, stage] of stages.entries()) {
-      emitRow(frame, stage, first.again(index), row);
+      emitRow(frame, stage, tile, first.again(index), row);
       for (const { access, value } of stage.reducedStores) start.write(access, row.value(value));
     }
   });
@@ -35,7 +36,7 @@ export function emitWholeRows(frame: Frame): void {
 }
 
 /** Leaves the outcomes of the stage's reductions in the scope of the row. */
-function emitRow(frame: Frame, stage: StagePlan, loop: InnerLoop, row: Scope): void {
+function emitRow(frame: Frame, stage: StagePlan, tile: Tile, loop: InnerLoop, row: Scope): void {
   const { code, variant } = frame;
   row.fix(stage.rowValues);
   const states = stage.reductions.map(({ identity }) => inRegisters(frame, stateOf(frame.scope, identity)));
@@ -48,8 +49,9 @@ function emitRow(frame: Frame, stage: StagePlan, loop: InnerLoop, row: Scope): v
   };
   const scopeAt = ({ read }: Place): Scope => row.child(read);
   const forEach = variant.reducesLanes && states.length > 0 ? loop.forEachThenLast : loop.forEach;
-  if (!(variant.skewed && skew(frame, stage, loop, state, scopeAt)))
-    forEach((place) => emitStep(frame, stage, state, scopeAt(place), place));
+  const step = (place: Place): void => emitStep(frame, stage, state, scopeAt(place), place);
+  if (variant.overlapped && stage.stores.length > 0) overlap(frame, tile, loop, step);
+  else if (!(variant.skewed && skew(frame, stage, loop, state, scopeAt))) forEach(step);
   for (const [at, fold] of stage.reductions.entries())
     row.bind(
       fold.outcome,

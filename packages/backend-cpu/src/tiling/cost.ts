@@ -2,6 +2,7 @@
 // of the number of threads, so the order in which a sum is taken cannot depend on that. The weights were fitted to the
 // times of many layouts of drawn shapes, on AVX-512 processors of AMD's and Intel's.
 import { sizeOf } from "@opfuse/core/internal";
+import { overlaps } from "#tuning/tiling/overlaps";
 import { alignUp } from "../schedule/block.js";
 import { isAvx2, PIECE_BYTES } from "../schedule/code.js";
 import { longestRiffled } from "../schedule/riffles.js";
@@ -64,6 +65,8 @@ const CYCLES = {
   repeat: 3,
   rectangle: 48,
   element: 3,
+  /** For each row whose vectors overlap at its ends, in place of staging. */
+  ends: 40,
   /** For each byte, and each doubling of a tile that is prefetched whole past what covers the latency of memory. */
   burst: 0.02,
   /** For each doubling past a cache: of the staging areas, the states, a band that is read again, and the rings. */
@@ -128,6 +131,7 @@ export function estimate(problem: Problem, layout: TileLayout): number {
     if (staging > 0) stagedBytes += 2 * distinct * transfer.unit;
   }
   time += bursting(problem, layout);
+  if (overlaps(problem, layout)) time += CYCLES.ends / (average[0] * (layout.flat ? average[1] : 1));
   return (time + CYCLES.staged * overflow(stagedBytes, L1_BYTES)) * idling(problem, layout);
 }
 
@@ -145,7 +149,9 @@ export function estimateDrained(problem: Problem, layout: TileLayout): number {
 }
 
 /** How much of an output that is contiguous along the lanes cannot be written in place. */
-function copiedShare({ work, streams }: Problem, layout: TileLayout, transfer: Transfer): number {
+function copiedShare(problem: Problem, layout: TileLayout, transfer: Transfer): number {
+  const { work, streams } = problem;
+  if (overlaps(problem, layout)) return 0;
   const { access, unit, isOutput } = transfer;
   const { axes, extents, flat } = layout;
   if (!isOutput || Math.abs(axes[0].strides[access]) !== 1) return 0;

@@ -105,6 +105,9 @@ export function skews(problem: Problem, layout: TileLayout): boolean {
   );
 }
 
+/** Overlapping vectors double a loop's code. In a shorter row, too much would go through the cache at the ends. */
+export const OVERLAPPED = { leastElements: 1 << 19, leastRowBytes: 2 << 10 };
+
 /** Shorter rows lie close enough together to be transposed a whole tile at a time. */
 const LONG_SCAN = 128;
 

@@ -4,6 +4,7 @@
 // consecutive, and so are those of a band: all that cover the same rows. A task has several bands, or part of one.
 import type { Axis, Geometry, Role } from "@opfuse/codegen/internal";
 import { sizeOf } from "@opfuse/core/internal";
+import { overlaps } from "#tuning/tiling/overlaps";
 import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
 import { chainOf } from "./chain.js";
@@ -118,6 +119,7 @@ export function tile(sweepWork: Workload, geometry: Geometry): Tiling {
       reducesLanes,
       wholeRows: hasWholeRows(problem, layout),
       flat: layout.flat ?? false,
+      overlapped: overlaps(problem, layout),
       pipelined,
       chained,
       steadies,

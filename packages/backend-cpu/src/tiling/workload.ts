@@ -8,6 +8,7 @@ import {
   type StagedSweep,
   type SweepFold,
 } from "@opfuse/codegen/internal";
+import { mapOutputOf } from "#tuning/schedule/overlap";
 import { unitOf } from "../schedule/block.js";
 import type { Machine } from "../schedule/code.js";
 import { replacesWhen, stateBytes } from "../schedule/folds.js";
@@ -42,6 +43,8 @@ export interface Workload {
   readonly hasTotals: boolean;
   /** It has no folds, and does not depend on where an element is. */
   readonly isPlainMap: boolean;
+  /** The only output of elements, if the last stage writes it and can start at any lane. */
+  readonly mapOutput: Transfer | undefined;
   /** Windows and delays: the number of the access that gives each one's length, and the layout of its ring. */
   readonly spans: readonly { readonly length: number; readonly ring: RingLayout }[];
   /** It has a scan that never forgets. */
@@ -108,6 +111,7 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
       ? []
       : { access: number, unit: unitOf(access), isOutput: access.kind === "output" },
   );
+  const mapOutput = mapOutputOf(sweep);
   const longestChain = longestChainOf(sweep);
   const lanes = laneCount(sweep, longestChain, machine);
   return {
@@ -122,6 +126,7 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
     isPlainMap:
       scans.length + reductions.length + ofRows.length === 0 &&
       accesses.every(({ kind, shifts }) => (kind === "input" || kind === "output") && !shifts),
+    mapOutput: transfers.find(({ access }) => accesses[access] === mapOutput),
     hasTotals: sweep.total.stores.length > 0,
     spans: scans.flatMap((scan) =>
       scan.span ? { length: numberOf(scan.span.length.key), ring: new RingLayout(scan, lanes) } : [],
