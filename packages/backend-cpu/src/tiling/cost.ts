@@ -85,6 +85,8 @@ const USUAL_CYCLES = {
   step: 7.6,
   /** For each byte that is staged and then streamed, beyond its copy. */
   drain: 0,
+  /** For each element that is spread over a step of a flat tile, beyond its stores. */
+  spread: 0,
   /** For each byte transposed, by each method. */
   rifflesIn: 0.074,
   rifflesOut: 0.088,
@@ -94,7 +96,15 @@ const USUAL_CYCLES = {
   piecesOut: 0.16,
 };
 /** These were fitted on a Zen 3. */
-const AVX2_CYCLES = { ...USUAL_CYCLES, turn: 3.6, step: 3.8, drain: 0.2, rifflesIn: 0.126, rifflesOut: 0.15 };
+const AVX2_CYCLES = {
+  ...USUAL_CYCLES,
+  turn: 3.6,
+  step: 3.8,
+  drain: 0.2,
+  spread: 4,
+  rifflesIn: 0.126,
+  rifflesOut: 0.15,
+};
 
 const cyclesFor = (work: Workload): typeof USUAL_CYCLES => (isAvx2(work) ? AVX2_CYCLES : USUAL_CYCLES);
 
@@ -267,7 +277,8 @@ function flatStagingTime(problem: Problem, layout: TileLayout, transfer: Transfe
   if (liesFlat(layout, access))
     return copiedShare(problem, layout, transfer) * (unit * CYCLES.copy + CYCLES.stretch / (width * height));
   const [, steps, layers] = layout.axes;
-  if (steps.strides[access] !== 0) return CYCLES.repeat * Math.ceil((width * unit) / vectorBytes);
+  if (steps.strides[access] !== 0)
+    return cyclesFor(problem.work).spread + CYCLES.repeat * Math.ceil((width * unit) / vectorBytes);
   const share = layers.strides[access] === 0 ? 0 : height / steps.size;
   const isSpread = layout.axes[0].strides[access] === 0;
   return share * (isSpread ? CYCLES.repeat * height : (CYCLES.stretch * (1 + Math.log2(height))) / width);
