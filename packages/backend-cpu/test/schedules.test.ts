@@ -47,6 +47,13 @@ const edges = (x, dim) => [
 ];
 const slowSum = (x, dim) => sum(slowly(x), dim);
 const slowDrawdown = (x, dim) => argmax(slowly(cummax(slowly(cumsum(x, dim)), dim).values), dim);
+/** Of float64 that are whole, or all minus infinity, or sometimes NaN. */
+const wideArgmax = (x, dim) => {
+  const wide = wholeNumbers(x.shape, 1, "float64");
+  return [wide, sub(wide, Infinity), ops.where(ops.gt(wide, 9), Number.NaN, wide)].map((each) =>
+    argmax(each, dim),
+  );
+};
 const total = (x, dim) => sum(amax(x, dim));
 const rowsAndResults = (x, dim) => [belowPeak(x, dim), argmax(belowPeak(x, dim), dim), amax(x, dim)];
 const timesFirst = (x, dim) => mul(x, wholeNumbers(x.shape.with(dim, 1), 2));
@@ -66,6 +73,10 @@ const SCHEDULES = [
   ["a few long rows added up", sum, [5, 210_011], 0, { unrolledSteps: 5 }],
   ["a few long rows read back", rowsAndResults, [3, 350_003], 0, { unrolledSteps: 3, stages: 2 }],
   ["unrolled steps, of which the last tile has fewer", argmax, [101, 10_391], 0, { lacksSteps: true }],
+  ["extremes that settle along long rows", wideArgmax, [9, 30_011], 1, { seldomPicks: true, walk: "along" }],
+  ["extremes that settle down columns", wideArgmax, [30_011, 8], 0, { seldomPicks: true, walk: "down" }],
+  ["long, odd rows times a column", timesFirst, [263, 2003], 1, { overlapped: true }],
+  ["long, odd rows read back", belowPeak, [263, 2003], 1, { overlapped: true, stages: 2 }],
   ["a scan of short rows", drawdown, [20_011, 5], 1, { transposes: true, pipelined: false }],
   ["a scan along rows", (x, dim) => cummax(x, dim), [31, 5003], 1, { walk: "along", pipelined: false }],
   ["a scan across wide rows", cumsum, [5, 32_768], 0, { walk: "across" }],

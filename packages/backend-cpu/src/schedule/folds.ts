@@ -47,6 +47,20 @@ export function replacesWhen({ combined, earlier, later }: SweepFold): Expr | un
   return picksASide ? condition : undefined;
 }
 
+/** Runs `body`, unless the fold picks a side and every lane would keep its earlier one. */
+export function unlessKept(
+  scope: Scope,
+  fold: SweepFold,
+  earlier: State,
+  later: State,
+  body: () => void,
+): void {
+  const { vectors } = scope;
+  const replaces = replacesWhen(fold);
+  if (replaces) vectors.code.when(vectors.any(between(scope, fold, earlier, later).value(replaces)), body);
+  else body();
+}
+
 /**
  * The instruction that does a combiner's work, but for keeping an earlier NaN. There is one where a lone float is replaced
  * by any that reaches it or is NaN, as in `cummax` without its indices.
@@ -92,9 +106,7 @@ export function scanLanes(scope: Scope, fold: SweepFold, carry: State, element: 
     );
   };
   // If no element alone replaces the carry then, by associativity, no stretch of them does.
-  const replaces = replacesWhen(fold);
-  if (replaces) vectors.code.when(vectors.any(between(scope, fold, before, element).value(replaces)), scan);
-  else scan();
+  unlessKept(scope, fold, before, element, scan);
   return scanned;
 }
 

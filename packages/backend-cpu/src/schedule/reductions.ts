@@ -1,7 +1,7 @@
 // Reductions' states: in a loop, between loops, and between the tasks that share them.
 import type { SweepFold } from "@opfuse/codegen/internal";
 import type { Register, Word } from "./code.js";
-import { assign, combine, type StateLayout, selectState, stateOf, variables } from "./folds.js";
+import { assign, combine, type StateLayout, selectState, stateOf, unlessKept, variables } from "./folds.js";
 import type { Frame } from "./frame.js";
 import { type Held, hold } from "./held.js";
 import type { Scope } from "./scope.js";
@@ -35,12 +35,16 @@ export function reducerInto(frame: Frame, fold: SweepFold, held: Held, reducesLa
   return {
     step(scope, place) {
       const [element, state] = [stateOf(scope, fold.element), held.get()];
-      const next = variables(vectors, combine(scope, fold, state, element));
-      if (reducesLanes || frame.hasSegments)
-        code.seldom(place.isPartial, () =>
-          assign(vectors, next, selectState(vectors, place.counted(), next, state)),
-        );
-      held.set(next);
+      function update(): void {
+        const next = variables(vectors, combine(scope, fold, state, element));
+        if (reducesLanes || frame.hasSegments)
+          code.seldom(place.isPartial, () =>
+            assign(vectors, next, selectState(vectors, place.counted(), next, state)),
+          );
+        held.set(next);
+      }
+      if (frame.variant.seldomPicks) unlessKept(scope, fold, state, element, update);
+      else update();
     },
     end: held.end,
   };

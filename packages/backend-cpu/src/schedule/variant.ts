@@ -24,6 +24,8 @@ export interface Variant {
   readonly steadies: boolean;
   /** Its innermost loops are long enough to run the legs of a long chain on different vectors. */
   readonly skewed: boolean;
+  /** A reduction that is slow to pick a side is so long that its states are seldom replaced, and are best left alone. */
+  readonly seldomPicks: boolean;
   /** Some operand is contiguous across the lanes, and is transposed in registers. */
   readonly transposes: boolean;
   /** It transposes long scans, a strip of steps at a time. */

@@ -40,6 +40,7 @@ export interface Workload {
   readonly results: readonly Transfer[];
   readonly scans: boolean;
   readonly reduces: boolean;
+  readonly picksSlowly: boolean;
   readonly hasTotals: boolean;
   /** It has no folds, and does not depend on where an element is. */
   readonly isPlainMap: boolean;
@@ -87,6 +88,12 @@ function laneCount({ accesses }: StagedSweep, longestChain: number, { vectorByte
   return Math.max((isLong ? 4 : 2) * vectorBytes, 64) / (wide ? 8 : 4);
 }
 
+/** As in an argmax of float64, each step waits for a mask to change its width. Only AVX-512's masks have none. */
+const picksSlowly = (fold: SweepFold, { vectorBytes }: Machine): boolean =>
+  vectorBytes < 64 &&
+  replacesWhen(fold) !== undefined &&
+  new Set(fold.outcome.map(({ type }) => isWideType(type))).size > 1;
+
 export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
   const { stages, accesses } = sweep;
   const timeOf = (exprs: Iterable<Expr>): number =>
@@ -123,6 +130,7 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
     results: transfers.filter(({ access }) => isResult(access)),
     scans: scans.length > 0,
     reduces: reductions.length + ofRows.length > 0,
+    picksSlowly: reductions.some((fold) => picksSlowly(fold, machine)),
     isPlainMap:
       scans.length + reductions.length + ofRows.length === 0 &&
       accesses.every(({ kind, shifts }) => (kind === "input" || kind === "output") && !shifts),
