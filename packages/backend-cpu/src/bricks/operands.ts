@@ -99,8 +99,8 @@ interface Target {
 
 /** Each stretch of its footprint must hold a vector. */
 export class Output extends Operand {
-  /** The elements of each store that is still to be made. */
-  #pending: Location[][];
+  /** The stores that are still to be made, in batches that must be made together. */
+  #pending: Location[][][];
   readonly #lanes = new Map<string, Lane>();
   readonly #targets: Map<string, Target>;
   readonly #streams: Word;
@@ -115,11 +115,9 @@ export class Output extends Operand {
       stretches[stretches.length - 1].push(location);
       next = keyOf({ ...location, offset: location.offset + 1 });
     }
-    this.#pending = stretches.flatMap((stretch) => chunks(stretch, this.perRegister));
+    const stores = stretches.flatMap((stretch) => chunks(stretch, this.perRegister));
     this.#targets = new Map(
-      this.#pending
-        .toReversed()
-        .flatMap((store) => store.map((each, lane) => [keyOf(each), { store, lane }])),
+      stores.toReversed().flatMap((store) => store.map((each, lane) => [keyOf(each), { store, lane }])),
     );
 
     // A line that is only partly streamed is very slow.
@@ -131,15 +129,18 @@ export class Output extends Operand {
       .reduce((all, stride) => code.or(all, stride), site.address);
     this.#streams =
       machine.streams && fillsLines ? code.and(mayStream, code.not(code.and(bits, LINE_BYTES - 1))) : 0;
+    // So is one whose parts come far apart.
+    this.#pending = chunks(stores, this.#streams === 0 ? 1 : LINE_BYTES / machine.vectorBytes);
   }
 
-  /** Makes each store as soon as it has all its lanes. */
+  /** Makes each batch of stores as soon as it has all its lanes. */
   write(vector: Vector, positions: readonly number[]): void {
     const keys = positions.map((position) => keyOf(this.site.footprint.locate(position)));
     for (const [index, some] of chunks(keys, this.perRegister).entries()) this.#hold(vector[index], some);
-    const isReady = (elements: Location[]): boolean => elements.every((each) => this.#lanes.has(keyOf(each)));
-    for (const elements of this.#pending.filter(isReady)) this.#store(elements);
-    this.#pending = this.#pending.filter((elements) => !isReady(elements));
+    const isReady = (batch: Location[][]): boolean =>
+      batch.every((elements) => elements.every((each) => this.#lanes.has(keyOf(each))));
+    for (const batch of this.#pending.filter(isReady)) this.#store(batch);
+    this.#pending = this.#pending.filter((batch) => !isReady(batch));
   }
 
   /** AVX2 moves the elements to their lanes now, if that takes fewer permutations than one for each of their stores. */
@@ -168,22 +169,20 @@ export class Output extends Operand {
       );
   }
 
-  #store(elements: readonly Location[]): void {
+  #store(batch: readonly (readonly Location[])[]): void {
     const { code } = this.vectors;
-    const [{ origin, offset }] = elements;
-    const register = assemble(
-      this.vectors,
-      elements.map((each) => this.#lanes.get(keyOf(each)) as Lane),
+    const registers = batch.map((elements) =>
+      assemble(
+        this.vectors,
+        elements.map((each) => this.#lanes.get(keyOf(each)) as Lane),
+      ),
     );
-    const address = this.addressOf(origin);
-    const store = (op: "store" | "streamWhole"): void =>
-      code.effect({ op, offset: offset * this.site.unit }, address, register);
-    if (this.#streams === 0) store("store");
-    else
-      code.when(
-        this.#streams,
-        () => store("streamWhole"),
-        () => store("store"),
-      );
+    const addresses = batch.map(([{ origin }]) => this.addressOf(origin));
+    const store = (op: "store" | "streamWhole") => (): void => {
+      for (const [at, [{ offset }]] of batch.entries())
+        code.effect({ op, offset: offset * this.site.unit }, addresses[at], registers[at]);
+    };
+    if (this.#streams === 0) store("store")();
+    else code.when(this.#streams, store("streamWhole"), store("store"));
   }
 }
