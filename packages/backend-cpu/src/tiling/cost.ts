@@ -69,12 +69,10 @@ const CYCLES = {
   ends: 40,
   /** For each byte, and each doubling of a tile that is prefetched whole past what covers the latency of memory. */
   burst: 0.02,
-  /** For each doubling past a cache: of the staging areas, the states, a band that is read again, and the rings. */
+  /** For each doubling past a cache: of the staging areas, the states, and a band that is read again. */
   staged: 0.16,
   states: 0.11,
   band: 0.4,
-  nearRings: 0.3,
-  farRings: 3,
 } as const;
 
 /** The weights that depend on the machine. They are read only through `cyclesFor`. */
@@ -87,6 +85,9 @@ const USUAL_CYCLES = {
   drain: 0,
   /** For each element that is spread over a step of a flat tile, beyond its stores. */
   spread: 0,
+  /** For each doubling of the rings past the second cache, and past the third. */
+  nearRings: 0.3,
+  farRings: 3,
   /** For each byte transposed, by each method. */
   rifflesIn: 0.074,
   rifflesOut: 0.088,
@@ -102,6 +103,8 @@ const AVX2_CYCLES = {
   step: 3.8,
   drain: 0.2,
   spread: 4,
+  nearRings: 0.1,
+  farRings: 0.3,
   rifflesIn: 0.126,
   rifflesOut: 0.15,
 };
@@ -295,8 +298,8 @@ function revisiting(problem: Problem, layout: TileLayout): number {
   return (
     CYCLES.states * overflow(states, L1_BYTES) +
     CYCLES.band * overflow(band, L2_BYTES) +
-    CYCLES.nearRings * overflow(rings, L2_BYTES) +
-    CYCLES.farRings * overflow(rings, L3_BYTES)
+    cyclesFor(work).nearRings * overflow(rings, L2_BYTES) +
+    cyclesFor(work).farRings * overflow(rings, L3_BYTES)
   );
 }
 
