@@ -6,6 +6,8 @@ import type { Workload } from "./workload.js";
 
 /** Segments are made until there are about this many rows and segments in all. */
 const ENOUGH_ROWS = 256;
+/** Rows that lie side by side are only read quickly in wide tiles. So a tall table gets more, while they stay long. */
+const TALL_TABLE = { rows: 1024, shortestSegment: 1 << 12 };
 const SHORTEST_SEGMENT = 1 << 10;
 const LONGEST_SEGMENT = 1 << 16;
 /** A segment is at least this many times as long as its halo. */
@@ -26,11 +28,13 @@ export function cutIntoSegments({ axes, offsets }: Geometry, work: Workload): Se
   const whole = { axes, length: scanned?.size ?? 1, halo: 0 };
   if (!scanned || work.accumulates || work.stages > 1 || scanned.size < 4 * SHORTEST_SEGMENT) return whole;
   const elements = sizeOf(axes.map(({ size }) => size));
-  if (elements / scanned.size >= ENOUGH_ROWS && scanned.size <= LONGEST_SEGMENT) return whole;
+  const tableRows = Math.min(TALL_TABLE.rows, elements / TALL_TABLE.shortestSegment);
+  const enoughRows = Math.max(ENOUGH_ROWS, scanned === axes.at(-1) ? 0 : tableRows);
+  if (elements / scanned.size >= enoughRows && scanned.size <= LONGEST_SEGMENT) return whole;
 
   const halo = work.spans.reduce((total, { length }) => total + offsets[length], 0);
   const wanted = Math.max(
-    Math.min(elements / ENOUGH_ROWS, LONGEST_SEGMENT),
+    Math.min(elements / enoughRows, LONGEST_SEGMENT),
     SHORTEST_SEGMENT,
     OWN_SHARE * halo,
   );
