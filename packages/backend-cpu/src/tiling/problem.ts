@@ -21,6 +21,9 @@ export const PREFETCH_BYTES = 8 << 10;
 /** A kernel that moves this much pushes its own outputs out of the cache. */
 export const STREAMED_BYTES = 1 << 25;
 
+/** Only whole cache lines are streamed, and each stretch of an output may end in part of one. */
+export const STREAMED_STRETCH_BYTES = 256;
+
 export interface Problem {
   readonly work: Workload;
   readonly axes: readonly Axis[];

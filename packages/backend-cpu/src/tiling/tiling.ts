@@ -21,6 +21,7 @@ import {
   isMirrored,
   type Problem,
   STREAMED_BYTES,
+  STREAMED_STRETCH_BYTES,
   seldomPicks,
   skews,
   TASK_ELEMENTS,
@@ -33,8 +34,6 @@ import type { Transfer, Workload } from "./workload.js";
 const NESTING: readonly Role[] = ["scanned", "reduced", "kept"];
 /** A part leaves a state for each row of its tile, so it must stand for many elements of each. */
 const STEPS_PER_PARTIAL = 256;
-/** Only whole cache lines are streamed, and each stretch of an output may end in part of one. */
-const STREAMED_STRETCH_BYTES = 256;
 
 export interface Tasks {
   readonly bands: number;
