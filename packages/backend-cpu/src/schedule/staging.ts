@@ -58,7 +58,8 @@ class Staging {
     const stage = (memory: Side, staged: Side, count: Word): void => {
       const size = [code.choose(input.laneStride, width, input.lanes), count] as const;
       const first = code.add(input.field("base"), input.field("guardStart"));
-      const exists = (source: Word): Word => code.lt(code.sub(source, first), input.field("guardLength"));
+      const length = input.field("guardLength");
+      const exists = (source: Word): Word => code.lt(code.sub(source, first), length);
       code.firstOf([
         this.needs.overreaches && [
           needsGuard,
