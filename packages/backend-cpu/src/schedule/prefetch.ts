@@ -3,6 +3,7 @@ import type { Access } from "@opfuse/codegen/internal";
 import { LINE_BYTES, unitOf } from "./block.js";
 import type { Word } from "./code.js";
 import type { Frame } from "./frame.js";
+import type { Operand } from "./operand.js";
 
 /** What to ask for while computing: the next tile's inputs, the next band's, or nothing. */
 export type Prefetch = "ahead" | "aheadBand" | undefined;
@@ -66,4 +67,26 @@ export function prefetcher(
     code.when(isNear ? fitsNearby : 0, askAll(true), askAll(false));
     for (const { advance } of walkers) advance();
   };
+}
+
+/** Each stretch of a staged output may end in part of a line, which goes through the cache and holds up those that are streamed. */
+export function prefetchEnds(output: Operand): void {
+  const { code, header } = output;
+  const [width, isAlong] = [header.extent("width"), output.isContiguous()];
+  output.forEachRectangle(0, header.extent("height"), ({ address, lane, across }, staged, count) => {
+    const bytes = code.choose(isAlong, code.mul(width, lane), code.mul(count, across));
+    const [stretches, stride] = [code.choose(isAlong, count, width), code.choose(isAlong, across, lane)];
+    const isJoined = code.and(
+      code.eq(stride, bytes),
+      code.or(code.not(isAlong), code.eq(staged.across, bytes)),
+    );
+    const length = code.choose(isJoined, code.mul(bytes, stretches), bytes);
+    code.count(code.choose(isJoined, 1, stretches), 1, (index) => {
+      const start = code.at(address, index, stride);
+      for (const end of [start, code.add(start, length)])
+        code.when(code.and(end, LINE_BYTES - 1), () =>
+          code.effect({ op: "prefetch", offset: 0, soon: true }, end),
+        );
+    });
+  });
 }

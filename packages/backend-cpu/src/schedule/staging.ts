@@ -1,5 +1,6 @@
 // How a tile reaches memory. The vector loop only ever sees whole, contiguous vectors, so one loop serves every layout.
 // These procedures point it at an operand itself where they can, and otherwise go through a staging area in scratch.
+import { prefetchEnds } from "#tuning/schedule/prefetch";
 import { LINE_BYTES } from "./block.js";
 import { type Case, type Code, type Machine, PIECE_BYTES, type Word } from "./code.js";
 import { copyElements, copyStretches, fitsTranspose, type Side, transpose, turned } from "./copies.js";
@@ -101,31 +102,9 @@ class Staging {
       () => output.viewInPlace(),
       () => {
         output.viewStaged();
-        if (this.machine.streams) code.when(header.setting("streams"), () => this.#prefetchEnds(output));
+        if (this.machine.streams) code.when(header.setting("streams"), () => prefetchEnds(output));
       },
     );
-  }
-
-  /** Each stretch may end in part of a line, which goes through the cache and would hold up the streamed stores behind it. */
-  #prefetchEnds(output: Operand): void {
-    const { code, header } = output;
-    const [width, isAlong] = [header.extent("width"), output.isContiguous()];
-    output.forEachRectangle(0, header.extent("height"), ({ address, lane, across }, staged, count) => {
-      const bytes = code.choose(isAlong, code.mul(width, lane), code.mul(count, across));
-      const [stretches, stride] = [code.choose(isAlong, count, width), code.choose(isAlong, across, lane)];
-      const isJoined = code.and(
-        code.eq(stride, bytes),
-        code.or(code.not(isAlong), code.eq(staged.across, bytes)),
-      );
-      const length = code.choose(isJoined, code.mul(bytes, stretches), bytes);
-      code.count(code.choose(isJoined, 1, stretches), 1, (index) => {
-        const start = code.at(address, index, stride);
-        for (const end of [start, code.add(start, length)])
-          code.when(code.and(end, LINE_BYTES - 1), () =>
-            code.effect({ op: "prefetch", offset: 0, soon: true }, end),
-          );
-      });
-    });
   }
 
   closeOutput(output: Operand): void {
