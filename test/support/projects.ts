@@ -1,14 +1,18 @@
 // What tests import. By default that is the sources, so an edit needs no rebuild. With `--mode built` it is what the
 // build made of them, which Node loads itself and runs faster.
-import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 
-/** These replace modules, which takes Vitest's own loader. */
-const MOCKING = [
-  "packages/backend-cpu/test/{bricks,cores,find-compilers,skew,streaming-stores}.test.ts",
-  "packages/backend-gpu/test/{peers,systems}.test.ts",
-  "packages/opfuse/test/two-copies.test.ts",
-];
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const within = (folder: string) =>
+  existsSync(join(ROOT, folder)) ? readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`) : [];
+
+/** Tests that replace modules take Vitest's own loader. Under Node's, their mocks would silently do nothing. */
+const MOCKING = within("packages")
+  .flatMap((folder) => within(`${folder}/test`))
+  .filter((file) => file.endsWith(".test.ts"))
+  .filter((file) => /\bvi\.(mock|doMock|resetModules)\(/.test(readFileSync(join(ROOT, file), "utf8")));
 
 const builtForSource = {
   name: "built-for-source",
