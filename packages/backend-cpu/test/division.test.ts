@@ -10,7 +10,7 @@ import { firstDifference } from "./drawn-layouts.mjs";
 // Also on a processor that would simply divide.
 vi.mock("../src/jit/x86/features.js", async (original) => ({
   ...(await original()),
-  dividesQuickly: () => false,
+  traitsOf: () => ({}),
 }));
 
 const executor = await createExecutor({ backend: cpu({ threads: 1 }) });

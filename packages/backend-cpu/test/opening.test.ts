@@ -7,7 +7,7 @@ import { exp } from "@opfuse/ops";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { hasCompilers } from "../../../test/support/programs.js";
 import { cpu } from "../src/index.js";
-import { dividesQuickly, obstacleTo } from "../src/jit/x86/features.js";
+import { obstacleTo, traitsOf } from "../src/jit/x86/features.js";
 import { FORMS, formOf } from "../src/jit/x86/forms.js";
 import { setsHere } from "./jit/support.js";
 import { doubled, inProcess, open, scratchFolder } from "./support.js";
@@ -144,10 +144,11 @@ test("registers that the operating system does not save are not used", () => {
 });
 
 test.each([
-  ["Zen 2", 0x830f10, false],
-  ["Zen 3", 0xa00f11, true],
-  ["Zen 5", 0xb00f21, true],
-  ["Sapphire Rapids", 0x806f8, false],
-])("%s is known by its signature", (_, signature, isQuick) => {
-  expect(dividesQuickly({ signature })).toBe(isQuick);
+  ["Zen 2", 0x830f10, 0, false, false],
+  ["Zen 3", 0xa00f11, 0, true, false],
+  ["Zen 4", 0xa10f11, 1, true, true],
+  ["Zen 5", 0xb00f21, 1, true, false],
+  ["Sapphire Rapids", 0x806f8, 1, false, false],
+])("%s is known by its signature", (_, signature, avx512, dividesQuickly, prefetchesFar) => {
+  expect(traitsOf({ signature, extended: avx512 << 16 })).toEqual({ dividesQuickly, prefetchesFar });
 });

@@ -36,14 +36,14 @@ export class Unsupported extends Error {}
 async function targetFor(name: InstructionSet, loader: Loader): Promise<Target> {
   // Every AArch64 processor that runs these systems has NEON.
   if (name === "neon") return (await import("../jit/arm/target.js")).NEON;
-  const [{ x86 }, { detectFeatures, dividesQuickly, obstacleTo }] = await Promise.all([
+  const [{ x86 }, { detectFeatures, obstacleTo, traitsOf }] = await Promise.all([
     import("../jit/x86/target.js"),
     import("../jit/x86/features.js"),
   ]);
   const features = detectFeatures(loader, process.platform);
   const obstacle = obstacleTo(name, features);
   if (obstacle) throw new Unsupported(obstacle);
-  return x86(name, process.platform, dividesQuickly(features));
+  return x86(name, process.platform, traitsOf(features));
 }
 
 export async function openMachineCode(koffi: Koffi, named: InstructionSet | undefined): Promise<Generator> {

@@ -10,7 +10,12 @@ export interface Machine {
   readonly streams: boolean;
   /** Divides a vector about as quickly as it would multiply by a reciprocal, and check and correct the product. */
   readonly dividesQuickly?: boolean;
+  /** Fetches scattered lines much sooner into its second cache than into its first, which has few misses in flight. */
+  readonly prefetchesFar?: boolean;
 }
+
+/** What sets apart processors that have one instruction set. None of it changes a result. */
+export type Traits = Pick<Machine, "dividesQuickly" | "prefetchesFar">;
 
 /** No other machine has vectors of this width. */
 export const isAvx2 = ({ vectorBytes }: Pick<Machine, "vectorBytes">): boolean => vectorBytes === 32;

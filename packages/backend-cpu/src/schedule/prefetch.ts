@@ -8,6 +8,13 @@ import type { Operand } from "./operand.js";
 /** What to ask for while computing: the next tile's inputs, the next band's, or nothing. */
 export type Prefetch = "ahead" | "aheadBand" | undefined;
 
+/** `fixed` is not zero for an input that is read in the order of memory, which the processor brings near by itself. */
+function goesToFirstCache(frame: Frame, fixed: readonly Word[]): Word {
+  const { code, variant, vectors } = frame;
+  if (!vectors.machine.prefetchesFar) return variant.transposes ? frame.setting("hasSmallTiles") : 1;
+  return variant.transposes || variant.walk !== "along" ? 0 : fixed.reduce((a, b) => code.or(a, b), 0);
+}
+
 /**
  * Gives what each turn of the innermost loop does. Inputs that are read in place are asked for a fixed way ahead of
  * `addressOf`. Where some are transposed, the next tile is asked for in the order of memory, one stretch after another.
@@ -20,22 +27,23 @@ export function prefetcher(
   if (!prefetch) return () => {};
   const { code, variant } = frame;
   const inputs = accesses.filter(({ kind }) => kind === "input");
-  const isNear = prefetch === "ahead";
-  const distances = inputs.map((access) => {
-    const [fixed, toTile] = [isNear ? frame.of(access, "ahead") : 0, frame.get(frame.view(access), "ahead")];
+  const fixed = inputs.map((access) => (prefetch === "ahead" ? frame.of(access, "ahead") : 0));
+  const distances = inputs.map((access, index) => {
+    const toTile = frame.get(frame.view(access), "ahead");
     // A stretch that straddles lines shares its first with an earlier tile, so it is the last that must not be missed.
-    return code.choose(fixed, fixed, code.add(toTile, LINE_BYTES - unitOf(access)));
+    return code.choose(fixed[index], fixed[index], code.add(toTile, LINE_BYTES - unitOf(access)));
   });
-  const ask = (access: Access, address: Word, soon = isNear): void => {
-    for (let offset = 0; offset < variant.lanes * unitOf(access); offset += LINE_BYTES)
-      code.effect({ op: "prefetch", offset, soon }, address);
-  };
-  if (!variant.transposes) {
-    return (addressOf) => {
+  const isSoon = prefetch === "ahead" ? goesToFirstCache(frame, fixed) : 0;
+  function ask(addresses: readonly Word[]): void {
+    const withHint = (soon: boolean) => (): void => {
       for (const [index, access] of inputs.entries())
-        ask(access, code.add(addressOf(access), distances[index]));
+        for (let offset = 0; offset < variant.lanes * unitOf(access); offset += LINE_BYTES)
+          code.effect({ op: "prefetch", offset, soon }, addresses[index]);
     };
+    code.when(isSoon, withHint(true), withHint(false));
   }
+  if (!variant.transposes)
+    return (addressOf) => ask(inputs.map((access, index) => code.add(addressOf(access), distances[index])));
 
   const walkers = inputs.map((access, index) => {
     const origin = code.add(frame.of(access, "base"), frame.get(frame.view(access), "cursor"));
@@ -57,14 +65,10 @@ export function prefetcher(
       code.advance(address, step);
       code.seldom(code.eq(address, end), toNextStretch);
     };
-    return { access, address, advance };
+    return { address, advance };
   });
-  const askAll = (soon: boolean) => (): void => {
-    for (const { access, address } of walkers) ask(access, address, soon);
-  };
-  const fitsNearby = frame.setting("hasSmallTiles");
   return () => {
-    code.when(isNear ? fitsNearby : 0, askAll(true), askAll(false));
+    ask(walkers.map(({ address }) => address));
     for (const { advance } of walkers) advance();
   };
 }

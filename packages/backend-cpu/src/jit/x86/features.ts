@@ -1,4 +1,5 @@
 // Asks the processor what it has, and which of its registers the operating system saves when it switches threads.
+import type { Traits } from "../../schedule/code.js";
 import type { Loader } from "../system/loader.js";
 import { Encoder } from "./encoder.js";
 import { at, R10, RAX, RBX, RCX, RDX } from "./operands.js";
@@ -14,7 +15,7 @@ export interface Features {
 
 const OSXSAVE = 27;
 /** AMD's Zen 3 and Zen 4. No family of Intel's has so high a number. */
-const FIRST_QUICK_DIVIDER = 0x19;
+const ZEN_3_AND_4 = 0x19;
 const NEEDS = {
   avx512: { basic: {}, extended: { AVX512F: 16, AVX512DQ: 17, AVX512BW: 30, AVX512VL: 31 }, enabled: 0xe6 },
   avx2: { basic: { AVX: 28, FMA: 12, F16C: 29 }, extended: { AVX2: 5, BMI2: 8 }, enabled: 0x06 },
@@ -32,9 +33,11 @@ export function obstacleTo(name: keyof typeof NEEDS, features: Features): string
   return name === "avx512" ? obstacleTo("avx2", features) : undefined;
 }
 
-/** The family is the sum of two fields. */
-export const dividesQuickly = ({ signature }: Features): boolean =>
-  ((signature >> 8) & 0xf) + ((signature >> 20) & 0xff) >= FIRST_QUICK_DIVIDER;
+export function traitsOf({ signature, extended }: Features): Traits {
+  const family = ((signature >> 8) & 0xf) + ((signature >> 20) & 0xff);
+  const isZen4 = family === ZEN_3_AND_4 && ((extended >> NEEDS.avx512.extended.AVX512F) & 1) === 1;
+  return { dividesQuickly: family >= ZEN_3_AND_4, prefetchesFar: isZen4 };
+}
 
 export function detectFeatures(loader: Loader, platform: string): Features {
   /** Runs an instruction with `leaf` in eax and 0 in ecx, and gives eax, ebx and ecx. */

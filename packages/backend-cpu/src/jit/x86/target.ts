@@ -1,4 +1,5 @@
 // x86-64 with AVX2 or AVX-512, under the System V or the Windows calling convention.
+import type { Traits } from "../../schedule/code.js";
 import { type Bank, type Label, type Operand, VECTOR, WORD } from "../graph.js";
 import { type Assembler, type Builder, FRAME_ALIGNMENT, type Selector, type Target } from "../target.js";
 import { scratchVector } from "./context.js";
@@ -165,11 +166,11 @@ class X86 extends Encoder implements Assembler {
   }
 }
 
-export function x86(name: "avx2" | "avx512", platform: string, dividesQuickly = false): Target {
+export function x86(name: "avx2" | "avx512", platform: string, traits: Traits = {}): Target {
   const vectorBytes = name === "avx2" ? 32 : 64;
   return {
     name,
-    machine: { vectorBytes, fma: true, float16: true, streams: true, dividesQuickly },
+    machine: { vectorBytes, fma: true, float16: true, streams: true, ...traits },
     assembler: (isListed) => new X86(isListed, vectorBytes, conventionOf(platform)),
   };
 }
