@@ -9,12 +9,24 @@ import { Slices } from "../slices.js";
 import { bytesWithin, PREFETCH_BYTES, TASK_ELEMENTS, UNROLLED_ELEMENTS } from "../tiling/problem.js";
 import type { Tiling } from "../tiling/tiling.js";
 import type { Workload } from "../tiling/workload.js";
-import { countOf, Footprint, loopsOf, positionsIn } from "./brick.js";
+import { type Brick, countOf, Footprint, loopsOf, positionsIn } from "./brick.js";
 import { chooseBrick } from "./choose.js";
 import { brickPhase, type Parameter } from "./phase.js";
 
 /** Less than for tiles, since each line is asked for exactly this long before it is read. */
 const AHEAD_BYTES = PREFETCH_BYTES / 2;
+
+/** A loop is short if more than one in this many of its turns would look past its end. */
+const SHORT_LOOP = 8;
+
+/** For each access, how far it is to a brick that comes at least `count` later. A short loop looks to a later run of itself. */
+function offsetsAhead(brick: Brick, count: number, [axis, ...outer] = loopsOf(brick)): number[] {
+  const [{ size, strides }, extent] = [brick.axes[axis], brick.extents[axis]];
+  const turns = Math.ceil(size / extent);
+  if (outer.length > 0 && turns < SHORT_LOOP * count)
+    return offsetsAhead(brick, Math.ceil(count / turns), outer);
+  return strides.map((stride) => count * extent * stride);
+}
 
 interface LoweredSweep extends Bindings {
   readonly structure: string;
@@ -43,7 +55,7 @@ export function brickKernel(
   const origins = offsets.map((offset, access) => offset - new Footprint(brick, access).first);
   const inputs = problem.work.transfers.filter(({ isOutput }) => !isOutput);
   const bricksAhead = Math.ceil(AHEAD_BYTES / Math.max(bytesWithin(inputs, axes, extents), 1));
-  const stepsAhead = bricksAhead * extents[loopsOf(brick)[0]];
+  const ahead = offsetsAhead(brick, bricksAhead);
 
   function argumentsOf(run: RoutineRun): Record<Parameter, Argument> {
     const numbers = new Float64Array(scalars.length);
@@ -52,7 +64,6 @@ export function brickKernel(
     const args: Record<Parameter, Argument> = {
       bricks,
       taskBricks,
-      stepsAhead,
       streams: Number(problem.streams && !run.launch.outputs.some((output) => runner.engine.isFresh(output))),
       scalars: numbers,
     };
@@ -60,6 +71,7 @@ export function brickKernel(
     for (const [number, access] of sweep.accesses.entries()) {
       for (const [axis, { strides }] of axes.entries())
         args[`stride ${axis} ${number}`] = strides[number] * unitOf(access);
+      args[`ahead ${number}`] = ahead[number] * unitOf(access);
       args[`start ${number}`] =
         access.kind === "input" || access.kind === "output"
           ? run[access.kind]({ buffer: access.operand, dtype: access.dtype, offset: origins[number] })

@@ -20,10 +20,10 @@ import {
 import { Input, Output, type Site } from "./operands.js";
 import { emitRows } from "./rows.js";
 
-const SETTINGS = ["bricks", "taskBricks", "stepsAhead", "streams", "scalars"] as const;
+const SETTINGS = ["bricks", "taskBricks", "streams", "scalars"] as const;
 /** The numbers are those of an axis and of an access. */
 export type Parameter =
-  (typeof SETTINGS)[number] | `size ${number}` | `start ${number}` | `stride ${number} ${number}`;
+  (typeof SETTINGS)[number] | `${"size" | "start" | "ahead"} ${number}` | `stride ${number} ${number}`;
 
 /** All that the code depends on, beside the sweep. */
 interface Pattern {
@@ -61,7 +61,7 @@ export function brickPhase(
   const parameters: Parameter[] = [
     ...SETTINGS,
     ...axes.map((axis) => `size ${axis}` as const),
-    ...accesses.map((access) => `start ${access}` as const),
+    ...accesses.flatMap((access) => [`start ${access}`, `ahead ${access}`] as const),
     ...axes.flatMap((axis) => accesses.map((access) => `stride ${axis} ${access}` as const)),
   ];
   return new Phase(`${structure} ${JSON.stringify(pattern)}`, parameters, (task) =>
@@ -148,7 +148,7 @@ class Bricklayer {
     const next = code.variable(code.mul(task.index, task.parameter("taskBricks")));
     const end = code.min(code.add(next, task.parameter("taskBricks")), task.parameter("bricks"));
     const [turns, move] = [this.#turnsAlong(inner), this.#mover(inner)];
-    const distances = this.#strides.map((strides) => code.mul(task.parameter("stepsAhead"), strides[inner]));
+    const distances = this.sweep.accesses.map((_, access) => task.parameter(`ahead ${access}`));
     const mayStream = task.parameter("streams");
     code.while(
       () => code.lt(next, end),
