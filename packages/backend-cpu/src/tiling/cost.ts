@@ -59,6 +59,8 @@ const CYCLES = {
   /** For each jump to another place in memory, to read and to write. */
   readJump: 13,
   writeJump: 40,
+  /** For each stretch of a large output that is too short to be streamed. */
+  unstreamed: 100,
   /** Staging: for each byte copied, each stretch copied, each broadcast, and each element moved alone. */
   copy: 0.0093,
   stretch: 45,
@@ -84,8 +86,6 @@ const USUAL_CYCLES = {
   step: 7.6,
   /** For each byte that is staged and then streamed, beyond its copy. */
   drain: 0,
-  /** For each stretch of a large output that is too short to be streamed. */
-  unstreamed: 0,
   /** For each element that is spread over a step of a flat tile, beyond its stores. */
   spread: 0,
   /** For each doubling of the rings past the second cache, and past the third. */
@@ -105,7 +105,6 @@ const AVX2_CYCLES = {
   turn: 3.6,
   step: 3.8,
   drain: 0.2,
-  unstreamed: 100,
   spread: 4,
   nearRings: 0.1,
   farRings: 0.3,
@@ -231,8 +230,7 @@ function memoryTime(problem: Problem, layout: TileLayout, { access, unit, isOutp
   if (unit * sizeOf(axes.map(({ size, strides }) => (strides[access] === 0 ? 1 : size))) <= L2_BYTES)
     return 0;
   const length = contiguousElements(layout, access);
-  const unstreamed =
-    problem.streams && length * unit < STREAMED_STRETCH_BYTES ? cyclesFor(work).unstreamed : 0;
+  const unstreamed = problem.streams && length * unit < STREAMED_STRETCH_BYTES ? CYCLES.unstreamed : 0;
   const jumps = (isOutput ? CYCLES.writeJump + unstreamed : CYCLES.readJump) / Math.max(length, 4);
   const isStrided =
     layout.walk === "down" && layout.axes[0].strides[access] === 1 && layout.extents[0] > work.lanes;

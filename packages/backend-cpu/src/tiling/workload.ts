@@ -79,11 +79,19 @@ function longestChainOf({ stages }: StagedSweep): number {
 }
 
 /**
- * Two registers of the widest input dtype, or four small ones, keep the vector units busy with little spilling. A long
- * chain, such as a random number's, needs twice as many side by side.
+ * Two registers of the widest input or window's state, or four small ones, keep the vector units busy with little
+ * spilling. A long chain, such as a random number's, needs twice as many side by side.
  */
-function laneCount({ accesses }: StagedSweep, longestChain: number, { vectorBytes }: Machine): number {
-  const wide = accesses.some((access) => access.kind === "input" && isWideType(machineTypeOf(access.dtype)));
+function laneCount(
+  { accesses, stages }: StagedSweep,
+  longestChain: number,
+  { vectorBytes }: Machine,
+): number {
+  const wide =
+    accesses.some((access) => access.kind === "input" && isWideType(machineTypeOf(access.dtype))) ||
+    stages.some(({ scans }) =>
+      scans.some(({ span, outcome }) => span && outcome.some(({ type }) => isWideType(type))),
+    );
   const isLong = vectorBytes >= 32 && longestChain > LONG_CHAIN;
   return Math.max((isLong ? 4 : 2) * vectorBytes, 64) / (wide ? 8 : 4);
 }
