@@ -119,7 +119,7 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
     const structure = structureKey(group);
     const kernel = structures.get(structure) ?? lower(group, structure);
     const geometry = geometryOf(group, kernel.sweep);
-    const tiling = tile(kernel.work, geometry);
+    const tiling = tile(kernel.work, geometry, engine.threads);
     const inBricks = host.brickKernel?.(runner, kernel, geometry, tiling);
     if (inBricks) return inBricks;
     const key = keyOf(kernel, tiling.variant);

@@ -135,7 +135,7 @@ async function scheduleOf(tree, machine) {
   await executor.dispose();
   expect(groups).toHaveLength(1);
   const sweep = lowerStages(groups[0], targetOf(machine));
-  const { variant, tasks, halo, layout } = tile(workloadOf(sweep, machine), geometryOf(groups[0], sweep));
+  const { variant, tasks, halo, layout } = tile(workloadOf(sweep, machine), geometryOf(groups[0], sweep), 3);
   const { parts } = tasks;
   const [stages, totals] = [sweep.stages.length, sweep.total.reductions.length];
   return {

@@ -75,9 +75,9 @@ function candidatesFor(problem: Problem): Brick[] {
 
 export function chooseBrick(sweep: StagedSweep, problem: Problem, tiling: Tiling): Brick | undefined {
   if (!suitsBricks(sweep, problem)) return undefined;
-  let [best, least] = [undefined as Brick | undefined, estimateDrained(tiling.problem, tiling.layout)];
+  let [best, least] = [undefined as Brick | undefined, estimateDrained(tiling.problem, tiling.forAnyThreads)];
   for (const brick of candidatesFor(problem)) {
-    const cost = estimateBrick(problem, brick, tiling.layout);
+    const cost = estimateBrick(problem, brick, tiling.forAnyThreads);
     if (cost < least) [best, least] = [brick, cost];
   }
   return best;

@@ -1,5 +1,5 @@
-// A rough time for a layout, in cycles of one core for each element. It is used only to rank layouts, and knows nothing
-// of the number of threads, so the order in which a sum is taken cannot depend on that. The weights were fitted to the
+// A rough time for a layout, in cycles of one core for each element. It is used only to rank layouts. The search gives
+// it no number of threads, so the order in which a sum is taken cannot depend on that. The weights were fitted to the
 // times of many layouts of drawn shapes, on AVX-512 processors of AMD's and Intel's.
 import { sizeOf } from "@opfuse/core/internal";
 import { overlaps } from "#tuning/tiling/overlaps";
@@ -122,12 +122,12 @@ const L3_BYTES = 4 << 20;
 /** With fewer independent tasks than this, some threads of an ordinary machine would be idle. */
 const ENOUGH_TASKS = 8;
 /** A task holds up the event loop, and an abort, for as long as it runs. */
-const MAX_TASK_ELEMENTS = 1 << 22;
+export const MAX_TASK_ELEMENTS = 1 << 22;
 
 /** How many times `bytes` has doubled since it outgrew a cache. */
 export const overflow = (bytes: number, cache: number): number => Math.log2(Math.max(bytes / cache, 1));
 
-export function estimate(problem: Problem, layout: TileLayout): number {
+export function estimate(problem: Problem, layout: TileLayout, enoughTasks = ENOUGH_TASKS): number {
   const average = layout.extents.map((extent, index) => {
     const { size } = layout.axes[index];
     return size / Math.ceil(size / extent);
@@ -148,7 +148,7 @@ export function estimate(problem: Problem, layout: TileLayout): number {
   }
   time += bursting(problem, layout);
   if (overlaps(problem, layout)) time += CYCLES.ends / (average[0] * (layout.flat ? average[1] : 1));
-  return (time + CYCLES.staged * overflow(stagedBytes, L1_BYTES)) * idling(problem, layout);
+  return (time + CYCLES.staged * overflow(stagedBytes, L1_BYTES)) * idling(problem, layout, enoughTasks);
 }
 
 /**
@@ -308,10 +308,10 @@ function revisiting(problem: Problem, layout: TileLayout): number {
 }
 
 /** The factor by which too few or too large tasks are worse. Only a scan or a later stage keeps a band in one task. */
-function idling(problem: Problem, layout: TileLayout): number {
+function idling(problem: Problem, layout: TileLayout, enoughTasks: number): number {
   const { work, elements } = problem;
   if (layout.pipelined || (!work.scans && work.stages === 1)) return 1;
   const serial = bandElements(problem, layout, work.stages > 1 ? ["reduced", "scanned"] : ["scanned"]);
-  const wanted = Math.min(ENOUGH_TASKS, elements / TASK_ELEMENTS);
+  const wanted = Math.min(enoughTasks, elements / TASK_ELEMENTS);
   return Math.sqrt(Math.max((wanted * serial) / elements, 1)) * Math.max(serial / MAX_TASK_ELEMENTS, 1);
 }

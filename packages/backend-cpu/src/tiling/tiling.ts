@@ -4,6 +4,7 @@
 // consecutive, and so are those of a band: all that cover the same rows. A task has several bands, or part of one.
 import type { Axis, Geometry, Role } from "@opfuse/codegen/internal";
 import { sizeOf } from "@opfuse/core/internal";
+import { widenBands } from "#tuning/tiling/bands";
 import { overlaps } from "#tuning/tiling/overlaps";
 import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
@@ -53,6 +54,8 @@ export interface Tiling {
   /** What the layout was chosen for. */
   readonly problem: Problem;
   readonly layout: TileLayout;
+  /** The layout before its bands were fitted to the threads. Any choice that could change a result must go by this. */
+  readonly forAnyThreads: TileLayout;
   /** Innermost first. Their strides are those of the accesses, and then of `OWN_CURSORS`. */
   readonly loops: readonly Axis[];
   readonly halo: number;
@@ -99,9 +102,14 @@ function choose(problem: Problem, cut: Segmentation): Choice {
   return choices[costs.lastIndexOf(Math.min(...costs))];
 }
 
-export function tile(sweepWork: Workload, geometry: Geometry): Tiling {
+export function tile(sweepWork: Workload, geometry: Geometry, threads: number): Tiling {
   const forWindows = cutIntoSegments(geometry, sweepWork);
-  const { problem, cut, layout: chosen } = choose(problemOf(sweepWork, geometry, forWindows), forWindows);
+  const {
+    problem,
+    cut,
+    layout: forAnyThreads,
+  } = choose(problemOf(sweepWork, geometry, forWindows), forWindows);
+  const chosen = widenBands(problem, forAnyThreads, threads);
   const { work } = problem;
   const chained = cut !== forWindows;
   const { layout, halo } = withHalo(chosen, cut);
@@ -133,6 +141,7 @@ export function tile(sweepWork: Workload, geometry: Geometry): Tiling {
     work,
     problem,
     layout,
+    forAnyThreads,
     loops,
     halo,
     segmentStride: layout.axes[0] === cut.segments ? cut.length : 0,
