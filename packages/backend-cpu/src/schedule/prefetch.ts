@@ -40,7 +40,8 @@ export function prefetcher(
         for (let offset = 0; offset < variant.lanes * unitOf(access); offset += LINE_BYTES)
           code.effect({ op: "prefetch", offset, soon }, addresses[index]);
     };
-    code.when(isSoon, withHint(true), withHint(false));
+    if (typeof isSoon === "number") withHint(isSoon !== 0)();
+    else code.when(isSoon, withHint(true), withHint(false));
   }
   if (!variant.transposes)
     return (addressOf) => ask(inputs.map((access, index) => code.add(addressOf(access), distances[index])));

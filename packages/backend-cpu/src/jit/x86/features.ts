@@ -34,6 +34,7 @@ export function obstacleTo(name: keyof typeof NEEDS, features: Features): string
 }
 
 export function traitsOf({ signature, extended }: Features): Traits {
+  // The family is the sum of two fields.
   const family = ((signature >> 8) & 0xf) + ((signature >> 20) & 0xff);
   const isZen4 = family === ZEN_3_AND_4 && ((extended >> NEEDS.avx512.extended.AVX512F) & 1) === 1;
   return { dividesQuickly: family >= ZEN_3_AND_4, prefetchesFar: isZen4 };
