@@ -249,6 +249,10 @@ export class Code {
   }
 
   #if(condition: Word, ifTrue: () => void, ifFalse: (() => void) | undefined, unlikely: boolean): void {
+    if (typeof condition === "number") {
+      (condition ? ifTrue : ifFalse)?.();
+      return;
+    }
     let body: Body = [];
     let otherwise: Body = [];
     const assigned = this.#assignedBy(() => {
@@ -258,6 +262,7 @@ export class Code {
     this.effect({ op: "if", body, otherwise, unlikely, assigned }, condition);
   }
 
+  /** Of a condition that is a number, only the branch that it takes is built. */
   when(condition: Word, body: () => void, otherwise?: () => void): void {
     this.#if(condition, body, otherwise, false);
   }

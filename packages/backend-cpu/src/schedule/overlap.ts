@@ -42,8 +42,7 @@ export function overlap(frame: Frame, tile: Tile, loop: InnerLoop, step: (place:
   function stepAt(lane: Word, addressOf: (access: Access) => Word, streams: Word): void {
     function write(_: Access, vector: Vector): void {
       const store = (): void => vectors.store("store", vector, addressOf(output));
-      if (streams === 0) store();
-      else code.when(streams, () => vectors.store("streamWhole", vector, addressOf(output)), store);
+      code.when(streams, () => vectors.store("streamWhole", vector, addressOf(output)), store);
     }
     step({ ...tile.place(lane, loop.step, addressOf), write });
   }

@@ -40,8 +40,7 @@ export function prefetcher(
         for (let offset = 0; offset < variant.lanes * unitOf(access); offset += LINE_BYTES)
           code.effect({ op: "prefetch", offset, soon }, addresses[index]);
     };
-    if (typeof isSoon === "number") withHint(isSoon !== 0)();
-    else code.when(isSoon, withHint(true), withHint(false));
+    code.when(isSoon, withHint(true), withHint(false));
   }
   if (!variant.transposes)
     return (addressOf) => ask(inputs.map((access, index) => code.add(addressOf(access), distances[index])));

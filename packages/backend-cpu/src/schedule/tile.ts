@@ -158,8 +158,7 @@ export class Tile {
     const store = (): void => vectors.store("store", vector, address, 0, narrow);
     // A walk down streams in place only where each vector fills its lines.
     const op = this.frame.variant.walk === "down" ? "streamWhole" : "stream";
-    if (narrow || this.#streams === 0) store();
-    else code.when(this.#streams, () => vectors.store(op, vector, address), store);
+    code.when(narrow ? 0 : this.#streams, () => vectors.store(op, vector, address), store);
   }
 
   /** Writes the staged outputs back. */
