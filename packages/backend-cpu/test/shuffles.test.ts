@@ -38,11 +38,38 @@ function programOf(machine, patterns) {
     const wanted = lanes.map((lane) => ({ source: registers[Math.floor(lane / count)], lane: lane % count }));
     const [a, b = a] = registers;
     const result =
-      registers.length > 2 ? assemble(vectors, wanted) : code.value("u32", { op: "shuffle", lanes }, a, b);
+      registers.length > 2
+        ? assemble(vectors, [wanted])[0]
+        : code.value("u32", { op: "shuffle", lanes }, a, b);
     vectors.store("store", [result], code.scratch, index * machine.vectorBytes);
   }
   return code.finish();
 }
+
+/** Stores registers that are filled together. */
+function networkOf(machine, registers) {
+  const code = new Code();
+  const count = machine.vectorBytes / 4;
+  const vectors = new Vectors(code, machine, count);
+  const sources = range(1 + Math.max(...registers.flat()) / count).map(
+    (source) => vectors.load("u32", code.block, source * machine.vectorBytes)[0],
+  );
+  const laneOf = (lane) => ({ source: sources[Math.floor(lane / count)], lane: lane % count });
+  const filled = assemble(
+    vectors,
+    registers.map((lanes) => lanes.map(laneOf)),
+  );
+  vectors.store("store", filled, code.scratch);
+  return code.finish();
+}
+
+const transposed = (rows, columns, count) =>
+  range((rows * columns) / count).map((register) =>
+    range(count).map((lane) => {
+      const place = register * count + lane;
+      return (place % rows) * columns + Math.floor(place / rows);
+    }),
+  );
 
 describe.each(await setsHere())("on %s", (instructionSet) => {
   test.each([2, 3, 7])("drawn lanes of %i vectors arrive in their places", async (sources) => {
@@ -55,6 +82,26 @@ describe.each(await setsHere())("on %s", (instructionSet) => {
     kernel.unload();
     expect(patterns.map((_, at) => [...results.subarray(at * count, (at + 1) * count)])).toEqual(patterns);
   });
+
+  test("so do those of registers that are filled together", async () => {
+    const generator = await machineCode(instructionSet);
+    const { vectorBytes } = generator.machine;
+    const [draw, count] = [drawing(1), vectorBytes / 4];
+    for (let sources = 2; sources <= 35; sources++) {
+      const drawn = range(2 + draw(20)).map(() => drawLanes(draw, count, sources));
+      const registers = [drawn, transposed(count, sources, count), transposed(sources, count, count)];
+      for (const wanted of registers) {
+        const kernel = await loaded(
+          generator,
+          networkOf(generator.machine, wanted),
+          wanted.length * vectorBytes,
+        );
+        const results = new Uint32Array(kernel.run(Uint32Array.from(range(sources * count))));
+        kernel.unload();
+        expect([...results.subarray(0, wanted.length * count)]).toEqual(wanted.flat());
+      }
+    }
+  });
 });
 
 test.each([2, 3, 5, 7])("AVX2 permutes only once to read at a stride of %i", (stride) => {
@@ -62,3 +109,16 @@ test.each([2, 3, 5, 7])("AVX2 permutes only once to read at a stride of %i", (st
   const program = programOf(target.machine, [range(8).map((lane) => stride * lane)]);
   expect(listing(program, target).match(/vperm/g)).toHaveLength(1);
 });
+
+test.each([4, 5, 7, 8, 9, 13, 15, 16])(
+  "rows of %i go to lanes and back in about n log n shuffles",
+  (length) => {
+    const { machine } = x86("avx512", "linux");
+    for (const wanted of [transposed(16, length, 16), transposed(length, 16, 16)]) {
+      const [{ body }] = networkOf(machine, wanted);
+      const spare = Number.isInteger(Math.log2(length)) ? 0 : 1;
+      const rounds = Math.ceil(Math.log2(length)) + 1.5 * spare;
+      expect(body.filter(({ op }) => op === "shuffle").length).toBeLessThanOrEqual(length * rounds);
+    }
+  },
+);

@@ -8,12 +8,12 @@ import { L2_BYTES, overflow } from "../tiling/cost.js";
 import { bytesWithin, contiguousElements, type Problem, type TileLayout } from "../tiling/problem.js";
 import type { Workload } from "../tiling/workload.js";
 import { type Brick, chunks, countOf, Footprint, loopsOf, positionsIn, rowLengthOf } from "./brick.js";
-import { loadsFor } from "./shuffles.js";
+import { loadsFor, sharesShuffles } from "./shuffles.js";
 import { isStreamed } from "./streaming.js";
 
 const CYCLES = {
   /** For each of a workload's units, and for each load with its shuffle. */
-  compute: 2.6,
+  compute: 2,
   shuffle: 1.15,
   /** In place of `compute`, where a brick `isFavoured`. */
   favoured: 1,
@@ -21,19 +21,21 @@ const CYCLES = {
   brick: 13,
   loop: 150,
   /** For each byte of memory, and more if it is written through the cache. */
-  byte: 0.14,
-  written: 0.058,
+  byte: 0.115,
+  written: 0.1,
   /** For each stretch that the next brick does not continue, to read and to write. */
   readJump: 27,
   writeJump: 50,
   /** For each doubling past what a processor takes in its stride: of the stretches, for each byte, and of the code. */
   stretches: 0.038,
-  code: 0.43,
+  code: 0.3,
 } as const;
 
 const FEW_STRETCHES = 8;
 const SHORT_CODE = 256;
 const SHORT_CHAIN = 12;
+/** Shared shuffles take a round for each doubling of the loads. It costs more than one, as not every merge is full. */
+const SHARED_ROUND = 1.5;
 const SAMPLED_VECTORS = 3;
 
 /** Shapes that differ only in their long axes ask the same. */
@@ -54,7 +56,8 @@ function loadsPerRegister(
     rows.map((row) => footprint.locate(row * rowLength)),
     perRegister,
   );
-  const loads = registers.flatMap((wanted) => loadsFor(footprint, wanted)).length / registers.length;
+  const loads =
+    registers.flatMap((wanted) => loadsFor(footprint, wanted, perRegister)).length / registers.length;
   knownLoads.set(key, loads);
   return loads;
 }
@@ -81,7 +84,10 @@ export function estimateBrick(problem: Problem, brick: Brick, rival: TileLayout)
     );
     const loads = loadsPerRegister(new Footprint(brick, access), rowLength, lanes, perRegister);
     const advance = Math.abs(axes[inner].strides[access]) * extents[inner];
-    shuffles += (loads * steps * vectors * lanes) / perRegister / (advance ? 1 : turns);
+    const shuffled = sharesShuffles(work, loads)
+      ? Math.min(loads, 1 + SHARED_ROUND * Math.log2(loads))
+      : loads;
+    shuffles += (shuffled * steps * vectors * lanes) / perRegister / (advance ? 1 : turns);
     if (!advance || bytesWithin([transfer], axes) <= L2_BYTES) continue;
 
     const [own, length] = [bytesWithin([transfer], axes, extents), contiguousElements(brick, access)];

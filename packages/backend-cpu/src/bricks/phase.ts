@@ -17,13 +17,18 @@ import {
   rowVectorsOf,
   setbackOf,
 } from "./brick.js";
-import { Input, Output, type Site } from "./operands.js";
+import { Input } from "./input.js";
+import type { Site } from "./operand.js";
+import { Output } from "./output.js";
 import { emitRows } from "./rows.js";
 
 const SETTINGS = ["bricks", "taskBricks", "streams", "scalars"] as const;
 /** The numbers are those of an axis and of an access. */
 export type Parameter =
   (typeof SETTINGS)[number] | `${"size" | "start" | "ahead"} ${number}` | `stride ${number} ${number}`;
+
+/** For each access. An index has none. */
+type Operands = readonly (Input | Output | undefined)[];
 
 /** All that the code depends on, beside the sweep. */
 interface Pattern {
@@ -169,10 +174,11 @@ class Bricklayer {
             const [{ kind }, site] = [this.sweep.accesses[access], this.#site(access, address)];
             if (kind === "output") return new Output(this.#vectors, site, mayStream);
             return kind === "input"
-              ? (unmoving[access] ?? new Input(this.#vectors, site, distances[access]))
+              ? (unmoving[access] ?? new Input(this.#vectors, site, this.#rowVectors.flat()))
               : undefined;
           });
-          for (const rows of this.#rowVectors) this.#emitRows(operands, rows);
+          const prefetch = this.#prefetcher(operands, distances);
+          for (const rows of this.#rowVectors) this.#emitRows(operands, rows, prefetch);
         };
         code.count(code.add(first, count), 1, emitBrick, first);
       },
@@ -188,14 +194,27 @@ class Bricklayer {
   #readIfUnmoving(number: number, address: Word): Input | undefined {
     const access = this.sweep.accesses[number];
     if (access.kind !== "input" || this.pattern.moves[number]) return undefined;
-    const input = new Input(this.#vectors, this.#site(number, address));
+    const input = new Input(this.#vectors, this.#site(number, address), this.#rowVectors.flat());
     for (const positions of this.#rowVectors.flat())
       input.read(vectorType(machineTypeOf(access.dtype)), positions);
     return input;
   }
 
-  #emitRows(operands: readonly (Input | Output | undefined)[], rows: readonly number[][]): void {
+  /** Gives what each step of each stage does. Prefetches that came all at once would stall, and then leave memory idle. */
+  #prefetcher(operands: Operands, distances: readonly Word[]): () => void {
+    const parts = this.#rowVectors.length * this.#stages.length * this.pattern.rowLength;
+    let part = 0;
+    return () => {
+      for (const [access, input] of operands.entries())
+        if (input instanceof Input && this.pattern.moves[access])
+          input.prefetch(distances[access], part, parts);
+      part++;
+    };
+  }
+
+  #emitRows(operands: Operands, rows: readonly number[][], prefetch: () => void): void {
     const steps = rows.map((positions, step) => ({
+      prefetch,
       startsScan: step % this.pattern.scanLength === 0,
       read: (expr: Expr) => {
         const access = this.#numberRead(expr);
@@ -206,5 +225,6 @@ class Bricklayer {
         (operands[this.#numberOf(access)] as Output).write(vector, positions),
     }));
     emitRows(this.#constants, this.#stages, steps);
+    for (const operand of operands) if (operand instanceof Output) operand.flush();
   }
 }

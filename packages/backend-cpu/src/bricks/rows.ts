@@ -9,6 +9,7 @@ import type { Vector } from "../schedule/vectors.js";
 export interface Step {
   readonly startsScan: boolean;
   readonly read: Reader;
+  prefetch(): void;
   write(access: Access, vector: Vector): void;
 }
 
@@ -31,6 +32,7 @@ export function emitRows(constants: Scope, stages: readonly StagePlan[], steps: 
     row.fix(rowValues);
     const newScans = scans.filter((scan) => !states.has(scan));
     for (const [at, scope] of scopes.entries()) {
+      steps[at].prefetch();
       readAll(scope, computed);
       for (const scan of newScans) scope.bind(scan.outcome, advance(scope, scan, steps[at].startsScan));
       for (const { access, value } of stores) steps[at].write(access, scope.value(value));

@@ -1,28 +1,24 @@
-// Fills a register with lanes from anywhere.
-import { type Code, isAvx2, type Register } from "../schedule/code.js";
+// Fills registers with lanes from anywhere.
+import { type Code, isAvx2, type Machine, type Register } from "../schedule/code.js";
 import { range, type Vectors } from "../schedule/vectors.js";
 import { type Footprint, inOrder, type Location } from "./brick.js";
+import { funnel, type Lane, sourcesOf } from "./network.js";
 
 /** A whole vector, or one element in every lane. */
 export interface Load extends Location {
   readonly length: number;
 }
 
-export interface Lane {
-  readonly source: Register;
-  readonly lane: number;
-}
-
 export const covers = (load: Load, { origin, offset }: Location): boolean =>
   origin === load.origin && offset >= load.offset && offset < load.offset + load.length;
 
-/** The fewest loads that cover a register's elements. None leaves the footprint, which may end its buffer. */
-export function loadsFor({ highest }: Footprint, wanted: readonly Location[]): Load[] {
-  const lastStart = highest - wanted.length + 1;
+/** The fewest loads of `length` elements that cover those. None leaves the footprint, which may end its buffer. */
+export function loadsFor({ highest }: Footprint, wanted: readonly Location[], length: number): Load[] {
+  const lastStart = highest - length + 1;
   const loads: Load[] = [];
   for (let left = wanted.toSorted(inOrder); left.length > 0; ) {
     const [{ origin, offset }] = left;
-    const whole = { origin, offset: Math.min(offset, lastStart), length: wanted.length };
+    const whole = { origin, offset: Math.min(offset, lastStart), length };
     const isShared = left.some((other) => other.offset !== offset && covers(whole, other));
     const load = lastStart >= 0 && isShared ? whole : { origin, offset, length: 1 };
     loads.push(load);
@@ -37,7 +33,7 @@ export const prefersBlends = isAvx2;
 /** The wanted lanes of the sources that need moving, in sets that can be blended first and then moved together. */
 function blendable(wanted: readonly Lane[]): Lane[][] {
   const sets: Lane[][] = [];
-  for (const source of new Set(wanted.filter(({ lane }, at) => lane !== at).map((each) => each.source))) {
+  for (const source of sourcesOf(wanted.filter(({ lane }, at) => lane !== at))) {
     const own = wanted.filter((each) => each.source === source);
     const roomy = sets.find((set) => !set.some(({ lane }) => own.some((each) => each.lane === lane)));
     if (roomy) roomy.push(...own);
@@ -46,8 +42,18 @@ function blendable(wanted: readonly Lane[]): Lane[][] {
   return sets;
 }
 
-export function assemble({ code, machine }: Vectors, wanted: readonly Lane[]): Register {
-  if (!prefersBlends(machine)) return shuffleTogether(code, wanted);
+/** Whether registers that each draw on this many sources take fewer shuffles if they are filled together. */
+export const sharesShuffles = (machine: Pick<Machine, "vectorBytes">, sources: number): boolean =>
+  !prefersBlends(machine) && sources > 3;
+
+export function assemble({ code, machine }: Vectors, registers: readonly (readonly Lane[])[]): Register[] {
+  if (prefersBlends(machine)) return registers.map((wanted) => blendTogether(code, wanted));
+  // For one register, a chain of shuffles is as short, and some of it may be blends.
+  const funnelled = registers.length > 1 ? funnel(code, registers) : registers;
+  return funnelled.map((wanted) => shuffleTogether(code, wanted));
+}
+
+function blendTogether(code: Code, wanted: readonly Lane[]): Register {
   const blends = new Map<Register, Register>();
   for (const set of blendable(wanted)) {
     const sourceOf = (lane: number): Register => (set.find((each) => each.lane === lane) ?? set[0]).source;
@@ -66,7 +72,7 @@ export function assemble({ code, machine }: Vectors, wanted: readonly Lane[]): R
 /** It takes a shuffle for each source after the first. A lane that is not yet filled stays put, which may allow a blend. */
 function shuffleTogether(code: Code, wanted: readonly Lane[]): Register {
   const inPlace = range(wanted.length);
-  const [first, ...rest] = new Set(wanted.map(({ source }) => source));
+  const [first, ...rest] = sourcesOf(wanted);
   const shuffle = (lanes: number[], a: Register, b: Register): Register =>
     lanes.every((lane, at) => lane === at) ? a : code.value(first.type, { op: "shuffle", lanes }, a, b);
   const ofFirst = wanted.map(({ source, lane }, at) => (source === first ? lane : at));
