@@ -15,7 +15,8 @@ const CYCLES = {
   /** For each of a workload's units, and for each load with its shuffle. */
   compute: 2,
   shuffle: 1.15,
-  /** In place of `compute`, where a brick `isFavoured`. */
+  /** In place of `compute`: with AVX2, which has half the registers, and there where a brick `isFavoured`. */
+  cramped: 2.6,
   favoured: 1,
   /** For each brick, and to start an innermost loop of them. */
   brick: 13,
@@ -64,7 +65,7 @@ function loadsPerRegister(
 
 /** AVX2 transposes more slowly than a tile's weights say. But a brick has too few registers side by side to hide a long chain. */
 const isFavoured = (work: Workload, rival: TileLayout): boolean =>
-  isAvx2(work) && rival.transposes && work.longestChain > 0 && work.longestChain <= SHORT_CHAIN;
+  rival.transposes && work.longestChain > 0 && work.longestChain <= SHORT_CHAIN;
 
 export function estimateBrick(problem: Problem, brick: Brick, rival: TileLayout): number {
   const { work, elements } = problem;
@@ -99,7 +100,8 @@ export function estimateBrick(problem: Problem, brick: Brick, rival: TileLayout)
   memory += bytes * (CYCLES.byte + CYCLES.stretches * overflow(stretches, FEW_STRETCHES));
   const arithmetic = work.elementTime * vectors * lanes * rowLength;
   const looping = CYCLES.brick + (outer === undefined ? 0 : CYCLES.loop / turns);
-  const compute = isFavoured(work, rival) ? CYCLES.favoured : CYCLES.compute;
+  const withAvx2 = isFavoured(work, rival) ? CYCLES.favoured : CYCLES.cramped;
+  const compute = isAvx2(work) ? withAvx2 : CYCLES.compute;
   const perBrick = compute * arithmetic + CYCLES.shuffle * shuffles + memory + looping;
   return (perBrick * count) / elements + CYCLES.code * overflow(arithmetic + shuffles, SHORT_CODE);
 }

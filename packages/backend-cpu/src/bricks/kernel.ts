@@ -13,9 +13,6 @@ import { type Brick, countOf, Footprint, loopsOf, positionsIn } from "./brick.js
 import { chooseBrick } from "./choose.js";
 import { brickPhase, type Parameter } from "./phase.js";
 
-/** Less than for tiles, since each line is asked for exactly this long before it is read. */
-const AHEAD_BYTES = PREFETCH_BYTES / 2;
-
 /** A loop is short if more than one in this many of its turns would look past its end. */
 const SHORT_LOOP = 8;
 
@@ -54,7 +51,7 @@ export function brickKernel(
   const phase = brickPhase(structure, sweep, brick, offsets);
   const origins = offsets.map((offset, access) => offset - new Footprint(brick, access).first);
   const inputs = problem.work.transfers.filter(({ isOutput }) => !isOutput);
-  const bricksAhead = Math.ceil(AHEAD_BYTES / Math.max(bytesWithin(inputs, axes, extents), 1));
+  const bricksAhead = Math.ceil(PREFETCH_BYTES / Math.max(bytesWithin(inputs, axes, extents), 1));
   const ahead = offsetsAhead(brick, bricksAhead);
 
   function argumentsOf(run: RoutineRun): Record<Parameter, Argument> {
