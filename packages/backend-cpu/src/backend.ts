@@ -27,13 +27,13 @@ import { tile } from "./tiling/tiling.js";
 import { type Workload, workloadOf } from "./tiling/workload.js";
 
 const KINDS: readonly OpKind[] = ["map", "scan", "reduce", "gather", "arange"];
-const LIMITS: Omit<ExtendedLimits, `${string}Bytes`> = {
+const LIMITS: Omit<ExtendedLimits, "bufferBytes" | "totalBytes"> = {
   operands: 24,
   cost: 320,
   float64: true,
   patterns: ["window", "shift", "positions", "scanBy", "reduceBy", "originsBy"],
   spanElements: 1 << 16,
-  rowElements: 1 << 20,
+  rowBytes: 4 << 20,
   totals: true,
   routines: ROUTINES,
 };

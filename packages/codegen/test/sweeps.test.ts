@@ -6,7 +6,7 @@ import { openMock } from "../../executor/test/mock-backend.ts";
 import { geometryOf, lowerStages } from "../src/internal.ts";
 
 const { add, amax, cummax, cumsum, exp, mean, mul, shift, sub, sum } = ops;
-const LIMITS = { patterns: ["window", "shift"], spanElements: 100, rowElements: 1000, totals: true };
+const LIMITS = { patterns: ["window", "shift"], spanElements: 100, rowBytes: 4000, totals: true };
 const input = (...shape) => tensor(new Float32Array(shape.reduce((a, b) => a * b)), { shape });
 
 async function lowered(tree, float64 = true) {

@@ -121,8 +121,8 @@ export interface ExtendedLimits extends BackendLimits {
   readonly routines?: readonly Routine[];
   /** The longest window or delay, and the longest axis on which one can share a kernel with a scan or a later stage. */
   readonly spanElements?: number;
-  /** How many elements a kernel can keep at hand, to read a reduction's result back along the reduced axes. */
-  readonly rowElements?: number;
+  /** How many bytes a kernel can keep at hand, to read a reduction's result back along the reduced axes. */
+  readonly rowBytes?: number;
   /** Whether a kernel can reduce its reductions' results once more, to one element. */
   readonly totals?: boolean;
   /** Whether its compiler may regroup sums. It is then never given an op that relies on how they round, even in parts. */

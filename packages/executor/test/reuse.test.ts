@@ -43,7 +43,7 @@ const STAGED = {
   patterns: ["window", "shift", "scanBy", "reduceBy"],
   routines: ROUTINES,
   spanElements: 3,
-  rowElements: 8,
+  rowBytes: 32,
   totals: true,
 };
 const BACKENDS = {

@@ -12,7 +12,7 @@ const EXTENDED = {
   operands: 24,
   patterns: ["window", "shift", "positions"],
   spanElements: 100,
-  rowElements: 2 ** 17,
+  rowBytes: 2 ** 19,
   totals: true,
 };
 const KEEP = { keepDims: true };
@@ -66,6 +66,19 @@ test.each([
   const { count, text } = await kernelsOf(graph, shape);
   expect(count, text).toBe(2);
   expect(text).toContain(reason);
+});
+
+test.each([
+  ["float32", [8, 2 ** 17, 1], [8, 2 ** 17 + 1, 1]],
+  ["float64", [8, 2 ** 16, 1], [8, 2 ** 16 + 1, 1]],
+  ["uint8", [8, 2 ** 17, 1], [8, 2 ** 17 + 1, 1]],
+  ["float32", [8, 1310, 100], [8, 1311, 100]],
+  ["float32", [1, 341, 384], [1, 342, 384]],
+  ["float64", [1, 341, 5000], [1, 342, 5000]],
+])("rows of %s stay at hand at %j, and not at %j", async (dtype, ...shapes) => {
+  const graph = (x) => sub(ops.cast(x, dtype), amax(ops.cast(x, dtype), 1, KEEP));
+  const plans = await Promise.all(shapes.map((shape) => kernelsOf(graph, shape)));
+  expect(plans.map(({ count }) => count)).toEqual([1, 2]);
 });
 
 test("a later stage does not gather from what an earlier one computes", async () => {

@@ -9,7 +9,7 @@ export const SCHEDULE_LIMITS = {
   // Drivers take ever longer over each further statement, and run out of registers.
   cost: 256,
   // A row too long for one task is split, and its stages become passes.
-  rowElements: Infinity,
+  rowBytes: Infinity,
   patterns: ["positions"],
   routines: ROUTINES,
 } as const satisfies Partial<ExtendedLimits>;

@@ -146,10 +146,10 @@ class Fuser {
 
   /** Work on each row's result cannot join the reduction with a gather in it. One from the graph's inputs need not wait. */
   #wouldPin({ op, inputs, device }: PlacedNode, reader: Draft): boolean {
-    const { rowElements }: ExtendedLimits = this.backends[device].limits;
+    const { rowBytes }: ExtendedLimits = this.backends[device].limits;
     return (
       op.kind === "gather" &&
-      rowElements !== undefined &&
+      rowBytes !== undefined &&
       this.#onRows.has(reader) &&
       inputs.every((input) => !this.#kinds.has(baseOf(this.graph, input)))
     );

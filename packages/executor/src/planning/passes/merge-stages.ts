@@ -1,7 +1,8 @@
 // Keeps rows in cache. A group that reads a reduction's results becomes part of the reduction's own kernel: as a later
 // stage over the same rows, as work on each row's result, or as a total over all the rows. Backends opt in.
-import type { Backend, Layout, Node, Operand, Shape, Value } from "@opfuse/core";
+import type { Backend, DType, Layout, Node, Operand, Shape, Value } from "@opfuse/core";
 import {
+  bytesPerElement,
   contiguousStrides,
   type ExtendedLimits,
   isContiguous,
@@ -20,6 +21,8 @@ import { conflict, hasLongSpans, joined, type Traversal } from "./traversal.js";
 
 /** Rows that interleave in memory are read this many at a time, or most of each cache line would go to waste. */
 const INTERLEAVED_ROWS = 64;
+/** Each step along such rows is on another page, and so weighs on the caches as this much of a wide table would. */
+const STEP_BYTES = 1536;
 /** One thread does all the stages of a row, so past this size there must be enough rows to go round. */
 const SERIAL_ELEMENTS = 1 << 16;
 const ENOUGH_ROWS = 8;
@@ -31,10 +34,18 @@ const squeezed = (shape: Shape): Shape => shape.filter((size) => size > 1);
 const rowShapeOf = (shape: Shape, { reduced }: Traversal): Shape =>
   shape.map((size, dim) => (reduced?.includes(dim) ? 1 : size));
 
-function rowsFit(shape: Shape, { reduced = [] }: Traversal, { rowElements = 0 }: ExtendedLimits): boolean {
-  const interleaved = Math.min(sizeOf(shape.slice(Math.max(...reduced) + 1)), INTERLEAVED_ROWS);
-  const elements = sizeOf(reduced.map((dim) => shape[dim])) * interleaved;
-  return elements <= Math.min(rowElements, Math.max(SERIAL_ELEMENTS, sizeOf(shape) / ENOUGH_ROWS));
+function rowsFit(
+  shape: Shape,
+  dtype: DType,
+  { reduced = [] }: Traversal,
+  { rowBytes = 0 }: ExtendedLimits,
+): boolean {
+  const length = sizeOf(reduced.map((dim) => shape[dim]));
+  const interleaved = sizeOf(shape.slice(Math.max(...reduced) + 1));
+  // Kernels compute in lanes of at least four bytes.
+  const stepBytes = Math.min(interleaved * Math.max(bytesPerElement(dtype), 4), STEP_BYTES);
+  const serial = length * Math.min(interleaved, INTERLEAVED_ROWS);
+  return length * stepBytes <= rowBytes && serial <= Math.max(SERIAL_ELEMENTS, sizeOf(shape) / ENOUGH_ROWS);
 }
 
 /** Whether a layout has each row's result at every position of that row. */
@@ -127,7 +138,7 @@ class Merger {
   /** The level at which `guest` can run inside `host`, whose results it reads through `shared`. */
   #levelIn(host: Cluster, guest: Cluster, shared: readonly Operand[]): Level | undefined {
     const limits: ExtendedLimits = this.backends[host.device].limits;
-    const canHost = limits.rowElements !== undefined && host.traversal.reduced && !host.alone;
+    const canHost = limits.rowBytes !== undefined && host.traversal.reduced && !host.alone;
     if (!canHost || guest.device !== host.device || guest.alone) return undefined;
     // A concat has no node of its own, and so no level.
     const levels = shared.map((operand) => {
@@ -153,7 +164,7 @@ class Merger {
           : levels[index] === "element" && value === this.#base(operand);
       };
       const fits =
-        guards.ask((sizes) => rowsFit(sizes.shape(host.shape), traversal, limits)) &&
+        guards.ask((sizes) => rowsFit(sizes.shape(host.shape), shared[0].value.dtype, traversal, limits)) &&
         !conflict(host.traversal, guest.traversal, host.shape, limits) &&
         !hasLongSpans(joined(host.traversal, guest.traversal), host.shape, limits);
       const worksOnRows = levels.includes("row") || guest.traversal.reduced;
