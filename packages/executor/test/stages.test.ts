@@ -69,14 +69,16 @@ test.each([
 });
 
 test.each([
-  ["float32", [8, 2 ** 17, 1], [8, 2 ** 17 + 1, 1]],
-  ["float64", [8, 2 ** 16, 1], [8, 2 ** 16 + 1, 1]],
-  ["uint8", [8, 2 ** 17, 1], [8, 2 ** 17 + 1, 1]],
-  ["float32", [8, 1310, 100], [8, 1311, 100]],
-  ["float32", [1, 341, 384], [1, 342, 384]],
-  ["float64", [1, 341, 5000], [1, 342, 5000]],
-])("rows of %s stay at hand at %j, and not at %j", async (dtype, ...shapes) => {
-  const graph = (x) => sub(ops.cast(x, dtype), amax(ops.cast(x, dtype), 1, KEEP));
+  ["float32", [1], [8, 2 ** 17, 1], [8, 2 ** 17 + 1, 1]],
+  ["float64", [1], [8, 2 ** 16, 1], [8, 2 ** 16 + 1, 1]],
+  ["uint8", [1], [8, 2 ** 17, 1], [8, 2 ** 17 + 1, 1]],
+  ["float32", [1], [8, 1310, 100], [8, 1311, 100]],
+  ["float32", [1], [1, 341, 384], [1, 342, 384]],
+  ["float64", [1], [1, 341, 5000], [1, 342, 5000]],
+  ["float32", [0, 2], [341, 100, 8], [342, 100, 8]],
+  ["float32", [0, 1], [11, 31, 500], [11, 32, 500]],
+])("rows of %s over %j stay at hand at %j, and not at %j", async (dtype, dims, ...shapes) => {
+  const graph = (x) => sub(ops.cast(x, dtype), amax(ops.cast(x, dtype), dims, KEEP));
   const plans = await Promise.all(shapes.map((shape) => kernelsOf(graph, shape)));
   expect(plans.map(({ count }) => count)).toEqual([1, 2]);
 });

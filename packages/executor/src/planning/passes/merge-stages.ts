@@ -40,12 +40,16 @@ function rowsFit(
   { reduced = [] }: Traversal,
   { rowBytes = 0 }: ExtendedLimits,
 ): boolean {
-  const length = sizeOf(reduced.map((dim) => shape[dim]));
-  const interleaved = sizeOf(shape.slice(Math.max(...reduced) + 1));
+  const stepsTo = (last: number): number => sizeOf(reduced.map((dim) => (dim > last ? 1 : shape[dim])));
+  const strideOf = (dim: number): number => sizeOf(shape.slice(dim + 1));
   // Kernels compute in lanes of at least four bytes.
-  const stepBytes = Math.min(interleaved * Math.max(bytesPerElement(dtype), 4), STEP_BYTES);
-  const serial = length * Math.min(interleaved, INTERLEAVED_ROWS);
-  return length * stepBytes <= rowBytes && serial <= Math.max(SERIAL_ELEMENTS, sizeOf(shape) / ENOUGH_ROWS);
+  const unit = Math.max(bytesPerElement(dtype), 4);
+  const last = Math.max(...reduced);
+  return (
+    reduced.every((dim) => stepsTo(dim) * Math.min(unit * strideOf(dim), STEP_BYTES) <= rowBytes) &&
+    stepsTo(last) * Math.min(strideOf(last), INTERLEAVED_ROWS) <=
+      Math.max(SERIAL_ELEMENTS, sizeOf(shape) / ENOUGH_ROWS)
+  );
 }
 
 /** Whether a layout has each row's result at every position of that row. */
