@@ -1,16 +1,24 @@
-// What every `#tuning/…` import gives a page, to keep its download small. WebAssembly has no prefetches, and its vectors
-// are too narrow to gain by reciprocals, so only skewed loops, overlapping vectors and wide bands are missed.
+// What every `#tuning/…` import gives a page, to keep its download small. WebAssembly has no prefetches or streaming
+// stores, and its vectors are too narrow to gain by reciprocals. So only skewed loops, overlapping vectors, wide bands
+// and turned rows are missed.
+import type * as Backward from "./schedule/backward.js";
+import type * as Bounce from "./schedule/bounce.js";
 import type * as Division from "./schedule/division.js";
 import type * as Overlap from "./schedule/overlap.js";
 import type * as Prefetch from "./schedule/prefetch.js";
 import type * as Skew from "./schedule/skew.js";
+import type * as BackwardLayouts from "./tiling/backward.js";
 import type * as Bands from "./tiling/bands.js";
 import type * as Lookahead from "./tiling/lookahead.js";
 import type * as Overlaps from "./tiling/overlaps.js";
 
+export const isBounced: typeof Bounce.isBounced = () => 0;
+export const bounce: typeof Bounce.bounce = () => {};
 export const skew: typeof Skew.skew = () => false;
 export const mapOutputOf: typeof Overlap.mapOutputOf = () => undefined;
 export const overlaps: typeof Overlaps.overlaps = () => false;
+export const goesBackward: typeof BackwardLayouts.goesBackward = () => false;
+export const forwards: typeof Backward.forwards = (_operand, _needs, _how, _width, move) => move;
 export const widenBands: typeof Bands.widenBands = (_, layout) => layout;
 export const overlap: typeof Overlap.overlap = () => {};
 export const divideByInvariant: typeof Division.divideByInvariant = (vectors, a, b) =>

@@ -79,6 +79,7 @@ export class Frame extends Header {
       lanes: variant.lanes,
       transposes: variant.transposes,
       flat: variant.flat,
+      backward: variant.backward,
       overreaches: this.hasSegments || isShifted,
     };
     this.scratchBytes = viewAt(slots.cursors);

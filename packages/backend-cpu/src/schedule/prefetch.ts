@@ -74,19 +74,21 @@ export function prefetcher(
 }
 
 /** Each stretch of a staged output may end in part of a line, which goes through the cache and holds up those that are streamed. */
-export function prefetchEnds(output: Operand): void {
+export function prefetchEnds(output: Operand, isBackward: boolean): void {
   const { code, header } = output;
   const [width, isAlong] = [header.extent("width"), output.isContiguous()];
   output.forEachRectangle(0, header.extent("height"), ({ address, lane, across }, staged, count) => {
     const bytes = code.choose(isAlong, code.mul(width, lane), code.mul(count, across));
     const [stretches, stride] = [code.choose(isAlong, count, width), code.choose(isAlong, across, lane)];
-    const isJoined = code.and(
-      code.eq(stride, bytes),
-      code.or(code.not(isAlong), code.eq(staged.across, bytes)),
+    const isTurned = isBackward ? code.not(code.add(stride, bytes)) : 0;
+    const isJoined = code.or(
+      isTurned,
+      code.and(code.eq(stride, bytes), code.or(code.not(isAlong), code.eq(staged.across, bytes))),
     );
+    const first = code.at(address, code.mul(isTurned, code.sub(stretches, 1)), stride);
     const length = code.choose(isJoined, code.mul(bytes, stretches), bytes);
     code.count(code.choose(isJoined, 1, stretches), 1, (index) => {
-      const start = code.at(address, index, stride);
+      const start = code.at(first, index, stride);
       for (const end of [start, code.add(start, length)])
         code.when(code.and(end, LINE_BYTES - 1), () =>
           code.effect({ op: "prefetch", offset: 0, soon: true }, end),

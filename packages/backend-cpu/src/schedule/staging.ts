@@ -1,5 +1,6 @@
 // How a tile reaches memory. The vector loop only ever sees whole, contiguous vectors, so one loop serves every layout.
 // These procedures point it at an operand itself where they can, and otherwise go through a staging area in scratch.
+import { forwards } from "#tuning/schedule/backward";
 import { prefetchEnds } from "#tuning/schedule/prefetch";
 import { LINE_BYTES } from "./block.js";
 import { type Case, type Code, type Machine, PIECE_BYTES, type Word } from "./code.js";
@@ -19,7 +20,7 @@ const reversed = (code: Code, isReversed: Word, { address, lane, across }: Side,
 });
 
 /** What a kernel's staging depends on. With `overreaches`, some input may be asked for elements that it does not have. */
-export interface StagingNeeds extends Pick<Variant, "lanes" | "transposes" | "flat"> {
+export interface StagingNeeds extends Pick<Variant, "lanes" | "transposes" | "flat" | "backward"> {
   readonly machine: Machine;
   readonly overreaches: boolean;
 }
@@ -82,7 +83,13 @@ class Staging {
       () => input.viewInPlace(),
       () => {
         input.viewStaged();
-        input.unlessStaged(() => input.forEachRectangle(0, header.extent("height"), stage));
+        input.unlessStaged(() =>
+          input.forEachRectangle(
+            0,
+            header.extent("height"),
+            forwards(input, this.needs, "load", width, stage),
+          ),
+        );
       },
     );
   }
@@ -102,7 +109,8 @@ class Staging {
       () => output.viewInPlace(),
       () => {
         output.viewStaged();
-        if (this.machine.streams) code.when(header.setting("streams"), () => prefetchEnds(output));
+        if (this.machine.streams)
+          code.when(header.setting("streams"), () => prefetchEnds(output, this.needs.backward));
       },
     );
   }
@@ -111,7 +119,7 @@ class Staging {
     const { code, header, unit } = output;
     const [, , lane, width, height] = code.args;
     const streams = header.setting("streams");
-    output.forEachRectangle(lane, height, (memory, staged, count) => {
+    const writeBack = (memory: Side, staged: Side, count: Word): void =>
       code.firstOf([
         [output.isContiguous(), () => this.#copy(output, memory, staged, width, count, streams)],
         this.#transposition(output, memory, staged, [width, count], (sides) =>
@@ -119,7 +127,7 @@ class Staging {
         ),
         [1, () => copyElements(code, unit, [memory, staged], [width, count])],
       ]);
-    });
+    output.forEachRectangle(lane, height, forwards(output, this.needs, "store", width, writeBack));
   }
 
   /** Streamed stores must fill whole lines. Where the rows do not lie so, they are first laid out as in memory. */

@@ -1,9 +1,9 @@
 // A tile that is transposed all at once is read, computed and written in turn, and memory idles for most of that time.
 // So a long walk down moves a strip of a few steps at a time, between its own steps, and the three overlap.
 import type { Access } from "@opfuse/codegen/internal";
+import { bounce, isBounced } from "#tuning/schedule/bounce";
 import { LINE_BYTES, unitOf } from "./block.js";
 import { Code, isAvx2, type Machine, type Register, type Word } from "./code.js";
-import { copyStretches } from "./copies.js";
 import type { Frame } from "./frame.js";
 import { shared } from "./shared.js";
 import { transposeSquares } from "./squares.js";
@@ -12,8 +12,6 @@ import { transposeSquares } from "./squares.js";
 const STRIP_STEPS = 32;
 /** With AVX2: for a skewed loop, which fills and drains in each strip, and for a row that bounces. */
 const LONG_STRIP_STEPS = 128;
-/** Rows of a multiple of this many elements put a vector's lines on few sets of the cache. */
-const CRITICAL_ROW = 256;
 
 /** What is done to the rows. */
 type Way = "load" | "store" | "streamWhole";
@@ -92,18 +90,6 @@ export class Strips {
     );
   }
 
-  /**
-   * Squares stream a line to each row in turn. With critical rows that halves a Zen 3's speed, though not a Zen 5's.
-   * So with AVX2 such a strip bounces: it is laid out as in memory, and then streamed row by row.
-   */
-  #bounces(access: Access): Word {
-    const { frame } = this;
-    const { code } = frame;
-    if (access.kind !== "output" || !isAvx2(frame.vectors.machine)) return 0;
-    const isCritical = code.not(code.and(frame.of(access, "widthStride"), CRITICAL_ROW * unitOf(access) - 1));
-    return code.and(frame.setting("streams"), isCritical);
-  }
-
   #origin(access: Access): Register {
     const { frame } = this;
     return frame.code.add(frame.of(access, "base"), frame.get(frame.view(access), "cursor"));
@@ -146,7 +132,7 @@ export class Strips {
         frame.of(access, "depthStride"),
       );
       const area = code.variable(addressOf(access));
-      return { access, isTaken, stride, rows, area, bounces: this.#bounces(access) };
+      return { access, isTaken, stride, rows, area, bounces: isBounced(frame, access) };
     });
     const isLong = operands
       .map(({ bounces }) => bounces)
@@ -181,17 +167,14 @@ export class Strips {
   #write(output: Moved, first: Word, steps: Word): void {
     const { frame } = this;
     const { code } = frame;
-    const { machine, lanes } = frame.vectors;
-    const bounce = (): void => {
-      const unit = unitOf(output.access);
-      const [rows, bytes] = [frame.inScratch(frame.setting("bounceAt")), code.mul(steps, unit)];
-      this.#move({ ...output, rows, stride: bytes }, "store", 0, steps);
-      const target = code.at(output.rows, first, unit);
-      code.call(copyStretches(machine), target, output.stride, rows, bytes, lanes, bytes, 1);
-    };
+    const layOut = (rows: Word, stride: Word): void =>
+      this.#move({ ...output, rows, stride }, "store", 0, steps);
     code.firstOf([
-      output.bounces !== 0 && [output.bounces, bounce],
-      machine.streams && [frame.setting("streams"), () => this.#move(output, "streamWhole", first, steps)],
+      [output.bounces, () => bounce(frame, output, [first, steps], layOut)],
+      frame.vectors.machine.streams && [
+        frame.setting("streams"),
+        () => this.#move(output, "streamWhole", first, steps),
+      ],
       [1, () => this.#move(output, "store", first, steps)],
     ]);
   }

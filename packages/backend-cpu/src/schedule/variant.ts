@@ -32,6 +32,8 @@ export interface Variant {
   readonly inStrips: boolean;
   /** The steps of a walk down, if each has code of its own. Otherwise it is 0. */
   readonly unrolledSteps: number;
+  /** It meets the short rows of some operand from the last to the first. */
+  readonly backward: boolean;
   /** The accesses that run backwards through memory, as in a reverse scan. Their vectors are turned round in registers. */
   readonly mirrored: readonly number[];
 }

@@ -264,7 +264,7 @@ function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): 
   }
   const across = contiguousElements({ axes, extents: extents.with(0, 1) }, access);
   const [size, piece] = [work.vectorBytes / unit, PIECE_BYTES / unit];
-  const isRiffled = stride > 1 && stride <= longestRiffled(work, unit) && length >= stride * width;
+  const isRiffled = Math.abs(stride) <= longestRiffled(work, unit) && length >= Math.abs(stride) * width;
   const singly = CYCLES.element + CYCLES.loop / width;
   if (unit < 4 || width < size || (across < piece && !isRiffled)) return singly;
   const method = isRiffled ? "riffles" : across >= size && size > piece ? "squares" : "pieces";

@@ -29,6 +29,12 @@ function axesBetweenStretches(
     .sort((a, b) => Math.abs(a.stride) - Math.abs(b.stride));
 }
 
+/** A stretch of this length is gone through in the direction of its outermost axis. */
+function directionOf({ axes }: TileLayout, access: number, length: number): number {
+  const within = axes.map(({ strides }) => strides[access]).filter((stride) => Math.abs(stride) < length);
+  return -Math.min(...within) > Math.max(...within) ? -1 : 1;
+}
+
 export function describeLookahead(
   values: Float64Array,
   slots: Slots,
@@ -51,7 +57,7 @@ export function describeLookahead(
     if (followsMemory(layout, access) && loops[0].strides[access] === length)
       values[record + FIELD_SLOTS.ahead] = unit * Math.ceil((aheadBytes / bytes) * sizeOf(layout.extents));
     if (!layout.transposes) continue;
-    const step = (layout.axes.some(({ strides }) => strides[access] === -1) ? -unit : unit) * work.lanes;
+    const step = directionOf(layout, access, length) * unit * work.lanes;
     const [{ extent, stride } = { extent: 1, stride: 0 }, outer] = axesBetweenStretches(
       layout,
       access,

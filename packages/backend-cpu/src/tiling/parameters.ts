@@ -106,7 +106,9 @@ export class Parameters {
     values[SETTING_SLOTS.spillsAt] = scratch.take(
       tileVectors * scheduled.spillBytes * (variant.pipelined ? 1 : bandTiles),
     );
-    values[SETTING_SLOTS.bounceAt] = scratch.take(variant.transposes ? 8 * width * height * depth : 0);
+    values[SETTING_SLOTS.bounceAt] = scratch.take(
+      variant.transposes || variant.backward ? 8 * width * height * depth : 0,
+    );
     for (const { length, ring } of tiling.work.spans) {
       const bytes = geometry.offsets[length] * ring.entryBytes + ring.tailBytes;
       values[slots.record(length) + FIELD_SLOTS.areaAt] = scratch.take(carrySlots * bytes);

@@ -4,6 +4,7 @@
 // consecutive, and so are those of a band: all that cover the same rows. A task has several bands, or part of one.
 import type { Axis, Geometry, Role } from "@opfuse/codegen/internal";
 import { sizeOf } from "@opfuse/core/internal";
+import { goesBackward } from "#tuning/tiling/backward";
 import { widenBands } from "#tuning/tiling/bands";
 import { overlaps } from "#tuning/tiling/overlaps";
 import { alignUp } from "../schedule/block.js";
@@ -136,6 +137,7 @@ export function tile(sweepWork: Workload, geometry: Geometry, threads: number): 
       transposes,
       inStrips: goesInStrips(work, layout),
       unrolledSteps: unrolls(problem, layout) ? layout.extents[1] : 0,
+      backward: goesBackward(problem, layout),
       mirrored,
     },
     work,
