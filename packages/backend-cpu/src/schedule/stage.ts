@@ -88,7 +88,11 @@ class TileWork {
           emitStep(frame, pass, state, scope, { ...place, isPartial: 0 }, true);
         };
         const steadily = (): void => loop.forEach(steadyStep, strips);
-        code.when(isSteady(frame, loop, [...state.scanners.values()], assumptions), steadily, anywhere);
+        code.when(
+          isSteady(frame, this.tile, loop, [...state.scanners.values()], assumptions),
+          steadily,
+          anywhere,
+        );
       } else if (variant.overlapped && pass.stores.length > 0) overlap(frame, this.tile, loop, step);
       else if (!(variant.skewed && skew(frame, pass, loop, state, scopeAt, strips))) anywhere();
       for (const fold of [...state.scanners.values(), ...state.reducers.values()]) fold.end();

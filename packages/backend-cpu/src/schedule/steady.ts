@@ -6,6 +6,7 @@ import type { Frame } from "./frame.js";
 import { isCount, type StagePlan } from "./recall.js";
 import type { Scanner } from "./scans.js";
 import type { Scope } from "./scope.js";
+import type { Tile } from "./tile.js";
 import type { InnerLoop } from "./walk.js";
 
 /** What the steady state takes each of some conditions to be. */
@@ -35,9 +36,10 @@ export function assume(scope: Scope, assumptions: Assumptions): Scope {
   return scope;
 }
 
-/** Whether every lane counts, and the assumptions hold at both ends of the loop, and so at each of its steps. */
+/** Whether nothing needs masking, and the assumptions hold at both ends of the loop, and so at each of its steps. */
 export function isSteady(
   frame: Frame,
+  tile: Tile,
   loop: InnerLoop,
   scanners: readonly Scanner[],
   assumptions: Assumptions,
@@ -51,6 +53,8 @@ export function isSteady(
     );
   });
   const fails = vectors.any(failures.reduce((a, b) => vectors.bitwise("or", a, b), vectors.mask(false)));
-  const obstacles = [ends[0].isPartial, ...scanners.flatMap(({ isWarming }) => isWarming ?? [])];
+  // Lanes past the last row do no harm, unless they are combined with the others.
+  const { isPartial } = frame.variant.reducesLanes ? ends[0] : tile;
+  const obstacles = [isPartial, ...scanners.flatMap(({ isWarming }) => isWarming ?? [])];
   return code.not(obstacles.reduce(code.or, fails));
 }

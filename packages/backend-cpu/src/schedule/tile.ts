@@ -36,6 +36,8 @@ export interface Place {
 
 export class Tile {
   readonly strips: Strips | undefined;
+  /** Whether some positions are in a halo, or past the end of the last segment. */
+  readonly isPartial: Word;
   readonly #segments: Segments | undefined;
   readonly #streams: Word;
   readonly #width: Word;
@@ -52,6 +54,7 @@ export class Tile {
     this.#segments = of === "elements" && frame.hasSegments ? new Segments(frame) : undefined;
     this.#width = frame.extent("width");
     const isPartial = this.#segments?.isPartial ?? 0;
+    this.isPartial = isPartial;
     this.strips =
       of === "elements" && frame.variant.inStrips ? new Strips(frame, accesses, isPartial) : undefined;
     let isStaged: Word = 0;
@@ -128,7 +131,7 @@ export class Tile {
     const turned = (access: Access, vector: Vector): Vector =>
       frame.isMirrored(access) ? vectors.permute(vector, (each) => vectors.lanes - 1 - each) : vector;
     return {
-      isPartial: code.or(code.lt(lanesLeft, vectors.lanes), segments?.isPartial ?? 0),
+      isPartial: code.or(code.lt(lanesLeft, vectors.lanes), this.isPartial),
       counted: () => within("limit"),
       read: (expr, [indices]) => {
         const { access } = expr as Extract<Expr, { op: "read" | "gather" }>;
