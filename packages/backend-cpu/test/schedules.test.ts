@@ -85,6 +85,8 @@ const SCHEDULES = [
   ["one long scan of spaced elements", spaced, [1, 300_013], 1, { walk: "along", pipelined: true }],
   ["one long costly scan", swings, [1, 140_013], 1, { chained: true, transposes: true }],
   ["costly reverse scans of a few rows", swingsBack, [2, 140_013], 1, { chained: true }],
+  ["a costly scan down a narrow table", swings, [140_013, 3], 0, { chained: true, transposes: true }],
+  ["a reverse scan down a narrow table", swingsBack, [9001, 3], 0, { backward: true }],
   ["two costly scans into a reduction", widestSwing, [140_013], 0, { chained: true, reducesLanes: true }],
   ["a few long scans side by side", cumsum, [20_003, 16], 0, { pipelined: true, reducesLanes: false }],
   ["a reverse scan along rows", backwards, [31, 5003], 1, { pipelined: false, isMirrored: true }],

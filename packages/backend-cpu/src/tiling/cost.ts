@@ -39,6 +39,8 @@ const CYCLES = {
   loop: 6,
   pointer: 1,
   ring: 76,
+  /** For a lane of padding, and each window's ring and further combines. The other lanes cost as much in any layout. */
+  span: 3,
   /** For a state in scratch: to load and store each byte, and to get it back after a store. */
   state: 0.03,
   reload: 15,
@@ -206,7 +208,10 @@ function computing(problem: Problem, layout: TileLayout, isWhole: boolean): numb
   const perRow = work.reduces ? (width.role === "kept" ? together + parking : alone + lanes * parking) : 0;
   const rowLength = sizeOf(axes.map(({ role, size }) => (role === "kept" ? 1 : size)));
   const run = layout.flat ? width.size * layout.extents[1] : width.size;
-  return ((walking + pipelining) * alignUp(run, lanes)) / run + perRow / rowLength;
+  const padded = alignUp(run, lanes) / run;
+  return (
+    (walking + pipelining) * padded + CYCLES.span * work.spans.length * (padded - 1) + perRow / rowLength
+  );
 }
 
 function looping(
