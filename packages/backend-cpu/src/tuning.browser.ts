@@ -7,6 +7,7 @@ import type * as Division from "./schedule/division.js";
 import type * as Overlap from "./schedule/overlap.js";
 import type * as Prefetch from "./schedule/prefetch.js";
 import type * as Skew from "./schedule/skew.js";
+import type * as StreamedCopy from "./schedule/streamed-copy.js";
 import type * as BackwardLayouts from "./tiling/backward.js";
 import type * as Bands from "./tiling/bands.js";
 import type * as Lookahead from "./tiling/lookahead.js";
@@ -14,6 +15,8 @@ import type * as Overlaps from "./tiling/overlaps.js";
 
 export const isBounced: typeof Bounce.isBounced = () => 0;
 export const bounce: typeof Bounce.bounce = () => {};
+export const copyStretch: typeof StreamedCopy.copyStretch = (code, _, plain, args) =>
+  code.call(plain, ...args);
 export const skew: typeof Skew.skew = () => false;
 export const mapOutputOf: typeof Overlap.mapOutputOf = () => undefined;
 export const overlaps: typeof Overlaps.overlaps = () => false;

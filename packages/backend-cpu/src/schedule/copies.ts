@@ -1,6 +1,8 @@
 // The ways to move a rectangle of elements between memory and a staging area.
+import { copyStretch } from "#tuning/schedule/streamed-copy";
 import { LINE_BYTES } from "./block.js";
 import { Code, type Machine, PIECE_BYTES, type Program, type Register, type Word } from "./code.js";
+import { copyLine } from "./line.js";
 import { shared } from "./shared.js";
 import { range } from "./vectors.js";
 
@@ -17,11 +19,6 @@ export const turned = ({ address, lane, across }: Side): Side => ({ address, lan
 export function forEachBlock(code: Code, count: Word, size: number, body: (start: Register) => void): void {
   const last = code.sub(count, size);
   code.count(count, size, (start) => body(code.min(start, last)));
-}
-
-function copyLine(code: Code, machine: Machine, op: "store" | "streamWhole", to: Word, from: Word): void {
-  for (let offset = 0; offset < LINE_BYTES; offset += machine.vectorBytes)
-    code.effect({ op, offset }, to, code.value("f32", { op: "load", offset }, from));
 }
 
 /** (to, from, bytes) */
@@ -55,21 +52,8 @@ export const copyStretches = shared((machine: Machine) => {
     code.assign(count, 1);
   });
 
-  // A line that is only partly streamed is very slow, so the ends go through the cache.
-  const streamed = (): void => {
-    const head = code.and(code.sub(0, to), LINE_BYTES - 1);
-    const end = code.sub(bytes, code.and(code.add(to, bytes), LINE_BYTES - 1));
-    code.when(head, () => code.call(plain, to, from, head));
-    const line = (at: Word): void =>
-      copyLine(code, machine, "streamWhole", code.add(to, at), code.add(from, at));
-    code.count(end, LINE_BYTES, line, head);
-    const tail = code.sub(bytes, end);
-    code.when(tail, () => code.call(plain, code.add(to, end), code.add(from, end), tail));
-  };
   code.count(count, 1, () => {
-    const cached = (): void => code.call(plain, to, from, bytes);
-    if (machine.streams) code.when(code.and(streams, code.lt(2 * LINE_BYTES, bytes)), streamed, cached);
-    else cached();
+    copyStretch(code, machine, plain, [to, from, bytes], streams);
     code.advance(to, toStride);
     code.advance(from, fromStride);
   });
