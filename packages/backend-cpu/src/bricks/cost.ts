@@ -30,9 +30,12 @@ const CYCLES = {
   /** For each doubling past what a processor takes in its stride: of the stretches, for each byte, and of the code. */
   stretches: 0.038,
   code: 0.3,
+  /** For each doubling of the registers that a vector of rows fills, past those that are free. */
+  spills: 0.7,
 } as const;
 
 const FEW_STRETCHES = 8;
+const FREE_REGISTERS = 24;
 const SHORT_CODE = 256;
 const SHORT_CHAIN = 12;
 /** Shared shuffles take a round for each doubling of the loads. It costs more than one, as not every merge is full. */
@@ -103,5 +106,8 @@ export function estimateBrick(problem: Problem, brick: Brick, rival: TileLayout)
   const withAvx2 = isFavoured(work, rival) ? CYCLES.favoured : CYCLES.cramped;
   const compute = isAvx2(work) ? withAvx2 : CYCLES.compute;
   const perBrick = compute * arithmetic + CYCLES.shuffle * shuffles + memory + looping;
-  return (perBrick * count) / elements + CYCLES.code * overflow(arithmetic + shuffles, SHORT_CODE);
+  const registers = rowLength * Math.max(1, ...work.transfers.map(({ unit }) => unit / 4));
+  // A tile that transposes has its rows go through scratch too.
+  const spilling = rival.transposes ? 0 : CYCLES.spills * overflow(registers, FREE_REGISTERS);
+  return (perBrick * count) / elements + CYCLES.code * overflow(arithmetic + shuffles, SHORT_CODE) + spilling;
 }
