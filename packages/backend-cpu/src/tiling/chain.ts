@@ -13,7 +13,7 @@ export function chainOf({ work, axes }: Problem): { cut: Segmentation; layout: T
   if (!scanned || !canPipeline(work) || scanned.size < LEAST_PIPELINED) return undefined;
   const strides = work.transfers.map(({ access }) => scanned.strides[access]);
   // The columns of a narrow table lie between its steps, and become the layers.
-  const isTable = next?.size <= MOST_COLUMNS && strides.includes(next.size);
+  const isTable = next !== undefined && next.size <= MOST_COLUMNS && strides.includes(next.size);
   if (!isTable && !strides.map(Math.abs).includes(1)) return undefined;
   const columns = isTable ? next : unitAxis("kept", scanned);
   const cut = segmented(axes, scanned, offTheSets(MAX_TILE / work.lanes / columns.size), "scanned");
