@@ -3,10 +3,13 @@
 // and turned rows are missed.
 import type * as Backward from "./schedule/backward.js";
 import type * as Bounce from "./schedule/bounce.js";
+import { transpose } from "./schedule/copies.js";
 import type * as Division from "./schedule/division.js";
+import type * as GatherAhead from "./schedule/gather-ahead.js";
 import type * as Overlap from "./schedule/overlap.js";
 import type * as Prefetch from "./schedule/prefetch.js";
 import type * as Skew from "./schedule/skew.js";
+import type * as Squares from "./schedule/squares.js";
 import type * as StreamedCopy from "./schedule/streamed-copy.js";
 import type * as BackwardLayouts from "./tiling/backward.js";
 import type * as Bands from "./tiling/bands.js";
@@ -17,6 +20,10 @@ export const isBounced: typeof Bounce.isBounced = () => 0;
 export const bounce: typeof Bounce.bounce = () => {};
 export const copyStretch: typeof StreamedCopy.copyStretch = (code, _, plain, args) =>
   code.call(plain, ...args);
+export const fitsSquares: typeof Squares.fitsSquares = () => 0;
+/** WebAssembly's vectors are single pieces. */
+export const transposeSquares: typeof Squares.transposeSquares = (code, machine, unit, how, sides, size) =>
+  transpose(code, machine, unit, how === "load" ? "pieces" : "vectors", sides, size);
 export const skew: typeof Skew.skew = () => false;
 export const mapOutputOf: typeof Overlap.mapOutputOf = () => undefined;
 export const overlaps: typeof Overlaps.overlaps = () => false;
@@ -27,5 +34,6 @@ export const overlap: typeof Overlap.overlap = () => {};
 export const divideByInvariant: typeof Division.divideByInvariant = (vectors, a, b) =>
   vectors.apply("div", a, b);
 export const prefetcher: typeof Prefetch.prefetcher = () => () => {};
+export const prefetchGathered: typeof GatherAhead.prefetchGathered = () => {};
 export const prefetchEnds: typeof Prefetch.prefetchEnds = () => {};
 export const describeLookahead: typeof Lookahead.describeLookahead = () => {};

@@ -92,7 +92,10 @@ export const FIELDS = [
   "stagedDepth",
   /** Whether depth has the shorter stride of the two outer axes. */
   "depthIsMinor",
-  /** A tile whose offset, less `safeStart`, is under `safeLength` can be read whole, with its padding. */
+  /**
+   * A tile whose offset, less `safeStart`, is under `safeLength` can be read whole, with its padding. So can a vector of
+   * a gathered row whose index is.
+   */
   "safeStart",
   "safeLength",
   /** For an input that may be asked for more than it has: the offsets that exist. Otherwise the length is 0. */
@@ -104,7 +107,7 @@ export const FIELDS = [
   "ahead",
   /**
    * How a transposing kernel prefetches a tile: how far it goes for each vector, in a stretch, and to the next stretch;
-   * and after how many stretches it goes how much further.
+   * and after how many stretches it goes how much further. A gather's stretch is what one index picks, or 0 for none.
    */
   "aheadStep",
   "aheadStretch",

@@ -1,6 +1,6 @@
 // What the parts of the schedule share while one kernel is laid out.
 import { type Access, type Expr, reachable, type StagedSweep } from "@opfuse/codegen/internal";
-import { CONTROL, type Field, OWN_CURSORS, type Setting, type Slots } from "./block.js";
+import { alignUp, CONTROL, type Field, LINE_BYTES, OWN_CURSORS, type Setting, type Slots } from "./block.js";
 import { Code, type Machine, type Register, type Word } from "./code.js";
 import { StateLayout } from "./folds.js";
 import { Header, viewAt } from "./header.js";
@@ -136,9 +136,9 @@ export class Frame extends Header {
     return this.code.at(this.inScratch(this.setting(area)), index, itemBytes);
   }
 
-  /** A little room of this thread's own. */
+  /** A little room of this thread's own, from the start of a cache line. */
   reserve(bytes: number): Register {
-    this.scratchBytes += bytes;
+    this.scratchBytes = alignUp(this.scratchBytes, LINE_BYTES) + bytes;
     return this.inScratch(this.scratchBytes - bytes);
   }
 

@@ -3,7 +3,6 @@
 // of the leg before, whose results are long since ready. They wait in small queues in scratch. Each vector gets the same
 // operations, and each fold its vectors in the same order, so no bit changes.
 import type { Expr } from "@opfuse/codegen/internal";
-import { alignUp, LINE_BYTES } from "./block.js";
 import type { Word } from "./code.js";
 import { stateBytes, stateOf } from "./folds.js";
 import type { Frame } from "./frame.js";
@@ -23,7 +22,6 @@ const LAG = 4;
 function queuesFor(frame: Frame, legs: readonly Leg[]): (value: Expr, turn: Word) => Word {
   const { code, variant } = frame;
   const queues = new Map<Expr, (turn: Word) => Word>();
-  frame.reserve(alignUp(frame.scratchBytes, LINE_BYTES) - frame.scratchBytes);
   for (const [giver, { gives }] of legs.entries()) {
     for (const value of gives) {
       const waits = LAG * (legs.findLastIndex(({ takes }) => takes.includes(value)) - giver);

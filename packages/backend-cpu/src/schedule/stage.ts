@@ -1,5 +1,6 @@
 // One stage's work on one tile.
 import type { Access, Expr, SweepFold } from "@opfuse/codegen/internal";
+import { prefetchGathered } from "#tuning/schedule/gather-ahead";
 import { overlap } from "#tuning/schedule/overlap";
 import { skew } from "#tuning/schedule/skew";
 import { PADDING_BYTES } from "./block.js";
@@ -26,6 +27,7 @@ export const accessesAmong = (exprs: Iterable<Expr>): Access[] =>
 export function emitStage(frame: Frame, stage: StagePlan, tileNumber: Word, spill: Register): void {
   const { code, variant } = frame;
   const outputs = stage.stores.map(({ access }) => access);
+  prefetchGathered(frame, stage.computed);
   const tile = new Tile(frame, [...accessesAmong(stage.computed), ...outputs], "elements");
   const continues = code.word("rem", tileNumber, frame.setting("scanTiles"));
   const work = new TileWork(frame, stage, tile, spill);

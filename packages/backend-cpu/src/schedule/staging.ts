@@ -2,6 +2,7 @@
 // These procedures point it at an operand itself where they can, and otherwise go through a staging area in scratch.
 import { forwards } from "#tuning/schedule/backward";
 import { prefetchEnds } from "#tuning/schedule/prefetch";
+import { fitsSquares, transposeSquares } from "#tuning/schedule/squares";
 import { LINE_BYTES } from "./block.js";
 import { type Case, type Code, type Machine, PIECE_BYTES, type Word } from "./code.js";
 import { copyElements, copyStretches, fitsTranspose, type Side, transpose, turned } from "./copies.js";
@@ -9,7 +10,6 @@ import { openFlatInput } from "./flat.js";
 import { Operand } from "./operand.js";
 import { fitsRiffles, transposeRiffled } from "./riffles.js";
 import { shared } from "./shared.js";
-import { fitsSquares, transposeSquares } from "./squares.js";
 import type { Variant } from "./variant.js";
 
 /** The same elements from the last step to the first. */

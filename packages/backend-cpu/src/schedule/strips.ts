@@ -2,11 +2,11 @@
 // So a long walk down moves a strip of a few steps at a time, between its own steps, and the three overlap.
 import type { Access } from "@opfuse/codegen/internal";
 import { bounce, isBounced } from "#tuning/schedule/bounce";
+import { transposeSquares } from "#tuning/schedule/squares";
 import { LINE_BYTES, unitOf } from "./block.js";
 import { Code, isAvx2, type Machine, type Register, type Word } from "./code.js";
 import type { Frame } from "./frame.js";
 import { shared } from "./shared.js";
-import { transposeSquares } from "./squares.js";
 
 /** Whole lines of any element. More steps would overlap less, and fewer would take more calls. */
 const STRIP_STEPS = 32;

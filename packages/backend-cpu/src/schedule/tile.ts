@@ -140,6 +140,7 @@ export class Tile {
         const address =
           access.kind === "gathered"
             ? gather(frame, access, addressOf(access), indices, {
+                count: lanesLeft,
                 present: within("end"),
                 counted: within("limit"),
               })

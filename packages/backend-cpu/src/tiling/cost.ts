@@ -18,6 +18,7 @@ import {
   liesFlat,
   PREFETCH_BYTES,
   type Problem,
+  picksRows,
   STREAMED_STRETCH_BYTES,
   skews,
   streamMask,
@@ -70,6 +71,8 @@ const CYCLES = {
   repeat: 3,
   rectangle: 48,
   element: 3,
+  /** For each element that is gathered by itself, and not with the rest of its row. */
+  pick: 2.5,
   /** For each row whose vectors overlap at its ends, in place of staging. */
   ends: 40,
   /** For each byte, and each doubling of a tile that is prefetched whole past what covers the latency of memory. */
@@ -148,7 +151,7 @@ export function estimate(problem: Problem, layout: TileLayout, enoughTasks = ENO
     time += (distinct / sizeOf(average)) * (memoryTime(problem, layout, transfer) + staging);
     if (staging > 0) stagedBytes += 2 * distinct * transfer.unit;
   }
-  time += bursting(problem, layout);
+  time += bursting(problem, layout) + gathering(problem, layout);
   if (overlaps(problem, layout)) time += CYCLES.ends / (average[0] * (layout.flat ? average[1] : 1));
   return (time + CYCLES.staged * overflow(stagedBytes, L1_BYTES)) * idling(problem, layout, enoughTasks);
 }
@@ -246,6 +249,9 @@ function memoryTime(problem: Problem, layout: TileLayout, { access, unit, isOutp
   const saved = readsEveryRow && unrolls(problem, layout) ? CYCLES.unrolled : 0;
   return unit * (CYCLES.byte + (isOutput ? CYCLES.written : 0) + down - saved) + jumps;
 }
+
+const gathering = ({ work }: Problem, { axes: [width] }: TileLayout): number =>
+  CYCLES.pick * work.gathers.filter((gather) => !picksRows(width.strides, gather)).length;
 
 function bursting({ work }: Problem, layout: TileLayout): number {
   const inputs = work.transfers.filter(({ access, isOutput }) => !isOutput && !followsMemory(layout, access));

@@ -7,15 +7,20 @@ import {
   contiguousElements,
   followsMemory,
   PREFETCH_BYTES,
+  picksRows,
   type TileLayout,
 } from "./problem.js";
 import type { Tiling } from "./tiling.js";
+import type { Gather } from "./workload.js";
 
 /** The nearest cache holds a tile of this size beside those before it and its staging area. */
 const SMALL_TILE_BYTES = 16 << 10;
 
 /** For inputs in the order of memory. On a Zen 3, asking further ahead only gets in its own prefetcher's way. */
 const AVX2_AHEAD_BYTES = 2 << 10;
+
+/** The rows of a smaller table come from the caches too soon for prefetching to pay. */
+const NEAR_TABLE_BYTES = 6 << 20;
 
 /** The axes that lead from one stretch of this length to another in a tile, nearest first. */
 function axesBetweenStretches(
@@ -35,12 +40,14 @@ function directionOf({ axes }: TileLayout, access: number, length: number): numb
   return -Math.min(...within) > Math.max(...within) ? -1 : 1;
 }
 
-export function describeLookahead(
-  values: Float64Array,
-  slots: Slots,
-  { work, layout, loops, tasks }: Tiling,
-  threads: number,
-): void {
+/** How much a tile reads for one index. Lanes read their padding too. */
+function gatheredBytes({ work, layout }: Tiling, gather: Gather): number {
+  const row = layout.axes.findIndex(({ strides }) => picksRows(strides, gather));
+  return gather.unit * alignUp(layout.extents[row] ?? 1, row === 0 ? work.lanes : 1);
+}
+
+export function describeLookahead(values: Float64Array, slots: Slots, tiling: Tiling, threads: number): void {
+  const { work, layout, loops, tasks } = tiling;
   const inputs = work.transfers.filter(({ isOutput }) => !isOutput);
   const bytes = Math.max(bytesWithin(inputs, layout.axes, layout.extents), 1);
   // A transposed tile is read all at once, before its loop asks for anything.
@@ -49,6 +56,12 @@ export function describeLookahead(
   values[SETTING_SLOTS.tilesAhead] = layout.pipelined ? threads : tiles;
   values[SETTING_SLOTS.tilesToNextBand] = alignUp(tiles + 1, tasks.bandTiles);
   values[SETTING_SLOTS.hasSmallTiles] = Number(bytes <= SMALL_TILE_BYTES);
+
+  for (const gather of work.gathers) {
+    const record = values.subarray(slots.record(gather.access));
+    const tableBytes = record[FIELD_SLOTS.gatherSize] * Math.abs(record[FIELD_SLOTS.gatherStride]);
+    if (tableBytes > NEAR_TABLE_BYTES) record[FIELD_SLOTS.aheadStretch] = gatheredBytes(tiling, gather);
+  }
 
   const aheadBytes = isAvx2(work) ? AVX2_AHEAD_BYTES : PREFETCH_BYTES;
   for (const { access, unit } of inputs) {

@@ -197,6 +197,10 @@ export class Parameters {
       const { size, stride } = geometry.gathers.get(access) as { size: number; stride: number };
       record[FIELD_SLOTS.gatherSize] = size;
       record[FIELD_SLOTS.gatherStride] = stride * unit;
+      record[FIELD_SLOTS.safeLength] = Math.max(
+        size - Math.ceil(tiling.variant.lanes / Math.max(stride, 0)),
+        0,
+      );
     } else if (access.kind === "input") {
       this.#describeStaging(record, index, unit, false);
       this.#describeBounds(record, index, unit);

@@ -4,7 +4,7 @@ import { sizeOf } from "@opfuse/core/internal";
 import { LINE_BYTES } from "../schedule/block.js";
 import { PIECE_BYTES } from "../schedule/code.js";
 import type { Variant } from "../schedule/variant.js";
-import type { Transfer, Workload } from "./workload.js";
+import type { Gather, Transfer, Workload } from "./workload.js";
 
 /** A task has about this many elements, if the folds allow. */
 export const TASK_ELEMENTS = 1 << 15;
@@ -48,6 +48,10 @@ export interface TileLayout extends Pick<Variant, "walk" | "pipelined" | "transp
 /** Whether an access is contiguous over a tile's width and height together. */
 export const liesFlat = ({ axes: [width, height] }: TileLayout, access: number): boolean =>
   width.strides[access] === 1 && height.strides[access] === width.size;
+
+/** Whether a gather picks neighbours, by one index, along the axis that has these strides. */
+export const picksRows = (strides: readonly number[], { access, indices }: Gather): boolean =>
+  strides[access] === 1 && indices.every((index) => strides[index] === 0);
 
 /** How far a tile reaches along any axis. */
 export const extentAlong = ({ axes, extents }: TileLayout, axis: Axis): number =>

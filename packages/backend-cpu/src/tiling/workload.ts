@@ -12,6 +12,7 @@ import { mapOutputOf } from "#tuning/schedule/overlap";
 import { unitOf } from "../schedule/block.js";
 import type { Machine } from "../schedule/code.js";
 import { replacesWhen, stateBytes } from "../schedule/folds.js";
+import { everyExprOf } from "../schedule/frame.js";
 import { elementsOf, rootsOf, scansByOutcome } from "../schedule/recall.js";
 import { RingLayout } from "../schedule/ring.js";
 
@@ -29,6 +30,12 @@ export interface Transfer {
   readonly isOutput: boolean;
 }
 
+/** The table of a gather. */
+export interface Gather extends Omit<Transfer, "isOutput"> {
+  /** The numbers of the accesses that its indices are computed from. */
+  readonly indices: readonly number[];
+}
+
 export interface Workload {
   readonly lanes: number;
   readonly vectorBytes: number;
@@ -38,6 +45,7 @@ export interface Workload {
   /** Those made at each position, and those made once for each row. */
   readonly transfers: readonly Transfer[];
   readonly results: readonly Transfer[];
+  readonly gathers: readonly Gather[];
   readonly scans: boolean;
   readonly reduces: boolean;
   readonly picksSlowly: boolean;
@@ -136,6 +144,17 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
     longestChain,
     transfers: transfers.filter(({ access }) => !isResult(access)),
     results: transfers.filter(({ access }) => isResult(access)),
+    gathers: [...everyExprOf(sweep)].flatMap((expr) =>
+      expr.op === "gather"
+        ? {
+            access: numberOf(expr.access.key),
+            unit: unitOf(expr.access),
+            indices: [...reachable(expr.args)].flatMap((arg) =>
+              "access" in arg ? numberOf(arg.access.key) : [],
+            ),
+          }
+        : [],
+    ),
     scans: scans.length > 0,
     reduces: reductions.length + ofRows.length > 0,
     picksSlowly: reductions.some((fold) => picksSlowly(fold, machine)),
