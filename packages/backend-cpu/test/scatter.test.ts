@@ -11,6 +11,9 @@ const SIZES = [
   [2, 6, 11, 37],
   [1, 3, 5, 300],
   [1500, 4, 25, 1],
+  [301, 6, 1, 1],
+  [45, 5, 9, 3],
+  [17_000, 3, 2, 1],
   [1, 9, 70_001, 1],
   [1, 5, 9_001, 18],
   [1, 280_000, 270_001, 1],
@@ -32,7 +35,7 @@ describe.each(ENGINES)("scatter on $engine", ({ executor, alone }) => {
 
   test.each(dtypes)("agrees with the reference for %s, in any layout", async (dtype) => {
     for (const [at, sizes] of SIZES.entries()) {
-      const isSmall = sizes[2] < 30;
+      const isSmall = sizes[2] < 30 && sizes[0] < 10_000;
       for (let seed = 0; seed < (isSmall ? 6 : Number(dtype === "float32")); seed++) {
         const args = operands(sizes, dtype, 100 * at + seed);
         await expectSame(executor, [scatter(...args), scatterAdd(...args)], `${sizes}, seed ${seed}`);

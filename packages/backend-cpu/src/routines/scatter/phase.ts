@@ -16,12 +16,13 @@ import { Phase, Task } from "../phases/phase.js";
 /** A task takes some lines, a chunk of their sources, and the places in one range of their tables. */
 export const SCATTER_GRID = new Grid(["range", "chunk", "inner", "outer"]);
 
-const AXES = ["outer", "chunk", "inner"] as const;
+export const AXES = ["outer", "chunk", "inner"] as const;
+type Axis = (typeof AXES)[number];
 const PARAMETERS = [
   ...SCATTER_GRID.parameters,
   // Strides, in bytes.
   ...AXES.flatMap((axis) => [`${axis}Index`, `${axis}Source`] as const),
-  ...(["index", "source", "table", "tableBytes", "byRows"] as const),
+  ...(["index", "source", "table", "tableBytes", "innermost"] as const),
 ];
 type Parameter = (typeof PARAMETERS)[number];
 
@@ -102,7 +103,7 @@ function putElements(kind: ScatterKind, machine: Machine, isRanged: boolean): Pr
 
   // Along a dense line, most strides are known.
   const isDense = code.and(code.eq(indexStride, kind.indexBytes), code.eq(scatterer.placeBytes, unit));
-  const turns = code.choose(isDense, code.word("div", count, UNROLLED), 0);
+  const turns = code.choose(code.and(isDense, code.not(lineStride)), code.word("div", count, UNROLLED), 0);
   code.count(turns, 1, () => {
     for (const step of range(UNROLLED)) putNext(step * kind.indexBytes, unit);
     code.advance(index, UNROLLED * kind.indexBytes);
@@ -127,7 +128,7 @@ function emitScatter(task: Task<Parameter>, kind: ScatterKind): void {
   const tableStrides = { outer: code.mul(size, placeBytes), chunk: 0, inner: elementBytes(kind.table) };
 
   /** The index, the source and the table, from the start of the task's block of an axis. */
-  function along(axis: (typeof AXES)[number], addresses: readonly Word[]): Cursor[] {
+  function along(axis: Axis, addresses: readonly Word[]): Cursor[] {
     const strides = [task.parameter(`${axis}Index`), task.parameter(`${axis}Source`), tableStrides[axis]];
     return strides.map((stride, at) => ({
       address: code.at(addresses[at], blocks[axis].start, stride),
@@ -150,27 +151,40 @@ function emitScatter(task: Task<Parameter>, kind: ScatterKind): void {
     });
   }
 
-  /** The loops may be nested either way, since both keep the order within a line. */
-  function putNested(starts: readonly Word[], [slow, fast]: readonly ("chunk" | "inner")[]): void {
-    walk(code, blocks[slow].length, along(slow, starts), (addresses) => {
-      const cursors = along(fast, addresses).flatMap(({ address, stride }) => [address, stride]);
-      const args = [blocks[fast].length, ...cursors, places.start, places.length];
-      code.when(
-        code.eq(places.length, size),
-        () => code.call(putAll, ...args),
-        () => code.call(putInRange, ...args),
-      );
-    });
+  /** The loops may be nested in any order, since each keeps the order within a line. */
+  function putNested(starts: readonly Word[], [axis, ...faster]: readonly Axis[]): void {
+    const cursors = along(axis, starts);
+    if (faster.length > 0) {
+      walk(code, blocks[axis].length, cursors, (addresses) => putNested(addresses, faster));
+      return;
+    }
+    const args = [
+      blocks[axis].length,
+      ...cursors.flatMap(({ address, stride }) => [address, stride]),
+      places.start,
+      places.length,
+    ];
+    code.when(
+      code.eq(places.length, size),
+      () => code.call(putAll, ...args),
+      () => code.call(putInRange, ...args),
+    );
   }
 
   const [putAll, putInRange] = [false, true].map((isRanged) => putElements(kind, machine, isRanged));
   const table = code.at(task.parameter("table"), chunk.index, task.parameter("tableBytes"));
-  const lines = along("outer", [task.parameter("index"), task.parameter("source"), table]);
-  walk(code, outer.length, lines, (starts) =>
-    code.firstOf([
-      [code.not(task.parameter("byRows")), () => putNested(starts, ["inner", "chunk"])],
-      [task.parameter("innerIndex"), () => putNested(starts, ["chunk", "inner"])],
-      [1, () => walk(code, chunk.length, along("chunk", starts), putRow)],
-    ]),
-  );
+  const first = [task.parameter("index"), task.parameter("source"), table];
+  const isInnermost = (axis: Axis): Word => code.eq(task.parameter("innermost"), AXES.indexOf(axis));
+  code.firstOf([
+    [isInnermost("outer"), () => putNested(first, ["inner", "chunk", "outer"])],
+    [isInnermost("chunk"), () => putNested(first, ["outer", "inner", "chunk"])],
+    [task.parameter("innerIndex"), () => putNested(first, AXES)],
+    [
+      1,
+      () =>
+        walk(code, outer.length, along("outer", first), (starts) =>
+          walk(code, chunk.length, along("chunk", starts), putRow),
+        ),
+    ],
+  ]);
 }

@@ -20,7 +20,7 @@ import { blocksIn } from "../phases/grid.js";
 import { LayerSum } from "../phases/layers.js";
 import type { Processor, RoutinePlan } from "../phases/plan.js";
 import type { Memory, RoutineRun } from "../phases/run.js";
-import { SCATTER_GRID, SCATTER_SCRATCH_BYTES, scatterPhase } from "./phase.js";
+import { AXES, SCATTER_GRID, SCATTER_SCRATCH_BYTES, scatterPhase } from "./phase.js";
 
 const MAX_TABLES = 16;
 /** Another table must get this many sources for each of its places, to be worth clearing and adding. */
@@ -30,8 +30,9 @@ const CACHED_BYTES = 1 << 20;
 /** A task's sources in one round, which takes a few milliseconds if every one misses the cache. */
 const ROUND_ELEMENTS = 1 << 18;
 const MAX_ROW = 256;
-/** Shorter rows are not worth a loop of their own. */
+/** Shorter rows, and lines with fewer sources, are not worth a loop of their own. */
 const MIN_ROW = 8;
+const MIN_LINE = 10;
 
 const inBytes = ({ strides, dtype }: Lines): number[] =>
   strides.map((stride) => stride * bytesPerElement(dtype));
@@ -65,9 +66,9 @@ export function planScatter(call: RoutineCall<"scatter">, { threads }: Processor
 
   const [outerIndex, chunkIndex, innerIndex] = inBytes(index);
   const [outerSource, chunkSource, innerSource] = inBytes(source);
-  const byRows = Number(
-    inner >= MIN_ROW && (Math.abs(innerSource) <= Math.abs(chunkSource) || innerIndex === 0),
-  );
+  const byRows = inner >= MIN_ROW && (Math.abs(innerSource) <= Math.abs(chunkSource) || innerIndex === 0);
+  const byLines = sources < Math.min(outer, MIN_LINE);
+  const innermost = AXES.indexOf(byRows ? "inner" : byLines ? "outer" : "chunk");
   const strides = { outerIndex, chunkIndex, innerIndex, outerSource, chunkSource, innerSource };
 
   /** Takes `count` of the outer lines, from `first`. */
@@ -99,7 +100,7 @@ export function planScatter(call: RoutineCall<"scatter">, { threads }: Processor
         ...strides,
         table,
         tableBytes,
-        byRows,
+        innermost,
         index: run.input(index).at(first * outerIndex + done * chunkIndex),
         source: run.input(source).at(first * outerSource + done * chunkSource),
       });
