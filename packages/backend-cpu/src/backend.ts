@@ -146,7 +146,12 @@ export function backendOver<Buffer>(engine: Engine<Buffer>, notes: readonly stri
   return {
     contract: BACKEND_CONTRACT,
     info: { name, description, notes: [...notes, ...engine.notes], accuracy: CPU_ACCURACY },
-    limits: { bufferBytes: memoryBytes, totalBytes: memoryBytes, ...LIMITS },
+    limits: {
+      bufferBytes: memoryBytes,
+      totalBytes: memoryBytes,
+      thinElements: machine.vectorBytes,
+      ...LIMITS,
+    } as ExtendedLimits,
     supports: (node) => KINDS.includes(node.op.kind) || (patternOf(node) ?? routineOf(node)) !== undefined,
     compile: (group) =>
       fusesWithNothing(group.nodes[0]) ? new LazyKernel(runner, group, target) : compileSweep(group),

@@ -14,8 +14,11 @@ const SIZES = [
   [1, 5, 517, 19],
   [1, 590, 3, 5],
   [1, 3, 5, 530],
-  [1, 3, 5_003, 5],
+  [1, 3, 4_003, 5],
 ];
+
+const ones = (shape) => dense(shape, "float32", () => 1);
+const opsIn = (executor, product) => executor.explain(product).kernels.flatMap(({ ops }) => ops);
 
 describe.each(ENGINES)("matmul on $engine", ({ executor, alone }) => {
   test.each(["float32", "float64"])("agrees with the reference for %s, in any layout", async (dtype) => {
@@ -29,6 +32,31 @@ describe.each(ENGINES)("matmul on $engine", ({ executor, alone }) => {
       products.push(matmul(operand(1, [m, k]), operand(1, [k, n])));
       await expectSame(executor, products, String([batch, m, k, n]));
     }
+  });
+
+  test.each([
+    [3001, 2, 3, 4],
+    [1, 9001, 4, 3],
+    [1, 3, 9001, 5],
+    [3, 2, 5, 3001],
+  ])("takes %d thin products of %d by %d by %d as a sweep, in any layout", async (batch, m, k, n) => {
+    const random = seededBelow(m * n);
+    const products = LAYOUTS.map((layout, at) => {
+      const operand = (shape, how) =>
+        laidOut(how, shape, at % 2 ? "float32" : "float64", () => random(7) - 3);
+      return matmul(operand([batch, m, k], layout), operand([batch, k, n], LAYOUTS[random(LAYOUTS.length)]));
+    });
+    expect(opsIn(executor, products[0])).toEqual(["mul", "sum"]);
+    await expectSame(executor, products, String([batch, m, k, n]));
+  });
+
+  test("keeps the routine for a product that is small, or not thin", () => {
+    const plans = [
+      [100, 3],
+      [9000, 3],
+      [9000, 30],
+    ].map(([m, k]) => opsIn(executor, matmul(ones([m, k]), ones([k, k + 1]))));
+    expect(plans).toEqual([["matmul"], ["mul", "sum"], ["matmul"]]);
   });
 
   test("lets an infinity touch only its own row", async () => {

@@ -119,6 +119,8 @@ export interface ExtendedLimits extends BackendLimits {
   readonly patterns?: readonly Pattern[];
   /** `supports` may still refuse one. With `sort`, it gets `topk`, `select` and `rank` in parts unless it lists them. */
   readonly routines?: readonly Routine[];
+  /** A product is thin, and quicker as a `mul` and a `sum`, if one of its three matrices has at most this many elements. */
+  readonly thinElements?: number;
   /** The longest window or delay, and the longest axis on which one can share a kernel with a scan or a later stage. */
   readonly spanElements?: number;
   /** How many bytes a kernel can keep at hand, to read a reduction's result back along the reduced axes. */

@@ -203,3 +203,9 @@ test.each([
   for (const length of [3, 3, 4, 4, 4, 4]) plans.for(capture([exp(input(length))]), false);
   expect(compile).toHaveBeenCalledTimes(1 + compiles);
 });
+
+test("a product that has become thin does not take the outline of one that was not", () => {
+  const backends = [planner("thin", { thinElements: 16 })];
+  const products = [50, 60, 90_000].map((rows) => [ops.matmul(input(rows, 3), input(3, 4))]);
+  expect(countReuses(backends, products)).toBe(1);
+});

@@ -53,13 +53,19 @@ export interface OpDefinition extends Op {
   readonly pattern?: Pattern;
   /** Set on a composite that stands alone. Only a backend that lists it is ever asked about it. */
   readonly routine?: Routine;
-  /** The results from other ops: a pattern's, or a routine's, from `sort` and `searchsorted`. */
+  /** The results from other ops: a pattern's, or a routine's, from no routines but `sort` and `searchsorted`. */
   decompose?(
     inputs: readonly Tensor[],
     attrs: Attrs,
     float64: boolean,
     results: readonly TensorType[],
   ): readonly Tensor[];
+  /** Whether, with inputs of these shapes, even a backend that could run it whole should get that decomposition. */
+  isQuickerInParts?(
+    shapes: readonly Shape[],
+    attrs: Attrs,
+    limits: { readonly thinElements?: number },
+  ): boolean;
   /** A view's layout from its input's, or undefined if strides cannot express it. */
   view?(input: Layout, from: Shape, to: Shape, attrs: Attrs): Layout | undefined;
 }

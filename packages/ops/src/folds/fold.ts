@@ -86,7 +86,10 @@ export interface FoldParts {
 
 interface NamedFold extends Fold, Pick<Finished, "names"> {}
 
-type NodeFields = Pick<OpDefinition, "kind" | "signature" | "pattern" | "decompose" | "ofNothing">;
+type NodeFields = Pick<
+  OpDefinition,
+  "kind" | "signature" | "pattern" | "decompose" | "isQuickerInParts" | "ofNothing"
+>;
 
 export const foldOps = new WeakMap<Op, FoldOp>();
 

@@ -1,16 +1,16 @@
 // A fold over each group on its own, as one node, and as a fold over segments for backends that cannot run that.
 import type { Tensor } from "@opfuse/core";
-import type { Attrs, Pattern } from "@opfuse/core/internal";
+import type { Attrs, OpDefinition, Pattern } from "@opfuse/core/internal";
 import { memoized } from "../definitions/memoized.js";
 import { along } from "../definitions/structural.js";
 import { FoldOp, type FoldParts } from "./fold.js";
 import { located, segmented } from "./fold-variants.js";
-import { picked, SortedGroups } from "./groups.js";
+import { hasSparseGroups, picked, SortedGroups } from "./groups.js";
 
 type GroupedAttrs = { dim: number; count: number; reverse?: boolean; window?: number; options: Attrs };
 
 /** What differs between scans, windows and reductions. */
-export interface Regrouping {
+export interface Regrouping extends Pick<OpDefinition, "isQuickerInParts"> {
   readonly pattern: Pattern;
   /** The op that folds the sorted elements, and its attributes. */
   segmentOp(parts: FoldParts): FoldOp;
@@ -22,7 +22,7 @@ export interface Regrouping {
 /** Its node takes the fold's inputs and then the ids. */
 export function groupedOp(
   parts: FoldParts,
-  { pattern, segmentOp, segmentAttrs, collect }: Regrouping,
+  { pattern, segmentOp, segmentAttrs, collect, isQuickerInParts }: Regrouping,
 ): FoldOp {
   const inSegments = memoized((locates: boolean) =>
     segmentOp(segmented(locates ? located(parts) : parts, "first")),
@@ -50,12 +50,13 @@ export function groupedOp(
     return folded.map((result, index) => collect(result, dim, groups, nothing[index]));
   }
 
-  const op = new FoldOp({ kind: "composite", pattern, signature: "", decompose }, parts);
+  const op = new FoldOp({ kind: "composite", pattern, signature: "", decompose, isQuickerInParts }, parts);
   return op;
 }
 
 export const SCAN_BY: Regrouping = {
   pattern: "scanBy",
+  isQuickerInParts: hasSparseGroups,
   segmentOp: (parts) => new FoldOp({ kind: "scan", signature: "" }, parts),
   segmentAttrs: ({ dim, options, reverse = false }) => ({ dim, ...options, reverse }),
 };

@@ -1,12 +1,11 @@
-// Replaces each pattern or routine that the backend cannot run whole with the ops that it is made of.
-import type { Backend, Node, Numeric, Shape, Value } from "@opfuse/core";
+// Replaces each pattern or routine that the backend cannot run whole, or only slowly, with the ops that it is made of.
+import type { Backend, Node, Numeric, Value } from "@opfuse/core";
 import {
   definitionOf,
   type ExtendedLimits,
   isGrouped,
   patternOf,
   routineOf,
-  sizeOf,
   Tensor,
 } from "@opfuse/core/internal";
 import type { Graph, ScalarValue } from "../graph.js";
@@ -22,22 +21,22 @@ function needsSortInstead(node: Node, backends: readonly Backend[]): boolean {
   return first !== undefined && !first.includes(routine);
 }
 
-/** A table of this many states is cheap, however few of them are used. */
-const SMALL_TABLE = 1 << 16;
-
-/** Whether a state for every group of every line would cost more than sorting the elements. */
-export function hasSparseGroups(node: Node, shape: Shape = node.outputs[0].shape): boolean {
-  if (patternOf(node) !== "scanBy" && patternOf(node) !== "originsBy") return false;
-  const { dim = 0, count } = node.attrs;
-  return sizeOf(shape.with(dim, Number(count))) > Math.max(sizeOf(shape), SMALL_TABLE);
-}
+export const isQuickerInParts = (
+  { op, attrs, inputs }: Node,
+  [{ limits }]: readonly Backend[],
+): boolean | undefined =>
+  definitionOf(op).isQuickerInParts?.(
+    inputs.map(({ shape }) => shape),
+    attrs,
+    limits as ExtendedLimits,
+  );
 
 export function decompose(graph: Graph, backends: readonly Backend[]): Graph {
   const { patterns = [], spanElements = Infinity, float64 = false }: ExtendedLimits = backends[0].limits;
   const mustDecompose = (node: Node): boolean => {
+    if (isQuickerInParts(node, backends)) return true;
     const pattern = patternOf(node);
     if (pattern === undefined) return needsSortInstead(node, backends);
-    if (hasSparseGroups(node)) return true;
     return !patterns.includes(pattern) || (pattern === "window" && Number(node.attrs.window) > spanElements);
   };
   if (!graph.nodes.some(mustDecompose)) return graph;

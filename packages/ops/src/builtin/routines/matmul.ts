@@ -16,8 +16,12 @@ import { applyOne, broadcasted, converted, reshaped } from "../../definitions/st
 import { full } from "../creation.js";
 import { add, mul } from "../elementwise/arithmetic.js";
 import { sum } from "../folds/reductions.js";
+import { unsqueeze } from "../movement/shapes.js";
 import { transpose } from "../movement/views.js";
 import { routineOp, widened } from "./routine.js";
+
+/** With fewer, a decomposition takes longer to plan, for each new size, than it saves. */
+const MANY_TERMS = 1 << 16;
 
 const matmulOp = routineOp("matmul", {
   name: "matmul",
@@ -25,6 +29,12 @@ const matmulOp = routineOp("matmul", {
   summary:
     "The matrix product over the last two axes. The others broadcast, and either operand may be a vector.",
   dtypes: Object.freeze(DTYPES.filter(isFloat)),
+  decompose: ([a, b]) => [sum(mul(unsqueeze(a, -1), unsqueeze(b, -3)), -2)],
+  isQuickerInParts([left, right], _, { thinElements = 0 }) {
+    const [[m, k], [, n]] = [left.slice(-2), right.slice(-2)];
+    const terms = sizeOf(left) * n;
+    return Math.min(m * k, k * n, m * n) <= thinElements && terms >= MANY_TERMS && terms <= MAX_ELEMENTS;
+  },
 });
 
 /** The product of two stacks of matrices, in any shape that has its elements in order. */

@@ -10,7 +10,7 @@ import { plainOp } from "../../definitions/plain-op.js";
 import { along, applyOne, reshaped, withAnAxis } from "../../definitions/structural.js";
 import { constant } from "../../folds/fold.js";
 import { asFoldInput, checkAxisOf, checkStarts } from "../../folds/fold-arguments.js";
-import { checkGroups, type Groups, picked, SortedGroups } from "../../folds/groups.js";
+import { checkGroups, type Groups, hasSparseGroups, picked, SortedGroups } from "../../folds/groups.js";
 import type { SegmentOptions } from "../../folds/scan.js";
 import { arange } from "../creation.js";
 import { maximum, sub } from "../elementwise/arithmetic.js";
@@ -45,6 +45,7 @@ type GroupedShift = { dim: number; count: number; by: number };
 const originsByOp = createOp({
   ...shiftOp,
   pattern: "originsBy",
+  isQuickerInParts: hasSparseGroups,
   decompose([ids], attrs) {
     const { count, by } = attrs as GroupedShift;
     const groups = new SortedGroups("shift { by }", { ids, count });
