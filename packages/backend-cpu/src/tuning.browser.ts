@@ -5,14 +5,17 @@ import type * as Backward from "./schedule/backward.js";
 import type * as Bounce from "./schedule/bounce.js";
 import { transpose } from "./schedule/copies.js";
 import type * as Division from "./schedule/division.js";
+import type * as Drain from "./schedule/drain.js";
 import type * as GatherAhead from "./schedule/gather-ahead.js";
 import type * as Overlap from "./schedule/overlap.js";
 import type * as Prefetch from "./schedule/prefetch.js";
 import type * as Skew from "./schedule/skew.js";
 import type * as Squares from "./schedule/squares.js";
 import type * as StreamedCopy from "./schedule/streamed-copy.js";
+import type * as Avx2 from "./tiling/avx2.js";
 import type * as BackwardLayouts from "./tiling/backward.js";
 import type * as Bands from "./tiling/bands.js";
+import type * as Drains from "./tiling/drains.js";
 import type * as Lookahead from "./tiling/lookahead.js";
 import type * as Overlaps from "./tiling/overlaps.js";
 
@@ -20,10 +23,14 @@ export const isBounced: typeof Bounce.isBounced = () => 0;
 export const bounce: typeof Bounce.bounce = () => {};
 export const copyStretch: typeof StreamedCopy.copyStretch = (code, _, plain, args) =>
   code.call(plain, ...args);
-export const fitsSquares: typeof Squares.fitsSquares = () => 0;
+export const inSquares: typeof Squares.inSquares = () => false;
+export const inStreamedSquares: typeof Squares.inStreamedSquares = () => false;
+export const AVX2_CYCLES: Partial<typeof Avx2.AVX2_CYCLES> = {};
 /** WebAssembly's vectors are single pieces. */
 export const transposeSquares: typeof Squares.transposeSquares = (code, machine, unit, how, sides, size) =>
   transpose(code, machine, unit, how === "load" ? "pieces" : "vectors", sides, size);
+export const drainedOutputs: typeof Drains.drainedOutputs = () => [];
+export const startDrain: typeof Drain.startDrain = () => undefined;
 export const skew: typeof Skew.skew = () => false;
 export const mapOutputOf: typeof Overlap.mapOutputOf = () => undefined;
 export const overlaps: typeof Overlaps.overlaps = () => false;

@@ -1,7 +1,8 @@
 // Transposes 4- or 8-byte elements in squares of whole vectors, which takes half the instructions that pieces do.
 import { LINE_BYTES } from "./block.js";
-import { type Code, type Machine, PIECE_BYTES, type Register, type Word } from "./code.js";
+import { type Case, type Code, type Machine, PIECE_BYTES, type Register, type Word } from "./code.js";
 import { forEachBlock, type Side, transposePieces } from "./copies.js";
+import type { Operand } from "./operand.js";
 import { range } from "./vectors.js";
 
 /** Transposes as many registers as each has lanes: first within the pieces, and then the pieces themselves. */
@@ -25,10 +26,6 @@ function transposeSquare(code: Code, machine: Machine, registers: readonly Regis
   }
   return groups.flat();
 }
-
-/** Whether `transposeSquares` takes a rectangle of this size. */
-export const fitsSquares = (code: Code, machine: Machine, unit: number, width: Word, count: Word): Word =>
-  code.lt(machine.vectorBytes / unit - 1, code.min(width, count));
 
 /** `rows` is contiguous across the lanes, and `steps` along them. `how` is what is done to `rows`. */
 export function transposeSquares(
@@ -67,4 +64,28 @@ export function transposeSquares(
           code.effect({ op, offset: square * machine.vectorBytes }, address, vectors[index]);
     });
   });
+}
+
+/** The case of a rectangle that holds a square, if that is larger than a piece. */
+export function inSquares(...args: Parameters<typeof transposeSquares>): Case {
+  const [code, { vectorBytes }, unit, , , size] = args;
+  if (vectorBytes === PIECE_BYTES) return false;
+  return [code.lt(vectorBytes / unit - 1, code.min(...size)), () => transposeSquares(...args)];
+}
+
+/** The case of an output that `streams`, and whose rows are whole lines. */
+export function inStreamedSquares(
+  { code, unit }: Operand,
+  machine: Machine,
+  sides: readonly [Side, Side],
+  size: readonly [Word, Word],
+  streams: Word,
+): Case {
+  if (!machine.streams) return false;
+  const [{ address, lane }] = sides;
+  const bits = code.or(code.or(address, lane), code.mul(size[1], unit));
+  return [
+    code.and(streams, code.not(code.and(bits, LINE_BYTES - 1))),
+    () => transposeSquares(code, machine, unit, "streamWhole", sides, size),
+  ];
 }

@@ -2,9 +2,8 @@
 // These procedures point it at an operand itself where they can, and otherwise go through a staging area in scratch.
 import { forwards } from "#tuning/schedule/backward";
 import { prefetchEnds } from "#tuning/schedule/prefetch";
-import { fitsSquares, transposeSquares } from "#tuning/schedule/squares";
-import { LINE_BYTES } from "./block.js";
-import { type Case, type Code, type Machine, PIECE_BYTES, type Word } from "./code.js";
+import { inSquares, inStreamedSquares } from "#tuning/schedule/squares";
+import type { Case, Code, Machine, Word } from "./code.js";
 import { copyElements, copyStretches, fitsTranspose, type Side, transpose, turned } from "./copies.js";
 import { openFlatInput } from "./flat.js";
 import { Operand } from "./operand.js";
@@ -155,17 +154,10 @@ class Staging {
       ]);
       code.when(streams, () => this.#copy(output, turned(target), turned(first), count, width, streams));
     };
-    const isWhole = code.not(code.and(code.or(code.or(target.address, target.lane), bytes), LINE_BYTES - 1));
-    code.firstOf([
-      machine.streams && [
-        code.and(streams, isWhole),
-        () => transposeSquares(code, machine, unit, "streamWhole", [target, source], size),
-      ],
-      [1, indirectly],
-    ]);
+    code.firstOf([inStreamedSquares(output, machine, [target, source], size, streams), [1, indirectly]]);
   }
 
-  /** The cases of very short rows, and of a rectangle that holds a square of vectors, if those are larger than pieces. */
+  /** The cases of very short rows, and of squares. */
   #inWholeVectors(
     { code, unit }: Operand,
     how: "load" | "store",
@@ -178,10 +170,7 @@ class Staging {
         fitsRiffles(code, machine, unit, sides[0], size),
         () => transposeRiffled(code, machine, unit, how, sides, size),
       ],
-      machine.vectorBytes > PIECE_BYTES && [
-        fitsSquares(code, machine, unit, ...size),
-        () => transposeSquares(code, machine, unit, how, sides, size),
-      ],
+      inSquares(code, machine, unit, how, sides, size),
     ];
   }
 

@@ -1,8 +1,10 @@
 // One tile of a kernel's operands, and how a vector in it reads and writes.
 import type { Access, Expr } from "@opfuse/codegen/internal";
 import type { DType } from "@opfuse/core";
+import { startDrain } from "#tuning/schedule/drain";
 import { unitOf } from "./block.js";
 import type { Narrow, VectorType, Word } from "./code.js";
+import type { Drain } from "./drain.js";
 import type { Frame } from "./frame.js";
 import { gather } from "./gather.js";
 import { Segments } from "./segments.js";
@@ -43,6 +45,7 @@ export class Tile {
   readonly #width: Word;
   /** For each index, how far each lane is from the first. */
   readonly #spreads = new Map<Access, Vector>();
+  readonly #drains = new Map<Access, Drain | undefined>();
 
   /** Stages the inputs among `accesses`. A tile of elements may be part of some segments; one of rows is not. */
   constructor(
@@ -63,6 +66,7 @@ export class Tile {
       else if (access.kind !== "output" || this.#isOneLane(access)) this.#viewInPlace(access);
       else {
         this.#withExtentsOf(access, () => this.#open(access, "openOutput", isPartial));
+        this.#drains.set(access, startDrain(frame, access));
         if (unitOf(access) >= 4) isStaged = code.or(isStaged, frame.get(frame.view(access), "isStaged"));
       }
     }
@@ -153,16 +157,18 @@ export class Tile {
       write: (access, vector) =>
         this.#isOneLane(access)
           ? code.effect({ op: "storeFirst", offset: 0 }, addressOf(access), vectors.first(vector))
-          : this.#store(turned(access, vector), addressOf(access), narrowOf(access, typeOf(vector))),
+          : this.#store(access, turned(access, vector), addressOf(access)),
     };
   }
 
-  #store(vector: Vector, address: Word, narrow: Narrow | undefined): void {
+  #store(access: Access, vector: Vector, address: Word): void {
     const { code, vectors } = this.frame;
+    const narrow = narrowOf(access, typeOf(vector));
     const store = (): void => vectors.store("store", vector, address, 0, narrow);
     // A walk down streams in place only where each vector fills its lines.
     const op = this.frame.variant.walk === "down" ? "streamWhole" : "stream";
     code.when(narrow ? 0 : this.#streams, () => vectors.store(op, vector, address), store);
+    this.#drains.get(access)?.follow(address);
   }
 
   /** Writes the staged outputs back. */
@@ -177,9 +183,14 @@ export class Tile {
           code.call(procedure, frame.record(access), frame.view(access), ...box);
       };
       const isStaged = frame.get(frame.view(access), "isStaged");
-      code.when(code.and(isStaged, code.not(this.strips?.takes(access) ?? 0)), () =>
-        this.#withExtentsOf(access, writeBack),
-      );
+      const drain = this.#drains.get(access);
+      code.firstOf([
+        drain !== undefined && [drain.isOn, drain.finish],
+        [
+          code.and(isStaged, code.not(this.strips?.takes(access) ?? 0)),
+          () => this.#withExtentsOf(access, writeBack),
+        ],
+      ]);
     }
   }
 }

@@ -36,4 +36,6 @@ export interface Variant {
   readonly backward: boolean;
   /** The accesses that run backwards through memory, as in a reverse scan. Their vectors are turned round in registers. */
   readonly mirrored: readonly number[];
+  /** The outputs that are streamed from their staging areas while those fill. */
+  readonly drained: readonly number[];
 }

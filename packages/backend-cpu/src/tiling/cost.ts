@@ -2,6 +2,7 @@
 // it no number of threads, so the order in which a sum is taken cannot depend on that. The weights were fitted to the
 // times of many layouts of drawn shapes, on AVX-512 processors of AMD's and Intel's.
 import { sizeOf } from "@opfuse/core/internal";
+import { AVX2_CYCLES } from "#tuning/tiling/avx2";
 import { overlaps } from "#tuning/tiling/overlaps";
 import { alignUp } from "../schedule/block.js";
 import { isAvx2, PIECE_BYTES } from "../schedule/code.js";
@@ -104,20 +105,9 @@ const USUAL_CYCLES = {
   piecesIn: 0.18,
   piecesOut: 0.16,
 };
-/** These were fitted on a Zen 3. */
-const AVX2_CYCLES = {
-  ...USUAL_CYCLES,
-  turn: 3.6,
-  step: 3.8,
-  drain: 0.2,
-  spread: 4,
-  nearRings: 0.1,
-  farRings: 0.3,
-  rifflesIn: 0.126,
-  rifflesOut: 0.15,
-};
+const WITH_AVX2 = { ...USUAL_CYCLES, ...AVX2_CYCLES };
 
-const cyclesFor = (work: Workload): typeof USUAL_CYCLES => (isAvx2(work) ? AVX2_CYCLES : USUAL_CYCLES);
+const cyclesFor = (work: Workload): typeof USUAL_CYCLES => (isAvx2(work) ? WITH_AVX2 : USUAL_CYCLES);
 
 /** About how many elements of a row lie in vectors that hold a new extreme. */
 const PICKED_ELEMENTS = 256;
@@ -170,7 +160,7 @@ export function estimateDrained(problem: Problem, layout: TileLayout): number {
 }
 
 /** How much of an output that is contiguous along the lanes cannot be written in place. */
-function copiedShare(problem: Problem, layout: TileLayout, transfer: Transfer): number {
+export function copiedShare(problem: Problem, layout: TileLayout, transfer: Transfer): number {
   const { work, streams } = problem;
   if (overlaps(problem, layout)) return 0;
   const { access, unit, isOutput } = transfer;

@@ -6,6 +6,7 @@ import type { Axis, Geometry, Role } from "@opfuse/codegen/internal";
 import { sizeOf } from "@opfuse/core/internal";
 import { goesBackward } from "#tuning/tiling/backward";
 import { widenBands } from "#tuning/tiling/bands";
+import { drainedOutputs } from "#tuning/tiling/drains";
 import { overlaps } from "#tuning/tiling/overlaps";
 import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
@@ -139,6 +140,7 @@ export function tile(sweepWork: Workload, geometry: Geometry, threads: number): 
       unrolledSteps: unrolls(problem, layout) ? layout.extents[1] : 0,
       backward: goesBackward(problem, layout),
       mirrored,
+      drained: drainedOutputs(problem, layout),
     },
     work,
     problem,
