@@ -60,4 +60,17 @@ describe.runIf(process.platform === "linux").each(await setsHere())("%s, beside 
       console.log(await checkGathers(executor, 12, ["copied"]));`);
     expect(checked).toBe("12");
   });
+
+  // The indices are read ahead of the loop, for a large table.
+  test.each(["start", "end"])("reads nothing outside the indices' %s", async (side) => {
+    const totals = await inProcess(`
+      import { guardedBackend } from "./test/jit/guarded.mjs";
+      const executor = await createExecutor({ backend: await guardedBackend("${set}", "${side}") });
+      const [size, count] = [2 ** 21, 40_003];
+      const ids = tensor(Int32Array.from({ length: count }, (_, at) => (at * 7919) % size));
+      const picked = ops.indexSelect(tensor(new Int32Array(size).fill(2)), 0, ids);
+      const results = [picked, ops.rollingMax(picked, 0, 50, { minCount: 1 }), ops.bincount(ids, size)];
+      for (const result of results) console.log(Number((await executor.evaluate(ops.sum(result))).item()));`);
+    expect(totals.split("\n")).toEqual(["80006", "80006", "40003"]);
+  });
 });

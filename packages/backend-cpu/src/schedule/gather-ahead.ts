@@ -46,13 +46,17 @@ function askForPicks(frame: Frame, table: Access, indices: Access, rowBytes: Wor
   code.when(code.lt(denseSpan, span), () => nest(loops, origin, first));
 }
 
-/** WebAssembly cannot prefetch, and a segment's halo may lie outside the indices. */
+/** It was fitted only on the machines that stream. A tile at an edge, whose halo may lie outside the indices, goes without. */
 export function prefetchGathered(frame: Frame, exprs: Iterable<Expr>): void {
-  if (!frame.vectors.machine.streams || frame.hasSegments) return;
+  const { code, vectors } = frame;
+  if (!vectors.machine.streams) return;
   for (const expr of exprs) {
     const indices = expr.op === "gather" && storedIndicesOf(expr.args);
     if (!indices) continue;
     const rowBytes = frame.of(expr.access, "aheadStretch");
-    frame.code.when(rowBytes, () => askForPicks(frame, expr.access, indices, rowBytes));
+    const offset = code.sub(frame.get(frame.view(indices), "cursor"), frame.of(indices, "safeStart"));
+    code.when(code.mul(rowBytes, code.lt(offset, frame.of(indices, "safeLength"))), () =>
+      askForPicks(frame, expr.access, indices, rowBytes),
+    );
   }
 }

@@ -30,6 +30,9 @@ type Parameter = (typeof PARAMETERS)[number];
 const DISCARDS = 64;
 export const SCATTER_SCRATCH_BYTES = 8 * DISCARDS;
 const UNROLLED = 4;
+/** The places of a larger range miss the caches, and are prefetched some turns ahead. */
+const NEAR_BYTES = 2 << 20;
+const TURNS_AHEAD = 32;
 
 export interface ScatterKind {
   readonly source: VectorType;
@@ -87,24 +90,32 @@ function putElements(kind: ScatterKind, machine: Machine, isRanged: boolean): Pr
   const [count, index, indexStride, source, sourceStride, line, lineStride, start, length] = code.args;
   const scatterer = new Scatterer(new Task(code, machine, count, PARAMETERS), kind);
   const unit = elementBytes(kind.table);
+  const isInRange = (at: Word): Word => code.lt(code.sub(at, start), length);
 
   function putNext(offset: number, placeBytes: Word): void {
     const at = scatterer.indexAt(index, offset);
     const place = code.at(line, at, placeBytes);
     const keptOrDiscarded = (): Register =>
-      code.choose(
-        code.lt(code.sub(at, start), length),
-        place,
-        code.at(code.scratch, code.and(at, DISCARDS - 1), 8),
-      );
+      code.choose(isInRange(at), place, code.at(code.scratch, code.and(at, DISCARDS - 1), 8));
     scatterer.putOne(source, isRanged ? keptOrDiscarded() : place);
     code.advance(source, sourceStride);
+  }
+
+  function askFor(offset: number): void {
+    const at = code.loadUnsigned(index, offset);
+    const kept = isRanged ? code.choose(isInRange(at), at, start) : at;
+    code.effect({ op: "prefetch", offset: 0, soon: false }, code.at(line, kept, unit));
   }
 
   // Along a dense line, most strides are known.
   const isDense = code.and(code.eq(indexStride, kind.indexBytes), code.eq(scatterer.placeBytes, unit));
   const turns = code.choose(code.and(isDense, code.not(lineStride)), code.word("div", count, UNROLLED), 0);
-  code.count(turns, 1, () => {
+  const isFar = machine.streams ? code.lt(NEAR_BYTES / unit, length) : 0;
+  const prefetching = code.choose(isFar, code.excess(turns, TURNS_AHEAD), 0);
+  code.count(turns, 1, (turn) => {
+    code.when(code.lt(turn, prefetching), () => {
+      for (const step of range(UNROLLED)) askFor((TURNS_AHEAD * UNROLLED + step) * kind.indexBytes);
+    });
     for (const step of range(UNROLLED)) putNext(step * kind.indexBytes, unit);
     code.advance(index, UNROLLED * kind.indexBytes);
   });
