@@ -94,16 +94,17 @@ function ofGroups(
   // The second sort is stable, so each group stays in order.
   const { values, indices } = sort(x, dim);
   const ids = gather(along(by.ids, dim, x.shape), dim, partOf(who, indices));
-  const grouped = gather(values, dim, argsort(ids, dim));
+  const order = argsort(ids, dim);
 
   const sizes = sum(full(by.ids.shape, true), 0, { by, dtype: "int32" });
   const counts = sum(eq(x, x), dim, { by, dtype: "int32" });
   const starts = along(sub(cumsum(sizes, 0, { dtype: "int32" }), sizes), dim, counts.shape);
   const ofQ = functionsOf(qs, [...listed, ...x.shape.map(() => 1)]);
   const position = positionOf(ofQ, maximum(sub(counts, 1), 0), x.dtype);
-  const source = broadcasted(grouped, [...listed, ...x.shape]);
+  const pick = (source: Tensor, index: Tensor): Tensor =>
+    gather(broadcasted(source, [...listed, ...x.shape]), listed.length + dim, index);
   const ends = placesAround(position, interpolation).map((place) =>
-    gather(source, listed.length + dim, minimum(add(starts, place), x.shape[dim] - 1)),
+    pick(values, pick(order, minimum(add(starts, place), x.shape[dim] - 1))),
   );
   const needed = skipNaN ? 1 : along(maximum(sizes, 1), dim, counts.shape);
   return where(lt(counts, needed), Number.NaN, interpolated(ends, position, interpolation));
