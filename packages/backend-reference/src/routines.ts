@@ -17,6 +17,7 @@ export const ROUTINES: readonly Routine[] = [
   "searchsorted",
   "scatter",
   "matmul",
+  "interleave",
 ];
 
 /** The elements of a launch's buffers. */
@@ -91,6 +92,8 @@ function resultLines(call: RoutineCall<Exclude<Routine, "matmul">>, lines: reado
       return [second.map((value) => placeOf(value, x, call.options.right))];
     case "scatter":
       return [scattered(lines, call)];
+    case "interleave":
+      return [lines.flat()];
   }
 }
 

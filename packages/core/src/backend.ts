@@ -3,7 +3,7 @@
 import type { DType, Numeric, TypedArray } from "./elements/dtype.js";
 import type { MapDefinition, Pattern } from "./graph/definition.js";
 import type { Attrs, Op } from "./graph/op.js";
-import type { Routine } from "./graph/routine.js";
+import type { RoutineLimits } from "./graph/routine.js";
 import type { Layout } from "./tensors/layout.js";
 import type { Shape } from "./tensors/shape.js";
 
@@ -113,14 +113,10 @@ export interface BackendLimits {
 }
 
 /** What our own backends can do beyond the contract. One that says nothing is asked for none of it. */
-export interface ExtendedLimits extends BackendLimits {
+export interface ExtendedLimits extends BackendLimits, RoutineLimits {
   /** It has float64, in which a decomposition then keeps the states that round. */
   readonly float64?: boolean;
   readonly patterns?: readonly Pattern[];
-  /** `supports` may still refuse one. With `sort`, it gets `topk`, `select` and `rank` in parts unless it lists them. */
-  readonly routines?: readonly Routine[];
-  /** A product is thin, and quicker as a `mul` and a `sum`, if one of its three matrices has at most this many elements. */
-  readonly thinElements?: number;
   /** The longest window or delay, and the longest axis on which one can share a kernel with a scan or a later stage. */
   readonly spanElements?: number;
   /** How many bytes a kernel can keep at hand, to read a reduction's result back along the reduced axes. */

@@ -61,7 +61,7 @@ export function brickKernel(
     const args: Record<Parameter, Argument> = {
       bricks,
       taskBricks,
-      streams: Number(problem.streams && !run.launch.outputs.some((output) => runner.engine.isFresh(output))),
+      streams: Number(problem.streams && !run.hasFreshOutput),
       scalars: numbers,
     };
     for (const [axis, { size }] of axes.entries()) args[`size ${axis}`] = size;

@@ -12,6 +12,7 @@ export const ROUTINES: readonly Routine[] = [
   "select",
   "rank",
   "searchsorted",
+  "interleave",
 ];
 
 /** The kernel of a routine, or of an op by groups. */

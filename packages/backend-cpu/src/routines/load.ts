@@ -16,6 +16,7 @@ const PLANNERS: { readonly [R in Routine]: () => Promise<Planner<R>> } = {
   select: async () => (await import("./order/select.js")).planSelect,
   rank: async () => (await import("./order/rank.js")).planRank,
   searchsorted: async () => (await import("./order/search.js")).planSearch,
+  interleave: async () => (await import("./interleave.js")).planInterleave,
 };
 
 export async function loadRoutine(

@@ -4,7 +4,7 @@ import type { Layout } from "../tensors/layout.js";
 import type { Shape } from "../tensors/shape.js";
 import type { Tensor, TensorType } from "../tensors/tensor.js";
 import type { Attrs, Op } from "./op.js";
-import type { Routine } from "./routine.js";
+import type { Routine, RoutineLimits } from "./routine.js";
 
 /**
  * A composite that some of our own backends run whole. Every other backend gets its decomposition.
@@ -41,6 +41,13 @@ export interface Fold {
   readonly recast?: Formula;
 }
 
+/** A node, as far as its op may look. */
+export interface SizedNode {
+  readonly attrs: Attrs;
+  readonly inputs: readonly TensorType[];
+  readonly outputs: readonly TensorType[];
+}
+
 export interface OpDefinition extends Op {
   /** Unique in the process, for cache keys. */
   readonly id: number;
@@ -53,19 +60,15 @@ export interface OpDefinition extends Op {
   readonly pattern?: Pattern;
   /** Set on a composite that stands alone. Only a backend that lists it is ever asked about it. */
   readonly routine?: Routine;
-  /** The results from other ops: a pattern's, or a routine's, from no routines but `sort` and `searchsorted`. */
+  /** The results from other ops. A routine's use no routines but `sort` and `searchsorted`. */
   decompose?(
     inputs: readonly Tensor[],
     attrs: Attrs,
     float64: boolean,
     results: readonly TensorType[],
   ): readonly Tensor[];
-  /** Whether, with inputs of these shapes, even a backend that could run it whole should get that decomposition. */
-  isQuickerInParts?(
-    shapes: readonly Shape[],
-    attrs: Attrs,
-    limits: { readonly thinElements?: number },
-  ): boolean;
+  /** Whether that is quicker for a node of these sizes, even on a backend that could run the node as it is. */
+  prefersDecomposition?(node: SizedNode, limits: RoutineLimits): boolean;
   /** A view's layout from its input's, or undefined if strides cannot express it. */
   view?(input: Layout, from: Shape, to: Shape, attrs: Attrs): Layout | undefined;
 }

@@ -45,6 +45,16 @@ export interface RoutineOptions {
    * differ. Sums may be grouped by the sizes and strides, and never by threads, and may use fused multiply-adds.
    */
   matmul: Record<never, never>;
+  /** (a[m], b[n], …) → (joined[m + n + …]), of two axes: a `concat` of short rows. */
+  interleave: Record<never, never>;
 }
 
 export type Routine = keyof RoutineOptions;
+
+/** What a backend says of the routines. */
+export interface RoutineLimits {
+  /** `supports` may still refuse one. With `sort`, it gets `topk`, `select` and `rank` in parts unless it lists them. */
+  readonly routines?: readonly Routine[];
+  /** A product is thin, and quicker as a `mul` and a `sum`, if one of its three matrices has at most this many elements. */
+  readonly thinElements?: number;
+}

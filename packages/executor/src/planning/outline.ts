@@ -1,10 +1,10 @@
 // Runs the passes, then gives every stored value a slot and finds where each slot is first and last used.
 import type { Backend, Node, Value } from "@opfuse/core";
-import { type ExtendedLimits, fusesWithNothing, patternOf, structureKey } from "@opfuse/core/internal";
+import { definitionOf, type ExtendedLimits, patternOf, structureKey } from "@opfuse/core/internal";
 import { baseOf, type Graph, type ScalarValue } from "./graph.js";
 import { type Dimensions, Guards } from "./guards.js";
 import type { Capture } from "./passes/capture.js";
-import { decompose, isQuickerInParts } from "./passes/decompose.js";
+import { decompose, prefersDecomposition } from "./passes/decompose.js";
 import { type Fused, fuse } from "./passes/fuse.js";
 import { place } from "./passes/place.js";
 import { prune } from "./passes/prune.js";
@@ -66,8 +66,8 @@ export function makeOutline(captured: Capture, backends: readonly Backend[], fus
   const guards = new Guards(isReusable ? captured : dimensionsOf(decomposed));
   const asked = backends.map((backend) => guarded(backend, guards));
   for (const backend of backends) guardSpans(decomposed.nodes, backend, guards);
-  for (const node of decomposed.nodes.filter(fusesWithNothing))
-    guards.ask((sizes) => isQuickerInParts(sizes.node(node), backends));
+  for (const node of decomposed.nodes.filter(({ op }) => definitionOf(op).prefersDecomposition))
+    guards.ask((sizes) => prefersDecomposition(sizes.node(node), backends));
   const graph = place(prune(resolveViews(decomposed, guards)), asked);
   const groups = fuse(graph, asked, fusing);
 

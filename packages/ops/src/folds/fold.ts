@@ -88,7 +88,7 @@ interface NamedFold extends Fold, Pick<Finished, "names"> {}
 
 type NodeFields = Pick<
   OpDefinition,
-  "kind" | "signature" | "pattern" | "decompose" | "isQuickerInParts" | "ofNothing"
+  "kind" | "signature" | "pattern" | "decompose" | "prefersDecomposition" | "ofNothing"
 >;
 
 export const foldOps = new WeakMap<Op, FoldOp>();

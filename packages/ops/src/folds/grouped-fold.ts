@@ -10,7 +10,7 @@ import { hasSparseGroups, picked, SortedGroups } from "./groups.js";
 type GroupedAttrs = { dim: number; count: number; reverse?: boolean; window?: number; options: Attrs };
 
 /** What differs between scans, windows and reductions. */
-export interface Regrouping extends Pick<OpDefinition, "isQuickerInParts"> {
+export interface Regrouping extends Pick<OpDefinition, "prefersDecomposition"> {
   readonly pattern: Pattern;
   /** The op that folds the sorted elements, and its attributes. */
   segmentOp(parts: FoldParts): FoldOp;
@@ -22,7 +22,7 @@ export interface Regrouping extends Pick<OpDefinition, "isQuickerInParts"> {
 /** Its node takes the fold's inputs and then the ids. */
 export function groupedOp(
   parts: FoldParts,
-  { pattern, segmentOp, segmentAttrs, collect, isQuickerInParts }: Regrouping,
+  { pattern, segmentOp, segmentAttrs, collect, prefersDecomposition }: Regrouping,
 ): FoldOp {
   const inSegments = memoized((locates: boolean) =>
     segmentOp(segmented(locates ? located(parts) : parts, "first")),
@@ -50,13 +50,16 @@ export function groupedOp(
     return folded.map((result, index) => collect(result, dim, groups, nothing[index]));
   }
 
-  const op = new FoldOp({ kind: "composite", pattern, signature: "", decompose, isQuickerInParts }, parts);
+  const op = new FoldOp(
+    { kind: "composite", pattern, signature: "", decompose, prefersDecomposition },
+    parts,
+  );
   return op;
 }
 
 export const SCAN_BY: Regrouping = {
   pattern: "scanBy",
-  isQuickerInParts: hasSparseGroups,
+  prefersDecomposition: hasSparseGroups,
   segmentOp: (parts) => new FoldOp({ kind: "scan", signature: "" }, parts),
   segmentAttrs: ({ dim, options, reverse = false }) => ({ dim, ...options, reverse }),
 };

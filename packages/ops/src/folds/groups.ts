@@ -1,7 +1,7 @@
 // The option `by`, and the stable sort of its ids through which any backend can take each group as a segment.
 // Every scan brings this into a bundle, so it applies ops directly, and leaves out their checks.
-import { type Attrs, isTensor, OpfuseError, type Shape, type Tensor } from "@opfuse/core";
-import { isBig, isFloat, isPlainObject, Scalar, show, sizeOf } from "@opfuse/core/internal";
+import { isTensor, OpfuseError, type Tensor } from "@opfuse/core";
+import { isBig, isFloat, isPlainObject, Scalar, type SizedNode, show, sizeOf } from "@opfuse/core/internal";
 import { gathered, gatherOp } from "../arguments/indices.js";
 import { add, maximum, minimum } from "../builtin/elementwise/arithmetic.js";
 import { eq, logicalNot } from "../builtin/elementwise/logic.js";
@@ -111,5 +111,5 @@ export class SortedGroups {
 const SMALL_TABLE = 1 << 16;
 
 /** Whether a state for every group of every line would cost more than sorting the elements. */
-export const hasSparseGroups = ([shape]: readonly Shape[], { dim = 0, count }: Attrs): boolean =>
+export const hasSparseGroups = ({ outputs: [{ shape }], attrs: { dim = 0, count } }: SizedNode): boolean =>
   sizeOf(shape.with(dim, Number(count))) > Math.max(sizeOf(shape), SMALL_TABLE);

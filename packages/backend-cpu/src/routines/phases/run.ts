@@ -51,6 +51,11 @@ export class RoutineRun {
     readonly launch: Launch<unknown>,
   ) {}
 
+  /** Such an output is not worth streaming. */
+  get hasFreshOutput(): boolean {
+    return this.launch.outputs.some((output) => this.runner.engine.isFresh(output));
+  }
+
   /** The first element of an operand. */
   input(operand: Pick<Lines, "buffer" | "dtype" | "offset">): Memory {
     return this.#in(this.launch.inputs[operand.buffer]).at(operand.offset * bytesPerElement(operand.dtype));

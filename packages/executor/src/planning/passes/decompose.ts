@@ -1,4 +1,4 @@
-// Replaces each pattern or routine that the backend cannot run whole, or only slowly, with the ops that it is made of.
+// Replaces each node that the backend cannot run whole, or only slowly, with the ops that it is made of.
 import type { Backend, Node, Numeric, Value } from "@opfuse/core";
 import {
   definitionOf,
@@ -21,20 +21,13 @@ function needsSortInstead(node: Node, backends: readonly Backend[]): boolean {
   return first !== undefined && !first.includes(routine);
 }
 
-export const isQuickerInParts = (
-  { op, attrs, inputs }: Node,
-  [{ limits }]: readonly Backend[],
-): boolean | undefined =>
-  definitionOf(op).isQuickerInParts?.(
-    inputs.map(({ shape }) => shape),
-    attrs,
-    limits as ExtendedLimits,
-  );
+export const prefersDecomposition = (node: Node, [{ limits }]: readonly Backend[]): boolean | undefined =>
+  definitionOf(node.op).prefersDecomposition?.(node, limits as ExtendedLimits);
 
 export function decompose(graph: Graph, backends: readonly Backend[]): Graph {
   const { patterns = [], spanElements = Infinity, float64 = false }: ExtendedLimits = backends[0].limits;
   const mustDecompose = (node: Node): boolean => {
-    if (isQuickerInParts(node, backends)) return true;
+    if (prefersDecomposition(node, backends)) return true;
     const pattern = patternOf(node);
     if (pattern === undefined) return needsSortInstead(node, backends);
     return !patterns.includes(pattern) || (pattern === "window" && Number(node.attrs.window) > spanElements);

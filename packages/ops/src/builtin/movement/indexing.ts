@@ -1,10 +1,18 @@
-import { type DType, OpfuseError, type Tensor } from "@opfuse/core";
-import { checkDim, checkShape, checkTensor, type Promote, promote, show } from "@opfuse/core/internal";
+import { DTYPES, type DType, OpfuseError, type Tensor } from "@opfuse/core";
+import {
+  checkDim,
+  checkShape,
+  checkTensor,
+  createOp,
+  type Promote,
+  promote,
+  show,
+} from "@opfuse/core/internal";
 import { checkIndex, checkIndexFits, gathered, gatherOp } from "../../arguments/indices.js";
 import { checkHasAnAxis, checkTensorList } from "../../arguments/shapes.js";
 import { withOp } from "../../definitions/definition.js";
-import { plainOp } from "../../definitions/plain-op.js";
 import { applyOne, converted, reshaped, withAnAxis } from "../../definitions/structural.js";
+import { INTERLEAVING } from "./interleave.js";
 
 /** Picks elements along `dim`, in the shape of `index`. An index out of range is a `SHAPE` error. */
 export const gather = withOp(
@@ -17,12 +25,14 @@ export const gather = withOp(
   },
 );
 
-const concatOp = plainOp(
-  "concat",
-  "concat",
-  "(tensors, dim)",
-  "Joins tensors along an axis, after promotion.",
-);
+const concatOp = createOp({
+  kind: "concat",
+  name: "concat",
+  signature: "(tensors, dim)",
+  summary: "Joins tensors along an axis, after promotion.",
+  dtypes: DTYPES,
+  ...INTERLEAVING,
+});
 
 /** Joins tensors along an axis, after promotion. */
 export const concat = withOp(

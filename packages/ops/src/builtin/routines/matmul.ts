@@ -30,7 +30,7 @@ const matmulOp = routineOp("matmul", {
     "The matrix product over the last two axes. The others broadcast, and either operand may be a vector.",
   dtypes: Object.freeze(DTYPES.filter(isFloat)),
   decompose: ([a, b]) => [sum(mul(unsqueeze(a, -1), unsqueeze(b, -3)), -2)],
-  isQuickerInParts([left, right], _, { thinElements = 0 }) {
+  prefersDecomposition({ inputs: [{ shape: left }, { shape: right }] }, { thinElements = 0 }) {
     const [[m, k], [, n]] = [left.slice(-2), right.slice(-2)];
     const terms = sizeOf(left) * n;
     return Math.min(m * k, k * n, m * n) <= thinElements && terms >= MANY_TERMS && terms <= MAX_ELEMENTS;

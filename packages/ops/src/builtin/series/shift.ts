@@ -45,7 +45,7 @@ type GroupedShift = { dim: number; count: number; by: number };
 const originsByOp = createOp({
   ...shiftOp,
   pattern: "originsBy",
-  isQuickerInParts: hasSparseGroups,
+  prefersDecomposition: hasSparseGroups,
   decompose([ids], attrs) {
     const { count, by } = attrs as GroupedShift;
     const groups = new SortedGroups("shift { by }", { ids, count });
