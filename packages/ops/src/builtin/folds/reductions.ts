@@ -3,8 +3,9 @@ import { type Floating, isFloat } from "@opfuse/core/internal";
 import type { Total } from "../../arguments/operands.js";
 import type { OpFunction } from "../../definitions/definition.js";
 import { type Dims, type ReductionOptions, reductionOp } from "../../folds/reduction.js";
+import { rare } from "../../numerics/intrinsics.js";
 import { add, div, maximum, minimum } from "../elementwise/arithmetic.js";
-import { eq, gt, isnan, logicalAnd, logicalOr, lt, where } from "../elementwise/logic.js";
+import { eq, gt, isnan, logicalAnd, logicalNot, logicalOr, lt, where } from "../elementwise/logic.js";
 import { LOG_SUM } from "./log-sum.js";
 import { PRODUCT } from "./product.js";
 
@@ -108,7 +109,10 @@ function positionOfExtreme(name: string, word: string, worst: number, beats: typ
     combine([a, aAt], [b, bAt]) {
       const bIsFirst = lt(bAt, aAt);
       const amongNumbers = logicalOr(beats(b, a), logicalAnd(eq(b, a), bIsFirst));
-      const takesB = where(isnan(b), logicalOr(eq(a, a), bIsFirst), amongNumbers);
+      const inAnyCase = where(isnan(b), logicalOr(eq(a, a), bIsFirst), amongNumbers);
+      // Floats are seldom tied or NaN, and then one comparison decides.
+      const neitherBeats = logicalAnd(logicalNot(beats(b, a)), logicalNot(beats(a, b)));
+      const takesB = isFloat(a.dtype) ? rare(neitherBeats, inAnyCase, beats(b, a)) : inAnyCase;
       return [where(takesB, b, a), where(takesB, bAt, aAt)];
     },
     finish: ([, at]) => at,
