@@ -1,6 +1,6 @@
 // What every `#tuning/…` import gives a page, to keep its download small. WebAssembly has no prefetches or streaming
-// stores, and its vectors are too narrow to gain by reciprocals. So only skewed loops, overlapping vectors, wide bands
-// and turned rows are missed.
+// stores, and its vectors are too narrow to gain by reciprocals. So only skewed loops, overlapping vectors, wide bands,
+// skipped picks and turned rows are missed.
 import type * as Backward from "./schedule/backward.js";
 import type * as Bounce from "./schedule/bounce.js";
 import { transpose } from "./schedule/copies.js";
@@ -18,6 +18,8 @@ import type * as Bands from "./tiling/bands.js";
 import type * as Drains from "./tiling/drains.js";
 import type * as Lookahead from "./tiling/lookahead.js";
 import type * as Overlaps from "./tiling/overlaps.js";
+import type * as Picks from "./tiling/picks.js";
+import type * as Streaming from "./tiling/streaming.js";
 
 export const isBounced: typeof Bounce.isBounced = () => 0;
 export const bounce: typeof Bounce.bounce = () => {};
@@ -29,11 +31,15 @@ export const AVX2_CYCLES: Partial<typeof Avx2.AVX2_CYCLES> = {};
 /** WebAssembly's vectors are single pieces. */
 export const transposeSquares: typeof Squares.transposeSquares = (code, machine, unit, how, sides, size) =>
   transpose(code, machine, unit, how === "load" ? "pieces" : "vectors", sides, size);
+export const streamsOutputs: typeof Streaming.streamsOutputs = () => false;
+export const bouncesAvoidably: typeof Streaming.bouncesAvoidably = () => false;
 export const drainedOutputs: typeof Drains.drainedOutputs = () => [];
 export const startDrain: typeof Drain.startDrain = () => undefined;
 export const skew: typeof Skew.skew = () => false;
 export const mapOutputOf: typeof Overlap.mapOutputOf = () => undefined;
 export const overlaps: typeof Overlaps.overlaps = () => false;
+export const picksSlowly: typeof Picks.picksSlowly = () => false;
+export const seldomPicks: typeof Picks.seldomPicks = () => false;
 export const goesBackward: typeof BackwardLayouts.goesBackward = () => false;
 export const forwards: typeof Backward.forwards = (_operand, _needs, _how, _width, move) => move;
 export const widenBands: typeof Bands.widenBands = (_, layout) => layout;

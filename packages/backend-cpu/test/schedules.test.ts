@@ -137,13 +137,16 @@ async function scheduleOf(tree, machine) {
   await executor.dispose();
   expect(groups).toHaveLength(1);
   const sweep = lowerStages(groups[0], targetOf(machine));
-  const { variant, tasks, halo, layout } = tile(workloadOf(sweep, machine), geometryOf(groups[0], sweep), 3);
+  const tiling = tile(workloadOf(sweep, machine), geometryOf(groups[0], sweep), 3);
+  const { variant, tasks, halo, layout, streams } = tiling;
   const { parts } = tasks;
   const [stages, totals] = [sweep.stages.length, sweep.total.reductions.length];
   return {
     ...variant,
     stages,
     totals,
+    streams,
+    laneAxisSize: layout.axes[0].size,
     isCut: parts > 1,
     hasHalo: halo > 0,
     lacksSteps: layout.axes[1].size % variant.unrolledSteps > 0,
@@ -164,6 +167,12 @@ test.each(SCHEDULES)("%s", async (_, graph, shape, dim, schedule) => {
   const wanted = await expected.evaluate(tree);
   for (const executor of executors)
     expect(firstDifference(await executor.evaluate(tree), wanted), executor.backend.name).toBeUndefined();
+});
+
+test("a large transpose is streamed only by a machine that can, along its output's ragged rows", async () => {
+  const tree = mul(transpose(wholeNumbers([385, 21_810], 1), 0, 1), 2);
+  expect(await scheduleOf(tree, ISAS.avx512.machine)).toMatchObject({ streams: true, laneAxisSize: 385 });
+  expect(await scheduleOf(tree, ISAS.portable.machine)).toMatchObject({ streams: false });
 });
 
 describe.each(executors.map((executor) => [executor.backend.name, executor]))("%s", (_, executor) => {

@@ -4,6 +4,7 @@
 import { sizeOf } from "@opfuse/core/internal";
 import { AVX2_CYCLES } from "#tuning/tiling/avx2";
 import { overlaps } from "#tuning/tiling/overlaps";
+import { bouncesAvoidably } from "#tuning/tiling/streaming";
 import { alignUp } from "../schedule/block.js";
 import { isAvx2, PIECE_BYTES } from "../schedule/code.js";
 import { longestRiffled } from "../schedule/riffles.js";
@@ -249,6 +250,8 @@ function bursting({ work }: Problem, layout: TileLayout): number {
   return (CYCLES.burst * overflow(bytes, PREFETCH_BYTES) * bytes) / sizeOf(layout.extents);
 }
 
+const copyingTime = (unit: number, stretch: number): number => unit * CYCLES.copy + CYCLES.stretch / stretch;
+
 /** For each distinct element. It follows the cases of schedule/staging.ts. */
 function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): number {
   const { work } = problem;
@@ -261,7 +264,7 @@ function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): 
   if (stride === 0) return unit >= 4 ? CYCLES.broadcast : work.lanes * CYCLES.element;
   if (stride === 1 || isMirrored(work, layout, access)) {
     const stretch = isPacked(work, layout, access) ? length : width;
-    return copiedShare(problem, layout, transfer) * (unit * CYCLES.copy + CYCLES.stretch / stretch);
+    return copiedShare(problem, layout, transfer) * copyingTime(unit, stretch);
   }
   const across = contiguousElements({ axes, extents: extents.with(0, 1) }, access);
   const [size, piece] = [work.vectorBytes / unit, PIECE_BYTES / unit];
@@ -274,7 +277,9 @@ function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): 
   const moving = unit * overlap * cyclesFor(work)[`${method}${isOutput ? "Out" : "In"}`];
   // The last tile may be too narrow to transpose.
   const left = axes[0].size % width;
-  return moving + CYCLES.rectangle / (width * across) + (left < size ? (singly * left) / axes[0].size : 0);
+  const ragged = left < size ? (singly * left) / axes[0].size : 0;
+  const bouncing = !isRiffled && bouncesAvoidably(problem, layout, transfer) ? copyingTime(unit, across) : 0;
+  return moving + bouncing + CYCLES.rectangle / (width * across) + ragged;
 }
 
 /** For each distinct element. What is the same in every step is written out once for each layer that differs. */
@@ -283,7 +288,7 @@ function flatStagingTime(problem: Problem, layout: TileLayout, transfer: Transfe
   const { access, unit } = transfer;
   const [width, height] = layout.extents;
   if (liesFlat(layout, access))
-    return copiedShare(problem, layout, transfer) * (unit * CYCLES.copy + CYCLES.stretch / (width * height));
+    return copiedShare(problem, layout, transfer) * copyingTime(unit, width * height);
   const [, steps, layers] = layout.axes;
   if (steps.strides[access] !== 0)
     return cyclesFor(problem.work).spread + CYCLES.repeat * Math.ceil((width * unit) / vectorBytes);

@@ -112,11 +112,9 @@ export function skews(problem: Problem, layout: TileLayout): boolean {
   );
 }
 
-/** After this many turns for each lane, few vectors of random elements hold a new extreme. */
-const SETTLING_TURNS = 16;
-
-export const seldomPicks = ({ picksSlowly, lanes }: Workload, { walk, extents }: TileLayout): boolean =>
-  picksSlowly && { along: extents[0] / lanes, down: extents[1], across: 1 }[walk] >= SETTLING_TURNS * lanes;
+const isWritten = ({ isOutput }: Transfer): boolean => isOutput;
+export const mainOutputs = ({ transfers, results }: Workload): Transfer[] =>
+  (transfers.some(isWritten) ? transfers : results).filter(isWritten);
 
 /** Overlapping vectors double a loop's code. In a shorter row, too much would go through the cache at the ends. */
 export const OVERLAPPED = { leastElements: 1 << 19, leastRowBytes: 2 << 10 };

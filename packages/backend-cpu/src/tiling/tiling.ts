@@ -8,6 +8,8 @@ import { goesBackward } from "#tuning/tiling/backward";
 import { widenBands } from "#tuning/tiling/bands";
 import { drainedOutputs } from "#tuning/tiling/drains";
 import { overlaps } from "#tuning/tiling/overlaps";
+import { seldomPicks } from "#tuning/tiling/picks";
+import { streamsOutputs } from "#tuning/tiling/streaming";
 import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
 import { chainOf } from "./chain.js";
@@ -17,21 +19,19 @@ import { cutIntoSegments, type Segmentation } from "./halo.js";
 import { chooseLayout, narrowed } from "./layout.js";
 import {
   bytesWithin,
-  contiguousElements,
   extentAlong,
   goesInStrips,
   hasWholeRows,
   isMirrored,
+  mainOutputs,
   type Problem,
   STREAMED_BYTES,
-  STREAMED_STRETCH_BYTES,
-  seldomPicks,
   skews,
   TASK_ELEMENTS,
   type TileLayout,
   unrolls,
 } from "./problem.js";
-import type { Transfer, Workload } from "./workload.js";
+import type { Workload } from "./workload.js";
 
 /** Innermost first. */
 const NESTING: readonly Role[] = ["scanned", "reduced", "kept"];
@@ -64,10 +64,6 @@ export interface Tiling {
   readonly segmentStride: number;
   readonly streams: boolean;
 }
-
-const isWritten = ({ isOutput }: Transfer): boolean => isOutput;
-const mainOutputs = ({ transfers, results }: Workload): Transfer[] =>
-  (transfers.some(isWritten) ? transfers : results).filter(isWritten);
 
 function problemOf(work: Workload, geometry: Geometry, { axes, segments }: Segmentation): Problem {
   const movedBytes = Math.max(bytesWithin(work.transfers, axes), 2 * bytesWithin(mainOutputs(work), axes));
@@ -149,11 +145,7 @@ export function tile(sweepWork: Workload, geometry: Geometry, threads: number): 
     loops,
     halo,
     segmentStride: layout.axes[0] === cut.segments ? cut.length : 0,
-    streams:
-      problem.streams &&
-      mainOutputs(work).every(
-        ({ access, unit }) => unit < 4 || contiguousElements(layout, access) * unit >= STREAMED_STRETCH_BYTES,
-      ),
+    streams: streamsOutputs(problem, layout),
     tasks: tasksOver(loops, layout, work),
   };
 }

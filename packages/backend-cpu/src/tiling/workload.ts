@@ -9,6 +9,7 @@ import {
   type SweepFold,
 } from "@opfuse/codegen/internal";
 import { mapOutputOf } from "#tuning/schedule/overlap";
+import { picksSlowly } from "#tuning/tiling/picks";
 import { unitOf } from "../schedule/block.js";
 import type { Machine } from "../schedule/code.js";
 import { replacesWhen, stateBytes } from "../schedule/folds.js";
@@ -39,6 +40,8 @@ export interface Gather extends Omit<Transfer, "isOutput"> {
 export interface Workload {
   readonly lanes: number;
   readonly vectorBytes: number;
+  /** The machine has streaming stores. */
+  readonly canStream: boolean;
   readonly stages: number;
   /** The most dependent operations on one element. More lanes or a skewed loop double the code, so a large kernel has 0. */
   readonly longestChain: number;
@@ -104,12 +107,6 @@ function laneCount(
   return Math.max((isLong ? 4 : 2) * vectorBytes, 64) / (wide ? 8 : 4);
 }
 
-/** As in an argmax of float64, each step waits for a mask to change its width. Only AVX-512's masks have none. */
-const picksSlowly = (fold: SweepFold, { vectorBytes }: Machine): boolean =>
-  vectorBytes < 64 &&
-  replacesWhen(fold) !== undefined &&
-  new Set(fold.outcome.map(({ type }) => isWideType(type))).size > 1;
-
 export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
   const { stages, accesses } = sweep;
   const timeOf = (exprs: Iterable<Expr>): number =>
@@ -140,6 +137,7 @@ export function workloadOf(sweep: StagedSweep, machine: Machine): Workload {
   return {
     lanes,
     vectorBytes: machine.vectorBytes,
+    canStream: machine.streams,
     stages: stages.length,
     longestChain,
     transfers: transfers.filter(({ access }) => !isResult(access)),
