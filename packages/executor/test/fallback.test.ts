@@ -133,3 +133,8 @@ test.each([
     expect((await executor.evaluate(tree)).toArray()).toEqual(expected);
   },
 );
+
+test("a backend that has only a sort leaves matmul whole, to the fallback", async () => {
+  const { executor } = await openMock({ limits: { routines: ["sort"] } }, { fallback: reference() });
+  expect(placement(executor, matmul(square, square))).toEqual(["reference: matmul"]);
+});

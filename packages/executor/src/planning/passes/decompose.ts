@@ -14,7 +14,7 @@ import { capture, spellNumber } from "./capture.js";
 /** Whether the first backend that could run a routine has only the `sort` that it can be made from. */
 function needsSortInstead(node: Node, backends: readonly Backend[]): boolean {
   const routine = routineOf(node);
-  if (!routine || !definitionOf(node.op).decompose) return false;
+  if (!routine || routine === "matmul" || !definitionOf(node.op).decompose) return false;
   const first = backends
     .map(({ limits }) => (limits as ExtendedLimits).routines ?? [])
     .find((routines) => routines.includes(routine) || routines.includes("sort"));
