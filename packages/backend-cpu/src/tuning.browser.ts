@@ -23,10 +23,11 @@ import type * as Streaming from "./tiling/streaming.js";
 
 export const isBounced: typeof Bounce.isBounced = () => 0;
 export const bounce: typeof Bounce.bounce = () => {};
+export const writeTransposed: typeof Bounce.writeTransposed = (_output, _machine, [target], _size, layOut) =>
+  layOut(target);
 export const copyStretch: typeof StreamedCopy.copyStretch = (code, _, plain, args) =>
   code.call(plain, ...args);
 export const inSquares: typeof Squares.inSquares = () => false;
-export const inStreamedSquares: typeof Squares.inStreamedSquares = () => false;
 export const AVX2_CYCLES: Partial<typeof Avx2.AVX2_CYCLES> = {};
 /** WebAssembly's vectors are single pieces. */
 export const transposeSquares: typeof Squares.transposeSquares = (code, machine, unit, how, sides, size) =>

@@ -18,6 +18,7 @@ const GRAPHS = {
   "a sum": (x) => cumsum(x, 1, REVERSE),
   "values and indices": (x) => cummax(cumsum(x, 1, REVERSE), 1, REVERSE),
   "a narrow output": (x) => cast(cummax(x, 1, REVERSE).values, "int8"),
+  "a narrow input": (x) => cummax(wholeNumbers(x.shape, 1, "int16"), 1, REVERSE).values,
   "a recurrence": (x) => ops.linearRecurrence(ops.sign(x), x, 1, REVERSE),
   "a scan into a reduction": (x) => sum(mul(cummax(x, 1, REVERSE).values, x), 1),
   "operands that go both ways": (x) => cumsum(add(flip(x, 1), mul(x, 2)), 1, REVERSE),

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { reference } from "@opfuse/backend-reference";
 import { createExecutor } from "@opfuse/executor";
 import * as ops from "@opfuse/ops";
-import { diceFor, drawView, firstDifference, GRAPHS, wholeNumbers } from "./drawn-layouts.mjs";
+import { diceFor, drawDType, drawView, firstDifference, GRAPHS, wholeNumbers } from "./drawn-layouts.mjs";
 
 const { add, amax, argmax, cast, cumsum, flip, mul, sub, sum, transpose } = ops;
 
@@ -16,10 +16,16 @@ export const BRICK_GRAPHS = {
     return sub(totals, wholeNumbers(totals.shape, 5, totals.dtype === "int64" ? "int32" : totals.dtype));
   },
   ...Object.fromEntries(
-    ["reductions", "reductions over several axes", "scans", "scans into reductions", "stages"].map((name) => [
-      name,
-      GRAPHS[name],
-    ]),
+    [
+      "reductions",
+      "reductions over several axes",
+      "scans",
+      "scans into reductions",
+      "stages",
+      "narrow maps",
+      "narrow reductions",
+      "narrow scans",
+    ].map((name) => [name, GRAPHS[name]]),
   ),
 };
 
@@ -39,7 +45,7 @@ export function drawBrickJob(name, seed) {
   const dim = dice.pick(shorts);
   const dims = shorts.filter((axis) => axis === dim || dice.below(3) === 0);
   const settings = { dim, dims, reverse: dice.below(3) === 0 };
-  const dtype = dice.pick(["float32", "float32", "float64", "int32"]);
+  const dtype = drawDType(dice, name, ["float32", "float32", "float64", "int32"]);
   const broadcast = shape.map((size) => (dice.below(3) === 0 ? 1 : size));
   const [x, y] = [shape, broadcast].map((each) => drawView(dice, each, dtype));
   return {
@@ -53,6 +59,8 @@ const LARGE_JOBS = [
   () => sum(mul(wholeNumbers([10_103, 4, 13, 2], 1), wholeNumbers([13, 1], 2)), 1),
   () => mul(transpose(flip(wholeNumbers([2, 87_383, 3, 2], 3, "float64"), 1), 0, 2), 2),
   () => argmax(cumsum(mul(wholeNumbers([52_433, 2, 5, 2], 4), wholeNumbers([52_433, 1, 5, 1], 5)), 1), 1),
+  () =>
+    transpose(ops.maximum(wholeNumbers([2, 87_383, 3, 2], 6, "int8"), wholeNumbers([3, 1], 7, "int8")), 0, 2),
 ];
 
 /** Gives how many jobs it checked. Only a tiled kernel has a procedure that seeks a tile. */

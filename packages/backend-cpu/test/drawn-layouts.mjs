@@ -22,6 +22,12 @@ export function diceFor(text) {
   return { next, below, pick: (list) => list[below(list.length)] };
 }
 
+const WITHIN = {
+  bool: (value) => value > 4,
+  uint8: (value) => value & 0xff,
+  uint16: (value) => value & 0xffff,
+};
+
 /** Small whole numbers on a drifting base: sums are exact in any order, and maxima move and tie. */
 export function wholeNumbers(shape, seed, dtype = "float32") {
   let state = seed;
@@ -29,7 +35,7 @@ export function wholeNumbers(shape, seed, dtype = "float32") {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return (state >>> 28) - 8 + (state % 4096 === 0 ? (index >> 12) % 32 : 0);
   });
-  return ops.reshape(tensor(data, { dtype }), shape);
+  return ops.reshape(tensor(data.map(WITHIN[dtype] ?? Number), { dtype }), shape);
 }
 
 export function firstDifference(got, wanted) {
@@ -83,7 +89,18 @@ export const GRAPHS = {
     sum(wide(mul(shift(rollingMax(x, dim, span, { minCount: 1 }), dim, 2, { fill: 0 }), y)), dim),
   "windows and scans": ({ x, dim, span }) =>
     cummax(rollingSum(cummax(x, dim).values, dim, span, { minCount: 1 }), dim),
+  "narrow maps": ({ x, y }) => [ops.maximum(x, y), ops.lt(x, y), sub(wide(x), wide(y))],
+  "narrow reductions": ({ x, y, dims }) => [amax(ops.minimum(x, y), dims), sum(wide(x), dims)],
+  "narrow scans": ({ x, y, dim, reverse }) => {
+    const total = cumsum(wide(x), dim, { reverse, starts: ops.cast(y, "bool") });
+    return [cummax(x, dim, { reverse }).values, ops.lt(total, 3)];
+  },
+  "narrow windows": ({ x, y, dim, span }) => ops.lt(wide(y), rollingMax(wide(x), dim, span)),
 };
+
+const NARROW_DTYPES = ["bool", "int8", "uint8", "int16", "uint16", "float16", "bfloat16"];
+
+export const drawDType = (dice, name, usual) => dice.pick(name.startsWith("narrow") ? NARROW_DTYPES : usual);
 
 function drawShape(dice) {
   const weights = Array.from({ length: 1 + dice.below(4) }, () => dice.next() ** 2 + 0.02);
@@ -123,11 +140,11 @@ export function drawJob(name, seed, graph = GRAPHS[name]) {
   const drawn = drawShape(dice);
   const dim = dice.below(drawn.length);
   // Only a few long rows are cut into segments.
-  const isLong = name.startsWith("windows") && dice.below(2) === 0;
+  const isLong = name.includes("windows") && dice.below(2) === 0;
   const shape = isLong
     ? drawn.map(() => 1 + dice.below(16 / drawn.length ** 1.3)).with(dim, 4096 + dice.below(3000))
     : drawn;
-  const dtype = dice.pick(["float32", "float32", "float64", "float64", "int16"]);
+  const dtype = drawDType(dice, name, ["float32", "float32", "float64", "float64", "int16"]);
   const broadcast = shape.map((size) => (dice.below(3) === 0 ? 1 : size));
   const settings = {
     dim,

@@ -17,6 +17,6 @@ describe.each(CPU_ENGINES)("drawn layouts on cpu:%s", async (engine) => {
   });
 
   test("large shapes with very short axes go in bricks", async () => {
-    expect(await checkBricks(executor)).toBe(3);
+    expect(await checkBricks(executor)).toBe(4);
   });
 });

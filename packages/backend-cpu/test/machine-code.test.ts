@@ -35,7 +35,7 @@ describe.each(await setsHere())("machine code for %s", (instructionSet) => {
     test("touches nothing past the end of an array", async () => {
       expect(
         await underGuards([instructionSet, "end"], "console.log(await checkLayouts(executor, [9]));"),
-      ).toBe("12");
+      ).toBe("16");
     });
 
     test("dies if an array is one element short", async () => {

@@ -35,6 +35,10 @@ const backwards = (x, dim) => {
   const toCome = cumsum(sub(x, shift(x, dim, 1, { fill: 0 })), dim, { reverse: true });
   return [toCome, ops.gt(toCome, x)];
 };
+const peaksToCome = (x, dim) => {
+  const { values } = cummax(sub(x, shift(x, dim, 1, { fill: 0 })), dim, { reverse: true });
+  return [values, ops.gt(values, add(x, 20))];
+};
 /** Costly enough to be chained. Its factors are 1 and -1, so that a fault in any carry shows to the end. */
 const swings = (x, dim, reverse = false) =>
   ops.linearRecurrence(ops.where(ops.lt(x, -6), -1, 1), x, dim, { reverse });
@@ -90,7 +94,8 @@ const SCHEDULES = [
   ["two costly scans into a reduction", widestSwing, [140_013], 0, { chained: true, reducesLanes: true }],
   ["a few long scans side by side", cumsum, [20_003, 16], 0, { pipelined: true, reducesLanes: false }],
   ["a reverse scan along rows", backwards, [31, 5003], 1, { pipelined: false, isMirrored: true }],
-  ["one long reverse scan", backwards, [1, 300_013], 1, { pipelined: true, isMirrored: true }],
+  ["one long reverse scan", peaksToCome, [1, 300_013], 1, { pipelined: true, isMirrored: true }],
+  ["one long reverse sum", backwards, [1, 300_013], 1, { pipelined: true }],
   ["a transpose", (x) => mul(transpose(x, 0, 1), 2), [301, 259], 0, { walk: "along", transposes: true }],
   ["rows read back", belowPeak, [31, 5003], 1, { walk: "along", stages: 2 }],
   ["short rows read back", belowPeak, [20_011, 6], 1, { transposes: true, stages: 2 }],

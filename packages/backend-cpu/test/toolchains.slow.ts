@@ -124,5 +124,5 @@ test("drawn layouts read and write nothing outside their arrays", async () => {
   const script = `
     import { checkLayouts } from "./test/drawn-layouts.mjs";
     console.log(await checkLayouts(await createExecutor({ backend }), [5, 6]));`;
-  expect(await underSanitizers(script, "-march=x86-64")).toBe("24");
+  expect(await underSanitizers(script, "-march=x86-64")).toBe("32");
 });

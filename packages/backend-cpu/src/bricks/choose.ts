@@ -1,5 +1,6 @@
 // Whether a sweep is better off in bricks than in tiles, and in which.
 import type { Axis, StagedSweep } from "@opfuse/codegen/internal";
+import { perRegister } from "../schedule/mover.js";
 import { range } from "../schedule/vectors.js";
 import { estimateDrained } from "../tiling/cost.js";
 import { contiguousElements, type Problem } from "../tiling/problem.js";
@@ -13,18 +14,15 @@ const MAX_POSITIONS = 1 << 11;
 /** Of arithmetic for one brick. More would take too long to compile. */
 const MAX_CYCLES = 1500;
 
-/** Shuffles move only whole lanes, and an index must be the same in every row. */
+/** An index must be the same in every row. */
 function suitsBricks({ accesses }: StagedSweep, { work, axes }: Problem): boolean {
   if (axes.length < 2 || work.hasTotals || work.spans.length > 0) return false;
   const kept = axes.filter(({ role }) => role === "kept");
-  return (
-    [...work.transfers, ...work.results].every(({ unit }) => unit >= 4) &&
-    accesses.every(
-      ({ kind, shifts }, access) =>
-        !shifts &&
-        kind !== "gathered" &&
-        (kind !== "index" || kept.every(({ strides }) => strides[access] === 0)),
-    )
+  return accesses.every(
+    ({ kind, shifts }, access) =>
+      !shifts &&
+      kind !== "gathered" &&
+      (kind !== "index" || kept.every(({ strides }) => strides[access] === 0)),
   );
 }
 
@@ -68,7 +66,7 @@ function candidatesFor(problem: Problem): Brick[] {
       (brick) =>
         positionsIn(brick) <= Math.min(MAX_POSITIONS, MAX_CYCLES / work.elementTime) &&
         positionsIn(brick) >= lanes * rowLengthOf(brick) &&
-        outputs.every(({ access, unit }) => unit * contiguousElements(brick, access) >= work.vectorBytes),
+        outputs.every(({ access, unit }) => contiguousElements(brick, access) >= perRegister(work, unit)),
     )
     .map((brick) => alignedFor(problem, brick, outputs[0]));
 }

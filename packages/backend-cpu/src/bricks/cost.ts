@@ -3,6 +3,7 @@
 import { sizeOf } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
 import { isAvx2 } from "../schedule/code.js";
+import { perRegister } from "../schedule/mover.js";
 import { range } from "../schedule/vectors.js";
 import { L2_BYTES, overflow } from "../tiling/cost.js";
 import { bytesWithin, contiguousElements, type Problem, type TileLayout } from "../tiling/problem.js";
@@ -50,18 +51,18 @@ function loadsPerRegister(
   footprint: Footprint,
   rowLength: number,
   lanes: number,
-  perRegister: number,
+  registerLanes: number,
 ): number {
-  const key = `${footprint.extents} ${footprint.fixedStrides} ${rowLength} ${lanes} ${perRegister}`;
+  const key = `${footprint.extents} ${footprint.fixedStrides} ${rowLength} ${lanes} ${registerLanes}`;
   const known = knownLoads.get(key);
   if (known) return known;
   const rows = range(Math.min(sizeOf(footprint.extents) / rowLength, SAMPLED_VECTORS * lanes));
   const registers = chunks(
     rows.map((row) => footprint.locate(row * rowLength)),
-    perRegister,
+    registerLanes,
   );
   const loads =
-    registers.flatMap((wanted) => loadsFor(footprint, wanted, perRegister)).length / registers.length;
+    registers.flatMap((wanted) => loadsFor(footprint, wanted, registerLanes)).length / registers.length;
   knownLoads.set(key, loads);
   return loads;
 }
@@ -82,16 +83,16 @@ export function estimateBrick(problem: Problem, brick: Brick, rival: TileLayout)
   let [shuffles, bytes, stretches, memory] = [0, 0, 0, 0];
   for (const transfer of [...work.transfers, ...work.results]) {
     const { access, unit, isOutput } = transfer;
-    const perRegister = work.vectorBytes / unit;
+    const registerLanes = perRegister(work, unit);
     const steps = sizeOf(
       axes.map(({ role, size, strides }) => (role !== "kept" && strides[access] ? size : 1)),
     );
-    const loads = loadsPerRegister(new Footprint(brick, access), rowLength, lanes, perRegister);
+    const loads = loadsPerRegister(new Footprint(brick, access), rowLength, lanes, registerLanes);
     const advance = Math.abs(axes[inner].strides[access]) * extents[inner];
     const shuffled = sharesShuffles(work, loads)
       ? Math.min(loads, 1 + SHARED_ROUND * Math.log2(loads))
       : loads;
-    shuffles += (shuffled * steps * vectors * lanes) / perRegister / (advance ? 1 : turns);
+    shuffles += (shuffled * steps * vectors * lanes) / registerLanes / (advance ? 1 : turns);
     if (!advance || bytesWithin([transfer], axes) <= L2_BYTES) continue;
 
     const [own, length] = [bytesWithin([transfer], axes, extents), contiguousElements(brick, access)];

@@ -1,11 +1,12 @@
 // Loads one brick's elements into lanes.
 import { LINE_BYTES } from "../schedule/block.js";
 import type { Register, VectorType, Word } from "../schedule/code.js";
+import { narrowOf } from "../schedule/tile.js";
 import type { Vector, Vectors } from "../schedule/vectors.js";
 import { chunks, type Location } from "./brick.js";
 import type { Lane } from "./network.js";
 import { keyOf, Operand, type Site } from "./operand.js";
-import { assemble, covers, loadsFor, sharesShuffles } from "./shuffles.js";
+import { assemble, covers, type Load, loadsFor, sharesShuffles } from "./shuffles.js";
 
 const keyOfAll = (locations: readonly Location[]): string => String(locations.map(keyOf));
 
@@ -57,19 +58,12 @@ export class Input extends Operand {
   }
 
   #gather(type: VectorType, registers: readonly Location[][]): void {
-    const { code } = this.vectors;
     const loads = loadsFor(this.site.footprint, registers.flat(), this.perRegister);
-    const sources = loads.map(({ origin, offset, length }) =>
-      code.value(
-        type,
-        { op: length > 1 ? "load" : "loadSplat", offset: offset * this.site.unit },
-        this.addressOf(origin),
-      ),
-    );
+    const sources = loads.map((load) => this.#load(type, load));
     const laneOf = (location: Location, at: number): Lane => {
       const index = loads.findIndex((load) => covers(load, location));
-      const { offset, length } = loads[index];
-      return { source: sources[index], lane: length > 1 ? location.offset - offset : at };
+      const { source, first } = sources[index];
+      return { source, lane: first === undefined ? at : location.offset - first };
     };
     const gathered = assemble(
       this.vectors,
@@ -79,6 +73,21 @@ export class Input extends Operand {
       this.#gathered.set(key, gathered[at]);
       this.#unread.delete(key);
     }
+  }
+
+  /** `first` is the offset of what the first lane has. A splat has none. */
+  #load(type: VectorType, { origin, offset, length }: Load): { source: Register; first?: number } {
+    const { code } = this.vectors;
+    const { access, footprint, unit } = this.site;
+    const [address, narrow] = [this.addressOf(origin), narrowOf(access, type)];
+    if (length === 1 && !narrow)
+      return { source: code.value(type, { op: "loadSplat", offset: offset * unit }, address) };
+    // Only a whole vector is widened. Where the footprint holds none, one element goes through scratch.
+    const first = Math.min(offset, footprint.highest - this.perRegister + 1);
+    if (first >= 0)
+      return { source: code.value(type, { op: "load", offset: first * unit, narrow }, address), first };
+    code.copy(code.scratch, code.add(address, offset * unit), unit);
+    return { source: code.value(type, { op: "load", offset: 0, narrow }, code.scratch), first: offset };
   }
 
   /** Asks for one of `parts` shares of its lines, `ahead` bytes on. */

@@ -4,7 +4,7 @@ import type { Kernel } from "@opfuse/core";
 import { type Bindings, writeScalar } from "../launch.js";
 import { routineKernel } from "../routines/phases/kernel.js";
 import type { Argument, RoutineRun, Runner } from "../routines/phases/run.js";
-import { unitOf } from "../schedule/block.js";
+import { LINE_BYTES, unitOf } from "../schedule/block.js";
 import { Slices } from "../slices.js";
 import { bytesWithin, PREFETCH_BYTES, TASK_ELEMENTS, UNROLLED_ELEMENTS } from "../tiling/problem.js";
 import type { Tiling } from "../tiling/tiling.js";
@@ -47,7 +47,12 @@ export function brickKernel(
   const [bricks, positions] = [countOf(brick), positionsIn(brick)];
   const taskBricks = Math.ceil(TASK_ELEMENTS / positions);
   const [tasks, elements] = [Math.ceil(bricks / taskBricks), bricks * positions];
-  const work = { tasks, elements, slices: new Slices(runner.engine, tasks, elements) };
+  const work = {
+    tasks,
+    elements,
+    scratchBytes: LINE_BYTES,
+    slices: new Slices(runner.engine, tasks, elements),
+  };
   const phase = brickPhase(structure, sweep, brick, offsets);
   const origins = offsets.map((offset, access) => offset - new Footprint(brick, access).first);
   const inputs = problem.work.transfers.filter(({ isOutput }) => !isOutput);

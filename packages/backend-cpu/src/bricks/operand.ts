@@ -1,10 +1,13 @@
 // Where one brick's elements are in memory.
+import type { Access } from "@opfuse/codegen/internal";
 import type { Word } from "../schedule/code.js";
+import { perRegister } from "../schedule/mover.js";
 import type { Vectors } from "../schedule/vectors.js";
 import type { Footprint, Location } from "./brick.js";
 
 /** One access in one brick. Its strides are in bytes. */
 export interface Site {
+  readonly access: Access;
   readonly footprint: Footprint;
   readonly unit: number;
   readonly address: Word;
@@ -20,7 +23,7 @@ export class Operand {
     protected readonly vectors: Vectors,
     protected readonly site: Site,
   ) {
-    this.perRegister = vectors.machine.vectorBytes / site.unit;
+    this.perRegister = perRegister(vectors.machine, site.unit);
   }
 
   protected addressOf(origin: number): Word {

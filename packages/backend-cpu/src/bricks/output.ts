@@ -1,7 +1,8 @@
 // Stores lanes as one brick's elements.
 import { LINE_BYTES } from "../schedule/block.js";
 import type { Register, Word } from "../schedule/code.js";
-import { range, type Vector, type Vectors } from "../schedule/vectors.js";
+import { narrowOf } from "../schedule/tile.js";
+import { range, typeOf, type Vector, type Vectors } from "../schedule/vectors.js";
 import { chunks, type Location } from "./brick.js";
 import { type Lane, sourcesOf } from "./network.js";
 import { keyOf, Operand, type Site } from "./operand.js";
@@ -46,7 +47,9 @@ export class Output extends Operand {
       .filter((_, at) => site.footprint.fixedStrides[at] === undefined)
       .reduce((all, stride) => code.or(all, stride), site.address);
     this.#streams =
-      machine.streams && fillsLines ? code.and(mayStream, code.not(code.and(bits, LINE_BYTES - 1))) : 0;
+      machine.streams && site.unit >= 4 && fillsLines
+        ? code.and(mayStream, code.not(code.and(bits, LINE_BYTES - 1)))
+        : 0;
     // So is one whose parts come far apart.
     this.#pending = new Set(chunks(stores, this.#streams === 0 ? 1 : LINE_BYTES / machine.vectorBytes));
   }
@@ -109,9 +112,10 @@ export class Output extends Operand {
       stores.map((store) => this.#lanesOf(store)),
     );
     const addresses = stores.map(([{ origin }]) => this.addressOf(origin));
+    const narrow = narrowOf(this.site.access, typeOf(registers));
     const store = (op: "store" | "streamWhole") => (): void => {
       for (const [at, [{ offset }]] of stores.entries())
-        code.effect({ op, offset: offset * this.site.unit }, addresses[at], registers[at]);
+        code.effect({ op, offset: offset * this.site.unit, narrow }, addresses[at], registers[at]);
     };
     code.when(this.#streams, store("streamWhole"), store("store"));
   }

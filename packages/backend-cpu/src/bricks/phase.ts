@@ -1,5 +1,5 @@
 // The kernel of a sweep in bricks. They are numbered through their loops, and a task takes consecutive ones.
-import { type Access, type Expr, machineTypeOf, type StagedSweep } from "@opfuse/codegen/internal";
+import type { Access, Expr, StagedSweep } from "@opfuse/codegen/internal";
 import { registerWide } from "../routines/phases/cursors.js";
 import { Phase, type Task } from "../routines/phases/phase.js";
 import { LINE_BYTES, unitOf } from "../schedule/block.js";
@@ -185,9 +185,9 @@ class Bricklayer {
     );
   }
 
-  #site(access: number, address: Word): Site {
-    const unit = unitOf(this.sweep.accesses[access]);
-    return { footprint: this.pattern.footprints[access], unit, address, strides: this.#strides[access] };
+  #site(number: number, address: Word): Site {
+    const [access, footprint] = [this.sweep.accesses[number], this.pattern.footprints[number]];
+    return { access, footprint, unit: unitOf(access), address, strides: this.#strides[number] };
   }
 
   /** An input that is the same for every brick of the innermost loop is put into lanes before that. */
@@ -195,8 +195,10 @@ class Bricklayer {
     const access = this.sweep.accesses[number];
     if (access.kind !== "input" || this.pattern.moves[number]) return undefined;
     const input = new Input(this.#vectors, this.#site(number, address), this.#rowVectors.flat());
-    for (const positions of this.#rowVectors.flat())
-      input.read(vectorType(machineTypeOf(access.dtype)), positions);
+    const { type } = [...everyExprOf(this.sweep)].find(
+      (expr) => expr.op === "read" && expr.access.key === access.key,
+    ) as Expr;
+    for (const positions of this.#rowVectors.flat()) input.read(vectorType(type), positions);
     return input;
   }
 

@@ -17,7 +17,9 @@ export function isStreamed({ streams }: Problem, brick: Brick, { access, unit }:
     const stride = Math.abs(strides[access]);
     return stride < length ? 0 : stride * (extents[at] === 1 ? slack : 1);
   });
-  return streams && [length, ...distances].every((distance) => (distance * unit) % LINE_BYTES === 0);
+  return (
+    streams && unit >= 4 && [length, ...distances].every((distance) => (distance * unit) % LINE_BYTES === 0)
+  );
 }
 
 /** The brick with an alignment, if that is what lets it stream `output`. */

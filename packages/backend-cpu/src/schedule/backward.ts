@@ -2,6 +2,7 @@
 // they are slow to move. So they move together in the order of memory, and are turned round in scratch.
 import type { Machine, Word } from "./code.js";
 import type { Side } from "./copies.js";
+import { moverOf, perRegister } from "./mover.js";
 import type { Operand } from "./operand.js";
 import { fitsRiffles } from "./riffles.js";
 import type { StagingNeeds } from "./staging.js";
@@ -12,24 +13,19 @@ type Move = (memory: Side, staged: Side, count: Word) => void;
 /** Reverses the lanes of each step in place. They must fill whole vectors. */
 function turnLanes(
   { code, unit }: Operand,
-  { vectorBytes }: Machine,
+  machine: Machine,
   staged: Side,
   [width, count]: readonly Word[],
 ): void {
-  const type = unit === 4 ? "f32" : "f64";
-  const lanes = range(vectorBytes / unit).reverse();
-  const last = code.sub(code.mul(width, unit), vectorBytes);
+  const { load, store } = moverOf(code, unit);
+  const lanes = range(perRegister(machine, unit)).reverse();
+  const last = code.mul(code.sub(width, lanes.length), unit);
   code.count(count, 1, (step) => {
     const start = code.at(staged.address, step, staged.across);
-    code.count(code.add(code.word("shiftRight", last, 1), 1), vectorBytes, (offset) => {
+    code.count(code.add(code.word("shiftRight", last, 1), 1), lanes.length * unit, (offset) => {
       const ends = [offset, code.sub(last, offset)].map((at) => code.add(start, at));
-      const vectors = ends.map((address) => code.value(type, { op: "load", offset: 0 }, address));
-      for (const [at, vector] of vectors.entries())
-        code.effect(
-          { op: "store", offset: 0 },
-          ends[1 - at],
-          code.value(type, { op: "shuffle", lanes }, vector, vector),
-        );
+      for (const [at, vector] of ends.map(load).entries())
+        store(ends[1 - at], code.value(vector.type, { op: "shuffle", lanes }, vector, vector));
     });
   });
 }
@@ -71,12 +67,12 @@ export function forwards(
     const [area, pitch] = [staged.address, staged.across].map((word) => code.variable(word));
 
     const flipped = { address: code.at(address, code.sub(width, 1), lane), lane: code.sub(0, lane), across };
-    const isWhole = code.not(code.and(width, machine.vectorBytes / unit - 1));
+    const isWhole = code.not(code.and(width, perRegister(machine, unit) - 1));
     const isDense = code.and(
       code.eq(across, unit),
       fitsRiffles(code, machine, unit, flipped, [width, count]),
     );
-    const turnsLanes = unit >= 4 && needs.transposes ? code.and(isWhole, isDense) : 0;
+    const turnsLanes = needs.transposes ? code.and(isWhole, isDense) : 0;
     const turn = (): void => code.when(turnsLanes, () => turnLanes(operand, machine, staged, [width, count]));
     code.when(turnsLanes, () => {
       code.assign(address, flipped.address);

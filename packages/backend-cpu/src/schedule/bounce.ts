@@ -1,14 +1,16 @@
-// Squares stream a line to each row in turn. With critical rows that halves a Zen 3's speed, though not a Zen 5's.
-// So with AVX2 such a strip bounces: it is laid out as in memory, and then streamed row by row.
+// A transposed output that squares cannot stream well bounces: it is laid out as in memory, and then streamed row by row.
 import type { Access } from "@opfuse/codegen/internal";
 import { unitOf } from "./block.js";
-import { isAvx2, type Word } from "./code.js";
-import { copyStretches } from "./copies.js";
+import { isAvx2, type Machine, type Word } from "./code.js";
+import { copyStretches, type Side } from "./copies.js";
 import type { Frame } from "./frame.js";
+import type { Operand } from "./operand.js";
+import { inStreamedSquares } from "./squares.js";
 
 /** Rows of a multiple of this many elements put a vector's lines on few sets of the cache. */
 const CRITICAL_ROW = 256;
 
+/** Squares stream a line to each row in turn. With critical rows that halves a Zen 3's speed, though not a Zen 5's. */
 export function isBounced(frame: Frame, access: Access): Word {
   const { code } = frame;
   if (access.kind !== "output" || !isAvx2(frame.vectors.machine)) return 0;
@@ -29,4 +31,27 @@ export function bounce(
   const [area, bytes] = [frame.inScratch(frame.setting("bounceAt")), code.mul(steps, unit)];
   layOut(area, bytes);
   code.call(copyStretches(machine), code.at(rows, first, unit), stride, area, bytes, lanes, bytes, 1);
+}
+
+/** Streamed stores must fill whole lines, so a tile whose rows do not lie so bounces. `layOut` stores it plainly. */
+export function writeTransposed(
+  output: Operand,
+  machine: Machine,
+  [target, source]: readonly [Side, Side],
+  [width, count]: readonly [Word, Word],
+  layOut: (rows: Side) => void,
+): void {
+  const { code, header, unit } = output;
+  const [streams, bytes] = [header.setting("streams"), code.mul(count, unit)];
+  const bounceIfStreamed = (): void => {
+    const address = code.choose(streams, header.inScratch(header.setting("bounceAt")), target.address);
+    layOut({ address, lane: code.choose(streams, bytes, target.lane), across: unit });
+    code.when(streams, () =>
+      code.call(copyStretches(machine), target.address, target.lane, address, bytes, width, bytes, 1),
+    );
+  };
+  code.firstOf([
+    inStreamedSquares(output, machine, [target, source], [width, count], streams),
+    [1, bounceIfStreamed],
+  ]);
 }

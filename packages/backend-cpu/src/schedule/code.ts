@@ -81,7 +81,7 @@ export type Operation =
   | { readonly op: "storeFirst"; readonly offset: number }
   /** (address) and (address, word): the low bytes of a word, whose others load as zeros. */
   | { readonly op: "loadUnsigned" | "storeUnsigned"; readonly offset: number; readonly bytes: 1 | 2 | 4 }
-  /** (address, stride) and (address, stride, vector): each piece of a vector lies `stride` after the one before. */
+  /** (address, stride) and (address, stride, vector): the pieces of a wide vector lie `stride` apart. */
   | { readonly op: "loadPieces" | "storePieces" }
   /** (address) and (address, word), in a slot of 8 bytes. */
   | { readonly op: "loadWord" | "storeWord"; readonly offset: number }

@@ -3,6 +3,7 @@ import { copyStretch } from "#tuning/schedule/streamed-copy";
 import { LINE_BYTES } from "./block.js";
 import { Code, type Machine, PIECE_BYTES, type Program, type Register, type Word } from "./code.js";
 import { copyLine } from "./line.js";
+import { moverOf, perRegister } from "./mover.js";
 import { shared } from "./shared.js";
 import { range } from "./vectors.js";
 
@@ -107,13 +108,20 @@ export function transposePieces(
   return square;
 }
 
-/** Whether `transpose` takes a rectangle of this size. */
+/** The fewest steps that are transposed at once. Narrow elements are widened only by whole vectors. */
+export const shortestTransposed = (machine: Pick<Machine, "vectorBytes">, unit: number): number =>
+  unit < 4 ? perRegister(machine, unit) : PIECE_BYTES / unit;
+
+/** Whether a rectangle of this size can be transposed in registers. */
 export const fitsTranspose = (code: Code, machine: Machine, unit: number, width: Word, count: Word): Word =>
-  code.and(code.lt(machine.vectorBytes / unit - 1, width), code.lt(PIECE_BYTES / unit - 1, count));
+  code.and(
+    code.lt(perRegister(machine, unit) - 1, width),
+    code.lt(shortestTransposed(machine, unit) - 1, count),
+  );
 
 /**
- * Moves 4- or 8-byte elements between a side that is contiguous along the lanes, where whole vectors are used, and one
- * that is contiguous across them, which is reached in pieces.
+ * Moves elements between a side that is contiguous along the lanes, where whole vectors are used, and one that is
+ * contiguous across them, which is reached in pieces. They may be narrow only if a vector is one piece.
  */
 export function transpose(
   code: Code,
@@ -123,21 +131,24 @@ export function transpose(
   [inPieces, inVectors]: readonly [Side, Side],
   [width, count]: readonly [Word, Word],
 ): void {
-  const [type, size] = [unit === 4 ? "f32" : "f64", PIECE_BYTES / unit] as const;
+  const [{ load, store }, size] = [moverOf(code, unit), shortestTransposed(machine, unit)];
+  const isOnePiece = machine.vectorBytes === PIECE_BYTES;
   const pieceStride = code.mul(inPieces.lane, size);
   const move = (piece: Word, vector: Word): void => {
     const pieces = range(size).map((row) => code.at(piece, row, inPieces.lane));
     const vectors = range(size).map((step) => code.at(vector, step, inVectors.across));
-    const loaded =
-      source === "pieces"
-        ? pieces.map((address) => code.value(type, { op: "loadPieces" }, address, pieceStride))
-        : vectors.map((address) => code.value(type, { op: "load", offset: 0 }, address));
+    const [from, to] = source === "pieces" ? [pieces, vectors] : [vectors, pieces];
+    const loaded = from.map((address) =>
+      isOnePiece || from === vectors
+        ? load(address)
+        : code.value(unit === 4 ? "f32" : "f64", { op: "loadPieces" }, address, pieceStride),
+    );
     for (const [at, moved] of transposePieces(code, machine, loaded).entries()) {
-      if (source === "pieces") code.effect({ op: "store", offset: 0 }, vectors[at], moved);
-      else code.effect({ op: "storePieces" }, pieces[at], pieceStride, moved);
+      if (isOnePiece || to === vectors) store(to[at], moved);
+      else code.effect({ op: "storePieces" }, to[at], pieceStride, moved);
     }
   };
-  forEachBlock(code, width, machine.vectorBytes / unit, (lane) => {
+  forEachBlock(code, width, perRegister(machine, unit), (lane) => {
     const piece = code.variable(code.at(inPieces.address, lane, inPieces.lane));
     const vector = code.variable(code.at(inVectors.address, lane, unit));
     const last = code.sub(count, size);
@@ -147,7 +158,7 @@ export function transpose(
       () => code.lt(piece, lastPiece),
       () => {
         move(piece, vector);
-        code.advance(piece, PIECE_BYTES);
+        code.advance(piece, size * unit);
         code.advance(vector, vectorStride);
       },
     );

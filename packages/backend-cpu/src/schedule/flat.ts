@@ -1,6 +1,7 @@
 // Writes a broadcast out in scratch, so that a flat tile can read it as it does a contiguous operand.
 import type { Code, Machine, Word } from "./code.js";
 import { copyStretches } from "./copies.js";
+import { moverOf, perRegister } from "./mover.js";
 import type { Operand } from "./operand.js";
 
 /** What does not lie flat is the same along each step, or the same in every step. */
@@ -14,7 +15,7 @@ export function openFlatInput(machine: Machine, input: Operand): void {
     const to = code.at(input.area(), layer, input.field("stagedDepth"));
     const bytes = code.mul(stepBytes, height);
     code.firstOf([
-      unit >= 4 && [
+      [
         code.not(laneStride),
         () => repeatElements(code, machine, unit, [to, stepBytes], [from, stepStride], height),
       ],
@@ -54,21 +55,18 @@ function repeatStretch(
 /** Spreads each of `count` elements over `bytes`, end to end. It may write up to a vector more. */
 function repeatElements(
   code: Code,
-  { vectorBytes }: Machine,
+  machine: Machine,
   unit: number,
   [to, bytes]: readonly [Word, Word],
   [from, stride]: readonly [Word, Word],
   count: Word,
 ): void {
+  const { loadSplat, store } = moverOf(code, unit);
+  const filled = unit * perRegister(machine, unit);
   code.count(count, 1, (index) => {
-    const vector = code.value(
-      unit === 4 ? "f32" : "f64",
-      { op: "loadSplat", offset: 0 },
-      code.at(from, index, stride),
-    );
+    const vector = loadSplat(code.at(from, index, stride));
     const start = code.at(to, index, bytes);
-    code.effect({ op: "store", offset: 0 }, start, vector);
-    const more = (at: Word): void => code.effect({ op: "store", offset: 0 }, code.add(start, at), vector);
-    code.count(bytes, vectorBytes, more, vectorBytes);
+    store(start, vector);
+    code.count(bytes, filled, (at) => store(code.add(start, at), vector), filled);
   });
 }

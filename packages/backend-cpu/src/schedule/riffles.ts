@@ -3,11 +3,12 @@
 // doubling of the lanes takes each row's elements a register apart, whatever the rows' length.
 import type { Code, Machine, Word } from "./code.js";
 import { forEachBlock, type Side } from "./copies.js";
+import { moverOf, perRegister } from "./mover.js";
 import { range, type Vector, Vectors } from "./vectors.js";
 
 /** Each length takes code of its own. Longer rows waste little in pieces. */
-export const longestRiffled = ({ vectorBytes }: Pick<Machine, "vectorBytes">, unit: number): number =>
-  Math.min(Math.max(vectorBytes / 8, 3), vectorBytes / unit - 1);
+export const longestRiffled = (machine: Pick<Machine, "vectorBytes">, unit: number): number =>
+  Math.min(Math.max(machine.vectorBytes / 8, 3), perRegister(machine, unit) - 1);
 
 /** Whether `transposeRiffled` takes this rectangle, which is contiguous across the lanes. */
 export function fitsRiffles(
@@ -19,7 +20,7 @@ export function fitsRiffles(
 ): Word {
   const isShort = code.lt(code.sub(count, 2), longestRiffled(machine, unit) - 1);
   const isDense = code.eq(rows.lane, code.mul(count, unit));
-  return code.and(code.and(isShort, isDense), code.lt(machine.vectorBytes / unit - 1, width));
+  return code.and(code.and(isShort, isDense), code.lt(perRegister(machine, unit) - 1, width));
 }
 
 /** `rows` is contiguous across the lanes, and `steps` along them. `how` is what is done to `rows`. */
@@ -31,11 +32,11 @@ export function transposeRiffled(
   [rows, steps]: readonly [Side, Side],
   [width, count]: readonly [Word, Word],
 ): void {
-  const [type, size] = [unit === 4 ? "f32" : "f64", machine.vectorBytes / unit] as const;
+  const [{ load, store }, size] = [moverOf(code, unit), perRegister(machine, unit)];
   const move = (length: number, lane: Word): void => {
     const [row, step] = [code.at(rows.address, lane, length * unit), code.at(steps.address, lane, unit)];
     const sides = [
-      range(length).map((index) => code.add(row, index * machine.vectorBytes)),
+      range(length).map((index) => code.add(row, index * size * unit)),
       range(length).map((index) => code.at(step, index, steps.across)),
     ];
     const [from, to] = how === "load" ? sides : sides.toReversed();
@@ -48,10 +49,9 @@ export function transposeRiffled(
     const source = isPower === (how === "load") ? dealt : riffled;
     const moved = range(Math.log2(isPower ? length : size)).reduce<Vector>(
       (deck) => vectors.permute(deck, source),
-      from.map((address) => code.value(type, { op: "load", offset: 0 }, address)),
+      from.map(load),
     );
-    for (const [index, address] of to.entries())
-      code.effect({ op: "store", offset: 0 }, address, moved[index]);
+    for (const [index, address] of to.entries()) store(address, moved[index]);
   };
   code.firstOf(
     range(longestRiffled(machine, unit) + 1).map(

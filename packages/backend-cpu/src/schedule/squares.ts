@@ -1,7 +1,8 @@
-// Transposes 4- or 8-byte elements in squares of whole vectors, which takes half the instructions that pieces do.
+// Transposes in squares of whole vectors, which takes half the instructions that pieces do.
 import { LINE_BYTES } from "./block.js";
 import { type Case, type Code, type Machine, PIECE_BYTES, type Register, type Word } from "./code.js";
 import { forEachBlock, type Side, transposePieces } from "./copies.js";
+import { moverOf, perRegister } from "./mover.js";
 import type { Operand } from "./operand.js";
 import { range } from "./vectors.js";
 
@@ -36,10 +37,9 @@ export function transposeSquares(
   [rows, steps]: readonly [Side, Side],
   [width, count]: readonly [Word, Word],
 ): void {
-  const [type, size] = [unit === 4 ? "f32" : "f64", machine.vectorBytes / unit] as const;
+  const [{ load, store }, size] = [moverOf(code, unit), perRegister(machine, unit)];
   // A line that is streamed in parts, with other lines between them, is slow. So squares go side by side to fill it.
   const squares = how === "streamWhole" ? LINE_BYTES / machine.vectorBytes : 1;
-  const load = (address: Word): Register => code.value(type, { op: "load", offset: 0 }, address);
   // Few multiples of a stride, and few addresses to add them to, leave the loop its registers.
   const spaced = (first: Word, stride: Word): Word[] => {
     const addresses = [first];
@@ -58,19 +58,20 @@ export function transposeSquares(
       );
       const [from, to] = how === "load" ? [[inRows], inSteps[0]] : [inSteps, inRows];
       const moved = from.map((addresses) => transposeSquare(code, machine, addresses.map(load)));
-      const op = how === "load" ? "store" : how;
       for (const [index, address] of to.entries())
         for (const [square, vectors] of moved.entries())
-          code.effect({ op, offset: square * machine.vectorBytes }, address, vectors[index]);
+          if (how === "streamWhole")
+            code.effect({ op: how, offset: square * machine.vectorBytes }, address, vectors[index]);
+          else store(address, vectors[index]);
     });
   });
 }
 
-/** The case of a rectangle that holds a square, if that is larger than a piece. */
+/** The case of a rectangle that holds a square, if that is larger than a piece. One of narrow elements always does. */
 export function inSquares(...args: Parameters<typeof transposeSquares>): Case {
   const [code, { vectorBytes }, unit, , , size] = args;
   if (vectorBytes === PIECE_BYTES) return false;
-  return [code.lt(vectorBytes / unit - 1, code.min(...size)), () => transposeSquares(...args)];
+  return [unit < 4 ? 1 : code.lt(vectorBytes / unit - 1, code.min(...size)), () => transposeSquares(...args)];
 }
 
 /** The case of an output that `streams`, and whose rows are whole lines. */
@@ -81,7 +82,7 @@ export function inStreamedSquares(
   size: readonly [Word, Word],
   streams: Word,
 ): Case {
-  if (!machine.streams) return false;
+  if (!machine.streams || unit < 4) return false;
   const [{ address, lane }] = sides;
   const bits = code.or(code.or(address, lane), code.mul(size[1], unit));
   return [

@@ -1,11 +1,13 @@
 // How a tile reaches memory. The vector loop only ever sees whole, contiguous vectors, so one loop serves every layout.
 // These procedures point it at an operand itself where they can, and otherwise go through a staging area in scratch.
 import { forwards } from "#tuning/schedule/backward";
+import { writeTransposed } from "#tuning/schedule/bounce";
 import { prefetchEnds } from "#tuning/schedule/prefetch";
-import { inSquares, inStreamedSquares } from "#tuning/schedule/squares";
+import { inSquares } from "#tuning/schedule/squares";
 import type { Case, Code, Machine, Word } from "./code.js";
 import { copyElements, copyStretches, fitsTranspose, type Side, transpose, turned } from "./copies.js";
 import { openFlatInput } from "./flat.js";
+import { moverOf, perRegister } from "./mover.js";
 import { Operand } from "./operand.js";
 import { fitsRiffles, transposeRiffled } from "./riffles.js";
 import { shared } from "./shared.js";
@@ -67,7 +69,7 @@ class Staging {
           () => copyElements(code, unit, [staged, memory], size, exists),
         ],
         [input.isContiguous(), () => this.#copy(input, staged, memory, width, count, 0)],
-        unit >= 4 && [code.not(input.laneStride), () => this.#broadcast(input, staged, memory, count)],
+        [code.not(input.laneStride), () => this.#broadcast(input, staged, memory, count)],
         this.#transposition(input, memory, staged, size, (sides) =>
           code.firstOf([
             ...this.#inWholeVectors(input, "load", sides, size),
@@ -122,39 +124,28 @@ class Staging {
       code.firstOf([
         [output.isContiguous(), () => this.#copy(output, memory, staged, width, count, streams)],
         this.#transposition(output, memory, staged, [width, count], (sides) =>
-          this.#transposeOut(output, sides, [width, count], streams),
+          this.#transposeOut(output, sides, [width, count]),
         ),
         [1, () => copyElements(code, unit, [memory, staged], [width, count])],
       ]);
     output.forEachRectangle(lane, height, forwards(output, this.needs, "store", width, writeBack));
   }
 
-  /** Streamed stores must fill whole lines. Where the rows do not lie so, they are first laid out as in memory. */
-  #transposeOut(
-    output: Operand,
-    [target, source]: readonly [Side, Side],
-    size: readonly [Word, Word],
-    streams: Word,
-  ): void {
-    const { code, header, unit } = output;
+  #transposeOut(output: Operand, [target, source]: readonly [Side, Side], size: readonly [Word, Word]): void {
+    const { code, unit } = output;
     const { machine } = this;
     const [width, count] = size;
-    const bytes = code.mul(count, unit);
-    const indirectly = (): void => {
-      const address = code.choose(streams, header.inScratch(header.setting("bounceAt")), target.address);
-      const first = { address, lane: code.choose(streams, bytes, target.lane), across: unit };
+    const layOut = (rows: Side): void =>
       code.firstOf([
-        ...this.#inWholeVectors(output, "store", [first, source], size),
+        ...this.#inWholeVectors(output, "store", [rows, source], size),
         // Loading pieces is quicker than storing them, but needs a whole vector along each row.
         [
           fitsTranspose(code, machine, unit, count, width),
-          () => transpose(code, machine, unit, "pieces", [turned(source), turned(first)], [count, width]),
+          () => transpose(code, machine, unit, "pieces", [turned(source), turned(rows)], [count, width]),
         ],
-        [1, () => transpose(code, machine, unit, "vectors", [first, source], size)],
+        [1, () => transpose(code, machine, unit, "vectors", [rows, source], size)],
       ]);
-      code.when(streams, () => this.#copy(output, turned(target), turned(first), count, width, streams));
-    };
-    code.firstOf([inStreamedSquares(output, machine, [target, source], size, streams), [1, indirectly]]);
+    writeTransposed(output, machine, [target, source], size, layOut);
   }
 
   /** The cases of very short rows, and of squares. */
@@ -190,11 +181,11 @@ class Staging {
   }
 
   #broadcast({ code, unit, lanes }: Operand, staged: Side, memory: Side, count: Word): void {
+    const { loadSplat, store } = moverOf(code, unit);
     code.count(count, 1, (index) => {
-      const source = code.at(memory.address, index, memory.across);
-      const vector = code.value(unit === 4 ? "f32" : "f64", { op: "loadSplat", offset: 0 }, source);
-      for (let offset = 0; offset < lanes * unit; offset += this.machine.vectorBytes)
-        code.effect({ op: "store", offset }, code.at(staged.address, index, staged.across), vector);
+      const vector = loadSplat(code.at(memory.address, index, memory.across));
+      for (let lane = 0; lane < lanes; lane += perRegister(this.machine, unit))
+        store(code.at(staged.address, index, staged.across), vector, lane * unit);
     });
   }
 
@@ -206,7 +197,7 @@ class Staging {
     [width, count]: readonly [Word, Word],
     move: (sides: readonly [Side, Side]) => void,
   ): Case {
-    if (!this.needs.transposes || unit < 4 || isMirrored) return false;
+    if (!this.needs.transposes || isMirrored) return false;
     const isReversed = code.eq(code.add(memory.across, unit), 0);
     const isAcross = code.or(isReversed, code.eq(memory.across, unit));
     const fits = code.or(

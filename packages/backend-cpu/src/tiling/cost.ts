@@ -7,6 +7,8 @@ import { overlaps } from "#tuning/tiling/overlaps";
 import { bouncesAvoidably } from "#tuning/tiling/streaming";
 import { alignUp } from "../schedule/block.js";
 import { isAvx2, PIECE_BYTES } from "../schedule/code.js";
+import { shortestTransposed } from "../schedule/copies.js";
+import { perRegister } from "../schedule/mover.js";
 import { longestRiffled } from "../schedule/riffles.js";
 import {
   bandElements,
@@ -261,20 +263,24 @@ function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): 
   const stride = axes[0].strides[access];
   const length = contiguousElements(layout, access);
   if (layout.flat) return flatStagingTime(problem, layout, transfer);
-  if (stride === 0) return unit >= 4 ? CYCLES.broadcast : work.lanes * CYCLES.element;
+  if (stride === 0) return CYCLES.broadcast;
   if (stride === 1 || isMirrored(work, layout, access)) {
     const stretch = isPacked(work, layout, access) ? length : width;
     return copiedShare(problem, layout, transfer) * copyingTime(unit, stretch);
   }
   const across = contiguousElements({ axes, extents: extents.with(0, 1) }, access);
-  const [size, piece] = [work.vectorBytes / unit, PIECE_BYTES / unit];
+  const [size, piece] = [perRegister(work, unit), shortestTransposed(work, unit)];
   const isRiffled = Math.abs(stride) <= longestRiffled(work, unit) && length >= Math.abs(stride) * width;
   const singly = CYCLES.element + CYCLES.loop / width;
-  if (unit < 4 || width < size || (across < piece && !isRiffled)) return singly;
-  const method = isRiffled ? "riffles" : across >= size && size > piece ? "squares" : "pieces";
+  if (width < size || (across < piece && !isRiffled)) return singly;
+  const method = isRiffled
+    ? "riffles"
+    : across >= size && work.vectorBytes > PIECE_BYTES
+      ? "squares"
+      : "pieces";
   const block = { riffles: 1, squares: size, pieces: piece }[method];
   const overlap = (alignUp(across, block) / across) * (alignUp(width, size) / width);
-  const moving = unit * overlap * cyclesFor(work)[`${method}${isOutput ? "Out" : "In"}`];
+  const moving = Math.max(unit, 4) * overlap * cyclesFor(work)[`${method}${isOutput ? "Out" : "In"}`];
   // The last tile may be too narrow to transpose.
   const left = axes[0].size % width;
   const ragged = left < size ? (singly * left) / axes[0].size : 0;
@@ -284,14 +290,15 @@ function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): 
 
 /** For each distinct element. What is the same in every step is written out once for each layer that differs. */
 function flatStagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): number {
-  const { vectorBytes } = problem.work;
   const { access, unit } = transfer;
   const [width, height] = layout.extents;
   if (liesFlat(layout, access))
     return copiedShare(problem, layout, transfer) * copyingTime(unit, width * height);
   const [, steps, layers] = layout.axes;
   if (steps.strides[access] !== 0)
-    return cyclesFor(problem.work).spread + CYCLES.repeat * Math.ceil((width * unit) / vectorBytes);
+    return (
+      cyclesFor(problem.work).spread + CYCLES.repeat * Math.ceil(width / perRegister(problem.work, unit))
+    );
   const share = layers.strides[access] === 0 ? 0 : height / steps.size;
   const isSpread = layout.axes[0].strides[access] === 0;
   return share * (isSpread ? CYCLES.repeat * height : (CYCLES.stretch * (1 + Math.log2(height))) / width);

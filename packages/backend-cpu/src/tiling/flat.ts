@@ -29,8 +29,8 @@ export function flatLayout({ work, axes, elements }: Problem): TileLayout | unde
   const writtenOut = work.transfers.filter(({ access }) => !liesFlat(layout, access));
   const bytes = writtenOut.reduce((total, { unit }) => total + unit * sizeOf(layout.extents), 0);
   if (isLong && (bytes > L2_BYTES || sizeOf(layout.extents) > TASK_ELEMENTS)) return undefined;
-  const canStage = ({ access, unit, isOutput }: Transfer): boolean =>
+  const canStage = ({ access, isOutput }: Transfer): boolean =>
     !isOutput &&
-    (width.strides[access] === 0 ? unit >= 4 : width.strides[access] === 1 && height.strides[access] === 0);
+    (width.strides[access] === 0 || (width.strides[access] === 1 && height.strides[access] === 0));
   return writtenOut.every(canStage) ? layout : undefined;
 }

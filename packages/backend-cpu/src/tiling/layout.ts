@@ -141,10 +141,8 @@ function grow(problem: Problem, { axes, walk }: Assignment, pipelined: boolean):
   if (pipelined && !canPipeline(work)) return [];
   const grains = [work.lanes, 16, 4];
   const transposes = [...work.transfers, ...work.results].some(
-    ({ access, unit }) =>
-      unit >= 4 &&
-      Math.abs(axes[0].strides[access]) > 1 &&
-      axes.some(({ strides }) => Math.abs(strides[access]) === 1),
+    ({ access }) =>
+      Math.abs(axes[0].strides[access]) > 1 && axes.some(({ strides }) => Math.abs(strides[access]) === 1),
   );
   const layoutOf = (wanted: readonly number[]): TileLayout & { wanted: readonly number[] } => {
     const extents = wanted.map((extent, index) => balanced(axes[index], extent, grains[index]));

@@ -194,11 +194,6 @@ function expression(instruction: Instruction, program: Program): Selected[] {
       return convert(args[0] as Register, result?.type as VectorType);
     case "call":
       return [...args.map(push), indexed("call", program.indexOf(instruction.callee))];
-    // A vector is one piece.
-    case "loadPieces":
-      return [push(args[0]), ...load(0)];
-    case "storePieces":
-      return [push(args[0]), push(args[2]), ...store(args[2], 0)];
     case "prefetch":
       return [];
     // WebAssembly's own give their first operand on a tie.
