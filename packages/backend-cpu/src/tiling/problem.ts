@@ -179,7 +179,7 @@ export function isPacked(work: Workload, layout: TileLayout, access: number): bo
 
 /** Whether an access is among a variant's `mirrored`. */
 export const isMirrored = ({ spans }: Workload, { axes: [width] }: TileLayout, access: number): boolean =>
-  width.role === "scanned" && width.strides[access] === -1 && spans.length === 0;
+  width.strides[access] === -1 && spans.length === 0;
 
 /** Lines at multiples of this fall on the same cache sets and banks of memory. */
 const CRITICAL_STRIDE = 1024;
