@@ -38,6 +38,14 @@ describe.each(await setsHere())("machine code for %s", (instructionSet) => {
       ).toBe("16");
     });
 
+    test.each(["start", "end"])(
+      "drops the gaps between lanes without passing an array's %s",
+      async (side) => {
+        const body = `console.log(await checkSpacings(executor, [5, 6, 7, 8], ["maps", "narrow maps"]));`;
+        expect(await underGuards([instructionSet, side], body)).toBe("8");
+      },
+    );
+
     test("dies if an array is one element short", async () => {
       const body = "await executor.evaluate(ops.sum(tensor(new Float32Array(1001))));";
       await expect(underGuards([instructionSet, "end", 4], body)).rejects.toMatchObject({

@@ -1,9 +1,9 @@
 // A processor has few of the shuffles that a kernel may ask for, and the rest are put together from those.
 import { describe, expect, test } from "vitest";
-import { assemble } from "../src/bricks/shuffles.js";
 import { listing } from "../src/jit/compile.js";
 import { x86 } from "../src/jit/x86/target.js";
 import { Code } from "../src/schedule/code.js";
+import { assemble } from "../src/schedule/shuffles.js";
 import { range, Vectors } from "../src/schedule/vectors.js";
 import { drawing, loaded, machineCode, setsHere } from "./jit/support.js";
 

@@ -2,7 +2,8 @@
 import type { Axis, StagedSweep } from "@opfuse/codegen/internal";
 import { perRegister } from "../schedule/mover.js";
 import { range } from "../schedule/vectors.js";
-import { estimateDrained } from "../tiling/cost.js";
+import { estimate } from "../tiling/cost.js";
+import { drainingTime } from "../tiling/drains.js";
 import { contiguousElements, type Problem } from "../tiling/problem.js";
 import type { Tiling } from "../tiling/tiling.js";
 import type { Transfer } from "../tiling/workload.js";
@@ -73,7 +74,9 @@ function candidatesFor(problem: Problem): Brick[] {
 
 export function chooseBrick(sweep: StagedSweep, problem: Problem, tiling: Tiling): Brick | undefined {
   if (!suitsBricks(sweep, problem)) return undefined;
-  let [best, least] = [undefined as Brick | undefined, estimateDrained(tiling.problem, tiling.forAnyThreads)];
+  let best: Brick | undefined;
+  let least =
+    estimate(tiling.problem, tiling.forAnyThreads) + drainingTime(tiling.problem, tiling.forAnyThreads);
   for (const brick of candidatesFor(problem)) {
     const cost = estimateBrick(problem, brick, tiling.forAnyThreads);
     if (cost < least) [best, least] = [brick, cost];

@@ -4,12 +4,13 @@ import { sizeOf } from "@opfuse/core/internal";
 import { createLRU } from "lru.min";
 import { isAvx2 } from "../schedule/code.js";
 import { perRegister } from "../schedule/mover.js";
+import { sharesShuffles } from "../schedule/shuffles.js";
 import { range } from "../schedule/vectors.js";
 import { L2_BYTES, overflow } from "../tiling/cost.js";
 import { bytesWithin, contiguousElements, type Problem, type TileLayout } from "../tiling/problem.js";
 import type { Workload } from "../tiling/workload.js";
 import { type Brick, chunks, countOf, Footprint, loopsOf, positionsIn, rowLengthOf } from "./brick.js";
-import { loadsFor, sharesShuffles } from "./shuffles.js";
+import { loadsFor } from "./loads.js";
 import { isStreamed } from "./streaming.js";
 
 const CYCLES = {

@@ -1,12 +1,13 @@
 // Loads one brick's elements into lanes.
 import { LINE_BYTES } from "../schedule/block.js";
 import type { Register, VectorType, Word } from "../schedule/code.js";
+import type { Lane } from "../schedule/network.js";
+import { assemble, sharesShuffles } from "../schedule/shuffles.js";
 import { narrowOf } from "../schedule/tile.js";
 import type { Vector, Vectors } from "../schedule/vectors.js";
 import { chunks, type Location } from "./brick.js";
-import type { Lane } from "./network.js";
+import { covers, type Load, loadsFor } from "./loads.js";
 import { keyOf, Operand, type Site } from "./operand.js";
-import { assemble, covers, type Load, loadsFor, sharesShuffles } from "./shuffles.js";
 
 const keyOfAll = (locations: readonly Location[]): string => String(locations.map(keyOf));
 

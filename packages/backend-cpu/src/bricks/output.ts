@@ -1,12 +1,12 @@
 // Stores lanes as one brick's elements.
 import { LINE_BYTES } from "../schedule/block.js";
 import type { Register, Word } from "../schedule/code.js";
+import { type Lane, sourcesOf } from "../schedule/network.js";
+import { assemble, prefersBlends, sharesShuffles } from "../schedule/shuffles.js";
 import { narrowOf } from "../schedule/tile.js";
 import { range, typeOf, type Vector, type Vectors } from "../schedule/vectors.js";
 import { chunks, type Location } from "./brick.js";
-import { type Lane, sourcesOf } from "./network.js";
 import { keyOf, Operand, type Site } from "./operand.js";
-import { assemble, prefersBlends, sharesShuffles } from "./shuffles.js";
 
 /** The first store that writes an element, and its lane there. */
 interface Target {

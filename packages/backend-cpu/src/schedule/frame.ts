@@ -80,6 +80,7 @@ export class Frame extends Header {
       transposes: variant.transposes,
       flat: variant.flat,
       backward: variant.backward,
+      spacings: variant.spacings,
       overreaches: this.hasSegments || isShifted,
     };
     this.scratchBytes = viewAt(slots.cursors);

@@ -3,6 +3,7 @@
 import { forwards } from "#tuning/schedule/backward";
 import { writeTransposed } from "#tuning/schedule/bounce";
 import { prefetchEnds } from "#tuning/schedule/prefetch";
+import { inSpacedLanes } from "#tuning/schedule/spaced";
 import { inSquares } from "#tuning/schedule/squares";
 import type { Case, Code, Machine, Word } from "./code.js";
 import { copyElements, copyStretches, fitsTranspose, type Side, transpose, turned } from "./copies.js";
@@ -21,7 +22,8 @@ const reversed = (code: Code, isReversed: Word, { address, lane, across }: Side,
 });
 
 /** What a kernel's staging depends on. With `overreaches`, some input may be asked for elements that it does not have. */
-export interface StagingNeeds extends Pick<Variant, "lanes" | "transposes" | "flat" | "backward"> {
+export interface StagingNeeds
+  extends Pick<Variant, "lanes" | "transposes" | "flat" | "backward" | "spacings"> {
   readonly machine: Machine;
   readonly overreaches: boolean;
 }
@@ -76,6 +78,7 @@ class Staging {
             [1, () => transpose(code, this.machine, unit, "pieces", sides, size)],
           ]),
         ),
+        ...inSpacedLanes(input, this.needs, [memory, staged], size),
         [1, () => copyElements(code, unit, [staged, memory], size)],
       ]);
     };

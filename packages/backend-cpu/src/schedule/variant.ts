@@ -34,8 +34,10 @@ export interface Variant {
   readonly unrolledSteps: number;
   /** It meets the short rows of some operand from the last to the first. */
   readonly backward: boolean;
-  /** The accesses that run backwards through memory, as in a reverse scan. Their vectors are turned round in registers. */
+  /** The accesses that run backwards through memory, as in a reverse scan or a flip. Their vectors are turned round in registers. */
   readonly mirrored: readonly number[];
+  /** How many elements apart the lanes of some inputs lie, where shuffles drop the gaps. */
+  readonly spacings: readonly number[];
   /** The outputs that are streamed from their staging areas while those fill. */
   readonly drained: readonly number[];
 }

@@ -2,7 +2,6 @@
 export const AVX2_CYCLES = {
   turn: 3.6,
   step: 3.8,
-  drain: 0.2,
   spread: 4,
   nearRings: 0.1,
   farRings: 0.3,

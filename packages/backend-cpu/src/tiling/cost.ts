@@ -4,6 +4,7 @@
 import { sizeOf } from "@opfuse/core/internal";
 import { AVX2_CYCLES } from "#tuning/tiling/avx2";
 import { overlaps } from "#tuning/tiling/overlaps";
+import { spacedTime } from "#tuning/tiling/spaced";
 import { bouncesAvoidably } from "#tuning/tiling/streaming";
 import { alignUp } from "../schedule/block.js";
 import { isAvx2, PIECE_BYTES } from "../schedule/code.js";
@@ -93,8 +94,6 @@ const USUAL_CYCLES = {
   turn: 2,
   /** The latency of a combiner, which bounds a loop that has one vector of state. */
   step: 7.6,
-  /** For each byte that is staged and then streamed, beyond its copy. */
-  drain: 0,
   /** For each element that is spread over a step of a flat tile, beyond its stores. */
   spread: 0,
   /** For each doubling of the rings past the second cache, and past the third. */
@@ -147,19 +146,6 @@ export function estimate(problem: Problem, layout: TileLayout, enoughTasks = ENO
   time += bursting(problem, layout) + gathering(problem, layout);
   if (overlaps(problem, layout)) time += CYCLES.ends / (average[0] * (layout.flat ? average[1] : 1));
   return (time + CYCLES.staged * overflow(stagedBytes, L1_BYTES)) * idling(problem, layout, enoughTasks);
-}
-
-/**
- * For comparing a layout with a flat tile or a brick, which may have no outputs to copy. Among other tiles, avoiding
- * that copy costs more than it saves.
- */
-export function estimateDrained(problem: Problem, layout: TileLayout): number {
-  const { work, streams } = problem;
-  let time = estimate(problem, layout);
-  if (streams)
-    for (const transfer of work.transfers)
-      time += cyclesFor(work).drain * transfer.unit * copiedShare(problem, layout, transfer);
-  return time;
 }
 
 /** How much of an output that is contiguous along the lanes cannot be written in place. */
@@ -264,7 +250,7 @@ function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): 
   const length = contiguousElements(layout, access);
   if (layout.flat) return flatStagingTime(problem, layout, transfer);
   if (stride === 0) return CYCLES.broadcast;
-  if (stride === 1 || isMirrored(work, layout, access)) {
+  if (stride === 1 || isMirrored(layout, access)) {
     const stretch = isPacked(work, layout, access) ? length : width;
     return copiedShare(problem, layout, transfer) * copyingTime(unit, stretch);
   }
@@ -272,7 +258,7 @@ function stagingTime(problem: Problem, layout: TileLayout, transfer: Transfer): 
   const [size, piece] = [perRegister(work, unit), shortestTransposed(work, unit)];
   const isRiffled = Math.abs(stride) <= longestRiffled(work, unit) && length >= Math.abs(stride) * width;
   const singly = CYCLES.element + CYCLES.loop / width;
-  if (width < size || (across < piece && !isRiffled)) return singly;
+  if (width < size || (across < piece && !isRiffled)) return spacedTime(problem, layout, transfer) ?? singly;
   const method = isRiffled
     ? "riffles"
     : across >= size && work.vectorBytes > PIECE_BYTES

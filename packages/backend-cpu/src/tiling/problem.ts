@@ -174,12 +174,12 @@ export function isPacked(work: Workload, layout: TileLayout, access: number): bo
   const isInOrder =
     (walk !== "down" || extents[0] <= work.lanes) &&
     (!depthIsMinor(layout, access) || extents[1] === 1 || axes[1].strides[access] === 0);
-  return isInOrder && Math.abs(axes[0].strides[access]) <= 1 && !isMirrored(work, layout, access);
+  return isInOrder && Math.abs(axes[0].strides[access]) <= 1 && !isMirrored(layout, access);
 }
 
 /** Whether an access is among a variant's `mirrored`. */
-export const isMirrored = ({ spans }: Workload, { axes: [width] }: TileLayout, access: number): boolean =>
-  width.strides[access] === -1 && spans.length === 0;
+export const isMirrored = ({ axes: [width] }: TileLayout, access: number): boolean =>
+  width.strides[access] === -1;
 
 /** Lines at multiples of this fall on the same cache sets and banks of memory. */
 const CRITICAL_STRIDE = 1024;

@@ -6,14 +6,15 @@ import type { Axis, Geometry, Role } from "@opfuse/codegen/internal";
 import { sizeOf } from "@opfuse/core/internal";
 import { goesBackward } from "#tuning/tiling/backward";
 import { widenBands } from "#tuning/tiling/bands";
-import { drainedOutputs } from "#tuning/tiling/drains";
+import { drainedOutputs, drainingTime } from "#tuning/tiling/drains";
 import { overlaps } from "#tuning/tiling/overlaps";
 import { seldomPicks } from "#tuning/tiling/picks";
+import { spacingsOf } from "#tuning/tiling/spaced";
 import { streamsOutputs } from "#tuning/tiling/streaming";
 import { alignUp } from "../schedule/block.js";
 import type { Variant } from "../schedule/variant.js";
 import { chainOf } from "./chain.js";
-import { estimate, estimateDrained } from "./cost.js";
+import { estimate } from "./cost.js";
 import { flatLayout } from "./flat.js";
 import { cutIntoSegments, type Segmentation } from "./halo.js";
 import { chooseLayout, narrowed } from "./layout.js";
@@ -95,7 +96,10 @@ function choose(problem: Problem, cut: Segmentation): Choice {
   if (chain) choices.push({ ...chain, problem: { ...problem, axes: chain.cut.axes } });
   if (flat) choices.push({ problem, cut, layout: flat });
   if (narrow) choices.push({ problem: narrow, cut, layout: chooseLayout(narrow) });
-  const costs = choices.map((choice) => (flat ? estimateDrained : estimate)(choice.problem, choice.layout));
+  const costs = choices.map(
+    (choice) =>
+      estimate(choice.problem, choice.layout) + (flat ? drainingTime(choice.problem, choice.layout) : 0),
+  );
   // Where latency bounds both, fewer lanes tie, and do less work.
   return choices[costs.lastIndexOf(Math.min(...costs))];
 }
@@ -114,9 +118,7 @@ export function tile(sweepWork: Workload, geometry: Geometry, threads: number): 
   const loops = loopsOver(cut, chosen, halo);
   const { walk, pipelined, transposes } = layout;
   const reducesLanes = work.reduces && layout.axes[0].role !== "kept";
-  const mirrored = work.transfers
-    .map(({ access }) => access)
-    .filter((access) => isMirrored(work, layout, access));
+  const mirrored = work.transfers.map(({ access }) => access).filter((access) => isMirrored(layout, access));
   const steadies = work.spans.length > 0 && sizeOf(geometry.axes.map(({ size }) => size)) >= TASK_ELEMENTS;
   return {
     variant: {
@@ -136,6 +138,7 @@ export function tile(sweepWork: Workload, geometry: Geometry, threads: number): 
       unrolledSteps: unrolls(problem, layout) ? layout.extents[1] : 0,
       backward: goesBackward(problem, layout),
       mirrored,
+      spacings: spacingsOf(problem, layout),
       drained: drainedOutputs(problem, layout),
     },
     work,

@@ -53,6 +53,7 @@ export const underGuards = (settings, body) =>
   inProcess(`
     import { checkBricks } from "./test/drawn-bricks.mjs";
     import { checkLayouts } from "./test/drawn-layouts.mjs";
+    import { checkSpacings } from "./test/drawn-spacings.mjs";
     import { guardedBackend } from "./test/jit/guarded.mjs";
     const executor = await createExecutor({ backend: await guardedBackend(...${JSON.stringify(settings)}) });
     ${body}`);

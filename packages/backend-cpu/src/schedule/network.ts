@@ -1,8 +1,8 @@
 // Fills several registers from the same many sources. By itself, each would take a shuffle for every source. Here the
 // sources are merged two by two, and a merge serves as many registers as it has room for, so n of each take about
 // n log n shuffles, as in a transpose.
-import type { Code, Register } from "../schedule/code.js";
-import { range } from "../schedule/vectors.js";
+import type { Code, Register } from "./code.js";
+import { range } from "./vectors.js";
 
 export interface Lane {
   readonly source: Register;

@@ -1,31 +1,7 @@
 // Fills registers with lanes from anywhere.
-import { type Code, isAvx2, type Machine, type Register } from "../schedule/code.js";
-import { range, type Vectors } from "../schedule/vectors.js";
-import { type Footprint, inOrder, type Location } from "./brick.js";
+import { type Code, isAvx2, type Machine, type Register } from "./code.js";
 import { funnel, type Lane, sourcesOf } from "./network.js";
-
-/** A whole vector, or one element in every lane. */
-export interface Load extends Location {
-  readonly length: number;
-}
-
-export const covers = (load: Load, { origin, offset }: Location): boolean =>
-  origin === load.origin && offset >= load.offset && offset < load.offset + load.length;
-
-/** The fewest loads of `length` elements that cover those. None leaves the footprint, which may end its buffer. */
-export function loadsFor({ highest }: Footprint, wanted: readonly Location[], length: number): Load[] {
-  const lastStart = highest - length + 1;
-  const loads: Load[] = [];
-  for (let left = wanted.toSorted(inOrder); left.length > 0; ) {
-    const [{ origin, offset }] = left;
-    const whole = { origin, offset: Math.min(offset, lastStart), length };
-    const isShared = left.some((other) => other.offset !== offset && covers(whole, other));
-    const load = lastStart >= 0 && isShared ? whole : { origin, offset, length: 1 };
-    loads.push(load);
-    left = left.filter((location) => !covers(load, location));
-  }
-  return loads;
-}
+import { range, type Vectors } from "./vectors.js";
 
 /** AVX2 blends two registers quickly, but it is slow to permute one, and cannot permute two at once. */
 export const prefersBlends = isAvx2;
@@ -46,7 +22,10 @@ function blendable(wanted: readonly Lane[]): Lane[][] {
 export const sharesShuffles = (machine: Pick<Machine, "vectorBytes">, sources: number): boolean =>
   !prefersBlends(machine) && sources > 3;
 
-export function assemble({ code, machine }: Vectors, registers: readonly (readonly Lane[])[]): Register[] {
+export function assemble(
+  { code, machine }: Pick<Vectors, "code" | "machine">,
+  registers: readonly (readonly Lane[])[],
+): Register[] {
   if (prefersBlends(machine)) return registers.map((wanted) => blendTogether(code, wanted));
   // For one register, a chain of shuffles is as short, and some of it may be blends.
   const funnelled = registers.length > 1 ? funnel(code, registers) : registers;
