@@ -24,6 +24,7 @@ import type * as SpacedLayouts from "./tiling/spaced.js";
 import type * as Streaming from "./tiling/streaming.js";
 
 export const isBounced: typeof Bounce.isBounced = () => 0;
+export const splitsLines: typeof Bounce.splitsLines = () => 0;
 export const bounce: typeof Bounce.bounce = () => {};
 export const writeTransposed: typeof Bounce.writeTransposed = (_output, _machine, [target], _size, layOut) =>
   layOut(target);

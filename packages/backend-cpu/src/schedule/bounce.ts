@@ -1,6 +1,6 @@
 // A transposed output that squares cannot stream well bounces: it is laid out as in memory, and then streamed row by row.
 import type { Access } from "@opfuse/codegen/internal";
-import { unitOf } from "./block.js";
+import { LINE_BYTES, unitOf } from "./block.js";
 import { isAvx2, type Machine, type Word } from "./code.js";
 import { copyStretches, type Side } from "./copies.js";
 import type { Frame } from "./frame.js";
@@ -9,6 +9,17 @@ import { inStreamedSquares } from "./squares.js";
 
 /** Rows of a multiple of this many elements put a vector's lines on few sets of the cache. */
 const CRITICAL_ROW = 256;
+
+/** Whether an output that is streamed from `origin` has rows that are not whole lines, so that strips cannot take it. */
+export function splitsLines(frame: Frame, access: Access, origin: Word): Word {
+  const { code } = frame;
+  const bits = [
+    frame.of(access, "widthStride"),
+    frame.of(access, "depthStride"),
+    code.mul(frame.extent("height"), unitOf(access)),
+  ];
+  return code.mul(frame.setting("streams"), code.and(bits.reduce(code.or, origin), LINE_BYTES - 1));
+}
 
 /** Squares stream a line to each row in turn. With critical rows that halves a Zen 3's speed, though not a Zen 5's. */
 export function isBounced(frame: Frame, access: Access): Word {

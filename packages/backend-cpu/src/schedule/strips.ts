@@ -1,9 +1,9 @@
 // A tile that is transposed all at once is read, computed and written in turn, and memory idles for most of that time.
 // So a long walk down moves a strip of a few steps at a time, between its own steps, and the three overlap.
 import type { Access } from "@opfuse/codegen/internal";
-import { bounce, isBounced } from "#tuning/schedule/bounce";
+import { bounce, isBounced, splitsLines } from "#tuning/schedule/bounce";
 import { transposeSquares } from "#tuning/schedule/squares";
-import { LINE_BYTES, unitOf } from "./block.js";
+import { unitOf } from "./block.js";
 import { Code, isAvx2, type Machine, type Register, type Word } from "./code.js";
 import type { Frame } from "./frame.js";
 import { shared } from "./shared.js";
@@ -60,7 +60,9 @@ export class Strips {
         code.word("ne", frame.of(access, "widthStride"), 0),
       );
       const isBarred =
-        access.kind === "input" ? this.#overreaches(access) : code.or(isPartial, this.#splitsLines(access));
+        access.kind === "input"
+          ? this.#overreaches(access)
+          : code.or(isPartial, splitsLines(frame, access, this.#origin(access)));
       this.#taken.set(access, code.and(code.and(fits, isAcross), code.not(isBarred)));
     }
   }
@@ -72,21 +74,6 @@ export class Strips {
     return code.mul(
       code.not(code.lt(offset, frame.of(access, "safeLength"))),
       frame.of(access, "guardLength"),
-    );
-  }
-
-  /** Only whole lines can be streamed. */
-  #splitsLines(access: Access): Word {
-    const { frame } = this;
-    const { code } = frame;
-    const bits = [
-      frame.of(access, "widthStride"),
-      frame.of(access, "depthStride"),
-      code.mul(frame.extent("height"), unitOf(access)),
-    ];
-    return code.mul(
-      frame.setting("streams"),
-      code.and(bits.reduce(code.or, this.#origin(access)), LINE_BYTES - 1),
     );
   }
 
