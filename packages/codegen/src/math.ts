@@ -96,30 +96,41 @@ function scaleNormal(b: Builder, x: Expr, shifted: Expr): Expr {
   return b.bitcast(b.add(b.bitcast(x, bits), b.shl(b.bitcast(shifted, bits), fractionBits)), x.type);
 }
 
-/** NaN passes through. */
-const clamp = (b: Builder, x: Expr, limit: number): Expr =>
-  b.select(b.lt(x, -limit), -limit, b.select(b.lt(limit, x), limit, x));
+/** x * 2^n, where the result may be subnormal or overflow. It first comes within 2^64 of that. */
+function scaleExtreme(b: Builder, x: Expr, shifted: Expr, isSmall: Expr): Expr {
+  const format = formatOf(x);
+  const headroom = b.select(isSmall, -64, b.constant(64, x.type));
+  const near = scaleNormal(b, x, b.sub(shifted, headroom));
+  const power = scaleNormal(b, b.constant(1, x.type), b.add(headroom, shifter(format)));
+  // A product that underflows is very slow. Adding the least that stays normal rounds alike, and leaves the same bits.
+  const least = b.constant(2 ** (65 - format.bias), x.type);
+  const underflows = b.lt(near, least);
+  const subnormal = b.sub(b.bitcast(b.add(near, least), format.bits), b.bitcast(least, format.bits));
+  return b.select(underflows, b.bitcast(subnormal, x.type), b.mul(b.select(underflows, least, near), power));
+}
 
 export function exp(b: Builder, x: Expr): Expr {
   const format = formatOf(x);
-  const tail = format === F64 ? EXP_F64 : EXP_F32;
-  const ordinary = reduceExp(b, x, tail);
-
-  // Scaling in two steps lets the last multiplication round to a subnormal or overflow.
-  const extreme = reduceExp(b, clamp(b, x, format.saturatedExp), tail);
-  const headroom = b.select(b.lt(x, 0), -64, b.constant(64, x.type));
-  const power = scaleNormal(b, b.constant(1, x.type), b.add(headroom, shifter(format)));
-  const scaled = b.mul(scaleNormal(b, extreme.near1, b.sub(extreme.shifted, headroom)), power);
+  const { near1, shifted } = reduceExp(b, x, format === F64 ? EXP_F64 : EXP_F32);
+  const [size, isNegative] = [b.unary("abs", x), b.lt(x, 0)];
+  const saturated = b.select(isNegative, 0, b.select(b.isNaN(x), x, b.constant(Infinity, x.type)));
+  const extreme = b.select(
+    b.lt(size, format.saturatedExp),
+    scaleExtreme(b, near1, shifted, isNegative),
+    saturated,
+  );
 
   // The bits of a magnitude order as it does, with NaN above all, so one comparison finds both.
   const bitsOf = (value: Expr): Expr => b.bitcast(value, format.signedBits);
-  const isExtreme = b.lt(bitsOf(b.constant(format.ordinaryExp, x.type)), bitsOf(b.unary("abs", x)));
-  return b.rare(isExtreme, b.select(b.isNaN(x), x, scaled), scaleNormal(b, ordinary.near1, ordinary.shifted));
+  const isExtreme = b.lt(bitsOf(b.constant(format.ordinaryExp, x.type)), bitsOf(size));
+  return b.rare(isExtreme, extreme, scaleNormal(b, near1, shifted));
 }
 
 /** float32 exp by way of float64, so that nearly all of the error is the final rounding. */
 export function expHigh(b: Builder, x: Expr): Expr {
-  const { near1, shifted } = reduceExp(b, b.convert(clamp(b, x, F32.saturatedExp), "f64"), EXP_HIGH);
+  const limit = F32.saturatedExp;
+  const clamped = b.select(b.lt(x, -limit), -limit, b.select(b.lt(limit, x), limit, x));
+  const { near1, shifted } = reduceExp(b, b.convert(clamped, "f64"), EXP_HIGH);
   return b.select(b.isNaN(x), x, b.convert(scaleNormal(b, near1, shifted), "f32"));
 }
 

@@ -83,7 +83,9 @@ export function truncatedRemainder(a: Tensor, b: Tensor): Tensor {
     logicalAnd(gt(y, 1 / moderate), lt(y, moderate)),
   );
   const isDefined = logicalAnd(lt(x, Infinity), gt(y, 0));
-  const special = where(isDefined, remainderOfAny(x, y), Number.NaN);
-  const remainder = rare(logicalNot(isOrdinary), special, notNegative(lessMultiple(x, y), y));
+  // Gaps in the data do not pay for the long way.
+  const isUnusual = logicalNot(isOrdinary);
+  const special = rare(logicalAnd(isUnusual, isDefined), remainderOfAny(x, y), Number.NaN);
+  const remainder = rare(isUnusual, special, notNegative(lessMultiple(x, y), y));
   return where(lt(x, y), a, copysign(remainder, a));
 }

@@ -79,7 +79,8 @@ export function preciseExp([high, low]: DoubleWord): Tensor {
   const { precision, maxExponent } = formatOf(high);
   const [ordinary, saturated] = [(maxExponent - 2) * Math.LN2, (maxExponent + precision + 1) * Math.LN2];
   const { near1, n } = reduceExp([high, low]);
-  const extreme = where(lt(abs(high), saturated), near1, 1);
+  // A product that underflows is very slow, so what comes to 0 starts as 0.
+  const extreme = where(lt(abs(high), saturated), near1, where(lt(high, 0), 0, constantLike(high, 1)));
   const exponent = nearestWhole(mul(clamp(high, -saturated, saturated), Math.LOG2E));
   // A NaN comes through `near1`.
   return rare(gt(abs(high), ordinary), scaled(extreme, exponent), mul(near1, powerOfTwo(n)));
