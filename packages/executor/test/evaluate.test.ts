@@ -162,6 +162,59 @@ describe.each([false, true])("on a backend that works in place: %s", (borrows) =
     copy.dispose();
     expect(executor.memory().liveBytes).toBe(0);
   });
+
+  test.each([
+    [0, 1, 2, 3],
+    [3, 2, 1, 0],
+    [1, 3, 0, 2],
+  ])("resident results that repeat others share their memory: disposing %i, %i, %i, %i", async (...order) => {
+    const executor = await open();
+    const uploaded = await executor.evaluate(x, { resident: true });
+    const oneBlock = executor.memory().liveBytes;
+    const y = mul(uploaded, 2);
+    const repeats = await executor.evaluate([reshape(uploaded, [3, 1]), y, reshape(y, [1, 3])], {
+      resident: true,
+    });
+    expect(executor.memory().liveBytes).toBe(2 * oneBlock);
+
+    const residents = [uploaded, ...repeats];
+    const expected = [[1, 2, 3], [[1], [2], [3]], [2, 4, 6], [[2, 4, 6]]];
+    while (order.length > 0) {
+      const disposed = residents[order.shift()];
+      disposed.dispose();
+      disposed.dispose();
+      await expectRejects(disposed.read(), "DISPOSED");
+      // This would write over a block that had gone back to the pool.
+      (await executor.evaluate(mul(x, -1), { resident: true })).dispose();
+      for (const at of order) expect((await residents[at].read()).toArray()).toEqual(expected[at]);
+    }
+    expect(executor.memory().liveBytes).toBe(0);
+  });
+
+  test("a lazy argument that comes back as it is outlives the call", async () => {
+    const executor = await open();
+    const uploaded = await executor.evaluate(x, { resident: true });
+    const same = executor.compile((a, b) => [a, b], { resident: true });
+    const results = await same(mul(x, 2), reshape(uploaded, [1, 3]));
+    uploaded.dispose();
+    await executor.evaluate([mul(x, -1), mul(x, -2)]);
+    expect((await Promise.all(results.map((each) => each.read()))).map((each) => each.toArray())).toEqual([
+      [2, 4, 6],
+      [[1, 2, 3]],
+    ]);
+    for (const result of results) result.dispose();
+    expect(executor.memory().liveBytes).toBe(0);
+  });
+});
+
+test("a host tensor that is both read and kept resident is uploaded once", async () => {
+  const { executor } = await openMock();
+  const [kept, doubled, again] = await executor.evaluate([x, mul(x, 2), x], { resident: true });
+  const { peakBytes } = executor.memory();
+  doubled.dispose();
+  kept.dispose();
+  expect(peakBytes).toBe(2 * executor.memory().liveBytes);
+  expect((await again.read()).toArray()).toEqual([1, 2, 3]);
 });
 
 test("a backend that copies its inputs is given bools as 0 and 1", async () => {

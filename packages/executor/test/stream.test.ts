@@ -28,6 +28,17 @@ test("a push gives its own rows, and reductions of all so far", async () => {
   expect(plain(await stream.push(vector(16, 12)))).toEqual({ fall: [0, -0.25], worst: -0.5 });
 });
 
+test("later pushes leave alone a resident result that was also the state", async () => {
+  await using stream = executor.stream((x) => o.amax(x, 0));
+  const kept = [];
+  for (let value = 1; value <= 12; value++) {
+    const resident = value % 6 === 0;
+    const result = await stream.push(vector(value), { resident });
+    if (resident) kept.push(result);
+  }
+  expect(await Promise.all(kept.map(async (each) => (await each.read()).item()))).toEqual([6, 12]);
+});
+
 test("before any row, a reduction gives what an empty group gives", async () => {
   const last = o.defineReduction({
     name: "last",

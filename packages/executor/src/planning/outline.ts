@@ -29,7 +29,7 @@ export interface Outline {
   /** What each slot holds. The graph's inputs have the first ones. */
   readonly stored: readonly Value[];
   readonly steps: readonly OutlinedKernel[];
-  /** `copied` if the slot is an input's or an earlier result's, so that the caller gets a copy. */
+  /** `copied` if the slot is an input's or an earlier result's, so that the caller gets a copy, or a share of a resident block. */
   readonly results: readonly { readonly slot: number; readonly copied: boolean }[];
   readonly nodeCount: number;
 }

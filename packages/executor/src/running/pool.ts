@@ -5,6 +5,8 @@ import { roundUp } from "@opfuse/core/internal";
 export interface Block {
   readonly buffer: unknown;
   readonly bytes: number;
+  /** How many tensors and runs need it. Each releases it once. */
+  holders: number;
 }
 
 export interface MemoryUse {
@@ -65,6 +67,7 @@ export class Pool implements MemoryUse {
     const needed = Math.max(wanted, GRAIN);
     const bytes = wanted <= GRAIN ? GRAIN : Math.min(sizeClass(wanted), roundUp(bufferBytes, GRAIN));
     const block = this.#reuse(bytes, Math.max(bytes, slack * needed)) ?? this.#allocate(bytes, needed);
+    block.holders++;
     this.#live.set(block, needed);
     this.#needed += needed;
     this.#peaks[0] = Math.max(this.#peaks[0], this.#needed);
@@ -79,6 +82,7 @@ export class Pool implements MemoryUse {
   }
 
   release(block: Block): void {
+    if (--block.holders > 0) return;
     const needed = this.#live.get(block);
     if (needed === undefined) return;
     this.#live.delete(block);
@@ -91,7 +95,7 @@ export class Pool implements MemoryUse {
   }
 
   releaseAll(): void {
-    for (const block of this.#live.keys()) this.release(block);
+    for (const block of this.#live.keys()) while (block.holders > 0) this.release(block);
     this.#trim(0);
     clearTimeout(this.#period);
   }
@@ -135,12 +139,13 @@ export class Pool implements MemoryUse {
         `${bytes} bytes do not fit, with ${this.liveBytes} of ${totalBytes} in use`,
       );
     this.#trim(Math.min(room, this.#allowance(needed) - bytes));
+    const allocate = (): Block => ({ buffer: this.backend.allocate(bytes), bytes, holders: 0 });
     try {
-      return { buffer: this.backend.allocate(bytes), bytes };
+      return allocate();
     } catch (error) {
       if (this.#idle.length === 0) throw error;
       this.#trim(0);
-      return { buffer: this.backend.allocate(bytes), bytes };
+      return allocate();
     }
   }
 

@@ -14,9 +14,8 @@ const abandoned = new FinalizationRegistry<{ pool: Pool; block: Block }>(({ pool
   pool.release(block),
 );
 
-/** A resident tensor's memory. It outlasts `dispose` for as long as accepted work has it pinned. */
+/** A resident tensor's hold on a block. That outlasts `dispose` while accepted work pins it or another tensor shares it. */
 export class DeviceResidence implements Residence {
-  #holders = 1;
   #disposed = false;
 
   constructor(
@@ -44,13 +43,11 @@ export class DeviceResidence implements Residence {
   }
 
   pin(): void {
-    this.#holders++;
+    if (this.block) this.block.holders++;
   }
 
   unpin(): void {
-    if (--this.#holders > 0 || !this.block) return;
-    abandoned.unregister(this);
-    this.home.pool.release(this.block);
+    if (this.block) this.home.pool.release(this.block);
   }
 
   async read(): Promise<TypedArray> {
@@ -70,6 +67,7 @@ export class DeviceResidence implements Residence {
   dispose(): void {
     if (this.#disposed) return;
     this.#disposed = true;
+    abandoned.unregister(this);
     this.unpin();
   }
 }

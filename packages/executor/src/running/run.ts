@@ -4,7 +4,7 @@ import { allocateArray, checkStillWhole, copyArray, HostTensor, ResidentTensor }
 import { type Plan, type PlannedKernel, prepare, scalarsOf } from "../planning/plan.js";
 import { bindInput, type Input, NO_ARGUMENTS } from "./bind.js";
 import { mayOverwrite } from "./out.js";
-import { outOfMemory, type Pool } from "./pool.js";
+import { type Block, outOfMemory, type Pool } from "./pool.js";
 import type { Job } from "./queue.js";
 import { DeviceResidence, type Home } from "./residence.js";
 import { Storage } from "./storage.js";
@@ -78,16 +78,16 @@ export class Run implements Job<Tensor[]> {
           if (flushing) await flushing;
         }
       }
-      const settled: number[] = [];
+      const blocks: (Block | undefined)[] = [];
       for (let index = 0; index < plan.results.length; index++) {
-        const { slot, copied } = plan.results[index];
+        const { slot } = plan.results[index];
         const array = arrays[index];
         const moving = array && storage.deliver(slot, array);
         if (moving) await moving;
-        if (!array) settled.push(!copied && storage.isSettled(slot) ? slot : await storage.settledCopy(slot));
+        if (!array) blocks.push(storage.blockOf(slot) ?? (await storage.upload(slot)));
       }
       signal?.throwIfAborted();
-      return this.#results(storage, arrays, settled);
+      return this.#results(arrays, blocks);
     } finally {
       storage?.freeAll();
       for (const input of inputs) if (input instanceof DeviceResidence) input.unpin();
@@ -107,8 +107,13 @@ export class Run implements Job<Tensor[]> {
   /** Nobody else holds these, so they are freed when the inputs are unpinned. */
   #adopt(computed: Tensor[]): void {
     const { inputs } = this.request;
-    for (let slot = inputs.length - 1; slot >= 0; slot--)
-      if (isTensor(inputs[slot])) inputs[slot] = bindInput(computed.pop() as Tensor, NO_ARGUMENTS, this.home);
+    for (let slot = inputs.length - 1; slot >= 0; slot--) {
+      if (!isTensor(inputs[slot])) continue;
+      const residence = bindInput(computed.pop() as Tensor, NO_ARGUMENTS, this.home) as DeviceResidence;
+      residence.pin();
+      residence.dispose();
+      inputs[slot] = residence;
+    }
   }
 
   #checkRoom(roomIn: (pool: Pool) => number): void {
@@ -127,7 +132,7 @@ export class Run implements Job<Tensor[]> {
     const { plan, inputs, kept, out } = this.request;
     return plan.results.map(({ slot, copied, dtype }, index) => {
       if (index < kept) {
-        if (!copied) storage.setResident(slot);
+        storage.setResident(slot);
         return undefined;
       }
       const given = out[index];
@@ -150,13 +155,9 @@ export class Run implements Job<Tensor[]> {
     });
   }
 
-  #results(
-    storage: Storage,
-    arrays: readonly (TypedArray | undefined)[],
-    settled: readonly number[],
-  ): Tensor[] {
+  #results(arrays: readonly (TypedArray | undefined)[], blocks: readonly (Block | undefined)[]): Tensor[] {
     const { plan, out } = this.request;
-    // This can fail, so it comes before any block is given away.
+    // This can fail, so it comes before any result holds a block.
     for (let index = 0; index < out.length; index++) {
       const [given, array] = [out[index], arrays[index]];
       if (!given || !array || given === array) continue;
@@ -166,7 +167,8 @@ export class Run implements Job<Tensor[]> {
     return plan.results.map(({ slot, dtype, shape }, index) => {
       const data = out[index] ?? arrays[index];
       if (data) return new HostTensor(dtype, shape, data);
-      const residence = new DeviceResidence(this.home, plan.slots[slot], storage.take(settled[index]));
+      const residence = new DeviceResidence(this.home, plan.slots[slot], blocks[index]);
+      residence.pin();
       return new ResidentTensor(dtype, shape, residence);
     });
   }

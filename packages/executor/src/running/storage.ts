@@ -17,6 +17,8 @@ interface SlotStorage {
   fresh?: boolean;
   /** Whether its block will outlive the run. */
   resident?: boolean;
+  /** A resident input's block, which the run does not own. */
+  readonly lent?: Block;
   /** By device. */
   readonly buffers: unknown[];
   /** By device: those of `buffers` that came from a pool. */
@@ -24,7 +26,8 @@ interface SlotStorage {
 }
 
 function storageOf(size: Slot, input: Input | undefined): SlotStorage {
-  if (input instanceof DeviceResidence) return { size, buffers: [input.block?.buffer], blocks: [] };
+  if (input instanceof DeviceResidence)
+    return { size, lent: input.block, buffers: [input.block?.buffer], blocks: [] };
   return { size, host: isTensor(input) ? undefined : input, buffers: [], blocks: [] };
 }
 
@@ -83,27 +86,17 @@ export class Storage {
     return this.pools[device].backend.read(buffers[device], array, this.signal);
   }
 
-  /** Whether the slot is empty, or has a block on the main device that `take` can give away. */
-  isSettled(slot: number): boolean {
-    return this.#contents[slot].size.bytes === 0 || this.#contents[slot].blocks[0] !== undefined;
+  /** A resident slot's block on the main device, if it has one. Resident tensors never change, so many can share it. */
+  blockOf(slot: number): Block | undefined {
+    const { lent, blocks } = this.#contents[slot];
+    return lent ?? blocks[0];
   }
 
-  /** Copies a slot into a new one, which is settled, and gives that. */
-  async settledCopy(slot: number): Promise<number> {
-    const data = await this.#toHost(slot);
-    const { size } = this.#contents[slot];
-    const copy = this.#contents.push({ size, resident: true, buffers: [], blocks: [] }) - 1;
-    if (data.length > 0)
-      await this.pools[0].backend.write(this.#allocate(copy, 0), this.#copyable(slot, data), this.signal);
-    return copy;
-  }
-
-  /** Gives a settled slot's block to the caller, who must release it. */
-  take(slot: number): Block | undefined {
-    const { blocks } = this.#contents[slot];
-    const [block] = blocks;
-    blocks[0] = undefined;
-    return block;
+  /** Gives a slot that block, unless it is empty. */
+  async upload(slot: number): Promise<Block | undefined> {
+    const data = this.#copyable(slot, await this.#toHost(slot));
+    if (data.length > 0) await this.pools[0].backend.write(this.#allocate(slot, 0), data, this.signal);
+    return this.blockOf(slot);
   }
 
   free(slot: number): void {

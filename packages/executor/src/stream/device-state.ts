@@ -5,7 +5,7 @@ import { createLRU } from "lru.min";
 import type { Arguments, BoundPlan } from "../running/bind.js";
 import type { EvaluateOptions } from "../types.js";
 import type { StreamHost } from "./host.js";
-import { canReplay, Replay } from "./replay.js";
+import { canOverwrite, canReplay, Replay } from "./replay.js";
 
 const MAX_REPLAYS = 16;
 
@@ -45,7 +45,7 @@ export class DeviceState {
     const { tensors: before, host } = this;
     const isPlain = options?.out === undefined && !options?.resident && args.tensors.every(isOnHost);
     const replay = isPlain && this.#replays.get(bound);
-    if (replay && this.#spare) {
+    if (replay && this.#spare?.every(canOverwrite)) {
       const results = await replay.run(args, before, this.#spare, options?.signal);
       this.tensors = this.#spare;
       this.#spare = before;

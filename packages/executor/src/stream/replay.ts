@@ -3,15 +3,19 @@ import type { Launch, Numeric, Tensor, TypedArray } from "@opfuse/core";
 import { allocateArray, canonicalBools, checkStillWhole, HostTensor, sourceOf } from "@opfuse/core/internal";
 import { scalarsOf } from "../planning/plan.js";
 import { type Arguments, type BoundPlan, bindNumber } from "../running/bind.js";
+import type { Block } from "../running/pool.js";
 import { DeviceResidence } from "../running/residence.js";
 import type { StreamHost } from "./host.js";
 
 const MAX_BYTES = 1 << 18;
 
-function bufferOf(tensor: Tensor): unknown {
+function blockOf(tensor: Tensor): Block | undefined {
   const source = sourceOf(tensor);
-  return source.kind === "resident" && (source.residence as DeviceResidence).block?.buffer;
+  return source.kind === "resident" ? (source.residence as DeviceResidence).block : undefined;
 }
+
+/** A part of a state may share its block with a result that the caller still has. */
+export const canOverwrite = (part: Tensor): boolean => blockOf(part)?.holders === 1;
 
 function parameterIndexOf(input: Tensor): number {
   const source = sourceOf(input);
@@ -119,9 +123,9 @@ export class Replay {
     const { plan } = this.bound;
     this.#buffers ??= this.#allocate();
     const buffers = [...this.#buffers];
-    for (const [at, part] of next.entries()) buffers[plan.results[at].slot] = bufferOf(part);
+    for (const [at, part] of next.entries()) buffers[plan.results[at].slot] = blockOf(part)?.buffer;
     for (const [slot, index] of this.#parameters.entries())
-      if (index >= this.given) buffers[slot] = bufferOf(state[index - this.given]);
+      if (index >= this.given) buffers[slot] = blockOf(state[index - this.given])?.buffer;
     const inSlot = (slot: number): unknown => buffers[slot];
     const steps = plan.steps.map(({ inputs, outputs }) => ({
       inputs: inputs.map(inSlot),
