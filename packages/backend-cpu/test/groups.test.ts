@@ -12,11 +12,16 @@ import {
   rollingSum,
   shift,
   sum,
+  where,
 } from "@opfuse/ops";
 import { describe, expect, test } from "vitest";
 import { seededBelow } from "../../../test/support/seeded.ts";
+import { checkGroups, FOLDS } from "./drawn-groups.mjs";
 import { dense, ENGINES, expectSame, LAYOUTS, laidOut } from "./drawn-operands.js";
+import { setsHere } from "./jit/support.js";
+import { inProcess } from "./support.js";
 
+const SEEDS = 9;
 /** [outer, length, inner, groups]: partial vectors and blocks, many lines, and a line in several parts. */
 const SIZES = [
   [1, 1, 1, 3],
@@ -32,6 +37,15 @@ const last = defineReduction({
   needsElements: true,
   identity: [0],
   combine: (_, later) => later,
+});
+
+// Gives the element before each. Its identity would pass for an element, on the later side.
+const previous = defineScan({
+  name: "previous",
+  identity: [0, 0, 0],
+  lift: (x) => [full([], 0), x, full([], 1)],
+  combine: ([, before], [own, latest, isAlone]) => [where(gt(isAlone, 0), before, own), latest, full([], 0)],
+  finish: ([before]) => before,
 });
 
 /** Runs of one group, mixed ones, and each in turn. The last group is only met at the end. */
@@ -56,6 +70,48 @@ describe.each(ENGINES)("folds by groups on $engine", ({ engine, executor, alone 
       }
     },
   );
+
+  test.each(Object.keys(FOLDS))("drawn tables of many series: %s", async (name) => {
+    expect(await checkGroups(executor, SEEDS, [name])).toBe(SEEDS);
+  });
+
+  test.each([
+    [1, 90_001, 7],
+    [1, 60_001, 37],
+    [1, 5003, 300],
+    [70, 20_001, 1],
+  ])("take [%d, %d, %d] in parts and rounds, as a plain loop does", async (outer, length, inner) => {
+    const [random, count] = [seededBelow(length), 9];
+    // The last two groups are each absent from most parts.
+    const idAt = (at) =>
+      at % (length - 5) < 2 ? count - 1 : at === length >> 1 ? count - 2 : random(count - 2);
+    const by = { ids: dense([length], "int32", idAt), count };
+    const x = dense([outer, length, inner], "float64", () => random(1e6) / 1e6);
+    const [totals, running] = [new Float64Array(outer * count * inner), x.data.slice()];
+    for (const [at, value] of x.data.entries()) {
+      const row = Math.floor(at / inner);
+      const place = (Math.floor(row / length) * count + by.ids.data[row % length]) * inner + (at % inner);
+      totals[place] += value;
+      running[at] = totals[place];
+    }
+    const results = [sum(x, 1, { by }), cumsum(x, 1, { by })];
+    const found = await executor.evaluate(results);
+    const firstWrong = (wanted, index) =>
+      wanted.findIndex((value, at) => !(Math.abs(value - found[index].data[at]) < 1e-8));
+    expect([totals, running].map(firstWrong)).toEqual([-1, -1]);
+    await expectSame(executor, results, "on one thread", alone);
+  });
+
+  test("a part that never met a group does not replace what came before it", async () => {
+    const [length, inner] = [40_000, 20];
+    const isRare = (at) => at === 3 || at === length - 3;
+    const by = { ids: dense([length], "int32", (at) => Number(isRare(at))), count: 2 };
+    const x = dense([length, inner], "float32", (at) => at);
+    const { data } = await executor.evaluate(previous(x, 0, { by }));
+    expect([...data.subarray((length - 3) * inner).subarray(0, inner)]).toEqual([
+      ...x.data.subarray(3 * inner, 4 * inner),
+    ]);
+  });
 
   test("a result may ignore the state", async () => {
     const definition = {
@@ -140,11 +196,22 @@ describe.each(ENGINES)("folds by groups on $engine", ({ engine, executor, alone 
     ["in a run", (at) => (at < 32 ? -1 : 0)],
   ])("refuse an id out of range %s", async (_, idAt) => {
     const by = { ids: dense([64], "int32", idAt), count: 3 };
-    const x = dense([64], "float64", Number);
-    for (const result of [cumsum(x, 0, { by }), shift(x, 0, 1, { by })])
+    const [x, wide] = [[64], [64, 20]].map((shape) => dense(shape, "float64", Number));
+    for (const result of [cumsum(x, 0, { by }), shift(x, 0, 1, { by }), sum(wide, 0, { by })])
       await expect(executor.evaluate(result)).rejects.toMatchObject({
         code: "SHAPE",
         message: expect.stringContaining("by.ids: an index is out of range"),
       });
+  });
+});
+
+describe.runIf(process.platform === "linux").each(await setsHere())("%s, beside guard pages", (set) => {
+  test.each(["start", "end"])("folds by groups touch nothing outside an array's %s", async (side) => {
+    const checked = await inProcess(`
+      import { checkGroups } from "./test/drawn-groups.mjs";
+      import { guardedBackend } from "./test/jit/guarded.mjs";
+      const executor = await createExecutor({ backend: await guardedBackend("${set}", "${side}") });
+      console.log(await checkGroups(executor, 12, ["sum", "cummax, backward", "cumsum, with starts that the series share"]));`);
+    expect(checked).toBe("36");
   });
 });

@@ -6,7 +6,7 @@ import type { State } from "../../schedule/folds.js";
 import { type Vectors, vectorType } from "../../schedule/vectors.js";
 
 const bytesOf = ({ type }: Expr): number => elementBytes(vectorType(type));
-const FLAG_BYTES = 4;
+export const FLAG_BYTES = 4;
 
 /** One more entry takes what belongs to no group. An even number keeps every column aligned. */
 export const entriesFor = (count: number): number => alignUp(count + 1, 2);

@@ -1,6 +1,6 @@
 // Tasks as the cells of a grid: each takes one block of every axis.
 import { sizeOf } from "@opfuse/core/internal";
-import type { Register, Word } from "../../schedule/code.js";
+import type { Code, Register, Word } from "../../schedule/code.js";
 import type { Task } from "./phase.js";
 
 export interface Interval {
@@ -8,7 +8,10 @@ export interface Interval {
   readonly length: Register;
 }
 
-interface NumberedBlock extends Interval {
+export const eachIn = (code: Code, { start, length }: Interval, body: (at: Register) => void): void =>
+  code.count(code.add(start, length), 1, body, start);
+
+export interface NumberedBlock extends Interval {
   readonly index: Register;
 }
 

@@ -1,5 +1,5 @@
 // Moves a rectangle of elements between any two layouts.
-
+import { transposeSquares } from "#tuning/schedule/squares";
 import type { Code, Machine, Word } from "../../schedule/code.js";
 import { type Case, PIECE_BYTES } from "../../schedule/code.js";
 import {
@@ -49,7 +49,10 @@ const moveProcedure = perVariant((machine, unit: number) =>
     const transposes = (source: Side, target: Side, width: Word, count: Word) =>
       [
         code.and(areDense(source.across, target.lane), fitsTranspose(code, machine, unit, width, count)),
-        () => transpose(code, machine, unit, "pieces", [source, target], [width, count]),
+        // Narrow elements are widened only by whole vectors.
+        unit < 4
+          ? () => transposeSquares(code, machine, unit, "load", [source, target], [width, count])
+          : () => transpose(code, machine, unit, "pieces", [source, target], [width, count]),
       ] as const;
     code.firstOf([
       inCopiesOf(machine.vectorBytes, (target, source) =>
