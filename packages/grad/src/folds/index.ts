@@ -11,6 +11,7 @@ import { FoldSite } from "./fold-site.js";
 import { type Form, type Kin, kinOf } from "./kin.js";
 import { SUM } from "./recurrence.js";
 import { throughScan } from "./scan.js";
+import { throughWindowMoment } from "./window-moments.js";
 
 const windowSum = opOfForm("window", SUM);
 
@@ -70,7 +71,10 @@ export function throughFold(reached: Site): Cotangent[] {
   if (isHalf(inputs[0].dtype))
     return through(site, kin.original.resultsOf(inputs.map(widenedHalf), attrs, shape));
   if (form !== "scan" && form !== "reduce" && form !== "window" && form !== "reduceBy") return decomposed();
-  const closed = form.startsWith("reduce") ? inClosedForm(site, kin) : undefined;
+  const closed =
+    form === "window"
+      ? throughWindowMoment(site, kin.original.parts)
+      : form !== "scan" && inClosedForm(site, kin);
   if (closed) return closed;
   if (computes) return through(site, kin.standIn(form).resultsOf(inputs, attrs, shape));
 

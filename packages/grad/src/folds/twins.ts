@@ -1,8 +1,8 @@
 // Some built-in folds guard their values in ways that a derivative must not see, or break ties otherwise than PyTorch.
 // Each is differentiated as a plainer twin, which takes the same inputs. Only a twin's derivatives are ever used.
 import type { Tensor } from "@opfuse/core";
-import { add, detach, div, eq, exp, log, maximum, minimum, mul, sub, variance, where } from "@opfuse/ops";
-import { type Computes, constant, type FoldOp, type FoldParts, foldOps } from "@opfuse/ops/internal";
+import { add, detach, div, eq, exp, log, maximum, minimum, mul, sub, where } from "@opfuse/ops";
+import { type Computes, constant, type FoldParts } from "@opfuse/ops/internal";
 import { recurrenceParts } from "./recurrence.js";
 
 const OF_ONE = { arity: 1, rounds: true, twoSided: true } as const;
@@ -55,6 +55,4 @@ export const TWINS: Readonly<Partial<Record<Computes, FoldParts>>> = {
   min: extreme(Infinity, minimum),
   // Its flags would hide that `a` matters where it is 0.
   recurrence: recurrenceParts(1),
-  // A window's own form has a kink where it is flat.
-  variance: { ...(foldOps.get(variance.op) as FoldOp).parts, computes: undefined },
 };
