@@ -160,6 +160,9 @@ class Pandas(SeriesPeer):
         }
 
     def translate(self, task: dict) -> Callable[..., list[Array]]:
+        if task["name"] == "monthly-mean":
+            months = self.pd.Categorical(np.arange(self.shape[0]) // 21)
+            return lambda panel: [panel.groupby(months, observed=False).mean()]
         if task["name"] != "drawdown-by":
             return super().translate(task)
         days, count = self.shape

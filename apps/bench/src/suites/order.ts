@@ -41,6 +41,8 @@ const WASM_TARGET = 4;
 /** The scaling check's two sizes, as multiples of the usual one. No cache holds the smaller. */
 const SCALES = [0.25, 2.5];
 const MOST_GROWTH = 13;
+/** In trading days. The peer in peers/python/series.py has the same. */
+const MONTH = 21;
 
 /** With `scale` times the elements, or for matmul the operations. */
 function jobsAt(scale: number): OrderJob[] {
@@ -92,6 +94,14 @@ function jobsAt(scale: number): OrderJob[] {
       axis: 0,
       peers: ["pandas"],
       target: 2,
+    },
+    {
+      ...panels[1],
+      name: "monthly-mean",
+      prepared: { ids: `floorDivide(arange(${days}), ${MONTH})` },
+      formula: `mean(p, 0, { by: { ids, count: ${Math.ceil(days / MONTH)} } })`,
+      axis: 0,
+      peers: ["pandas"],
     },
     {
       name: "matmul",
