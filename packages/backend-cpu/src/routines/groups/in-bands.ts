@@ -28,8 +28,8 @@ const [NARROWEST, WIDEST, ENOUGH_BANDS] = [128, 512, 8];
 const IDS_AHEAD = 2;
 /** Up to so many entries, it does not matter that most of each is padding. */
 const FEW_ENTRIES = 1 << 12;
-/** Fewer lines than this are quicker one by one than transposed. */
-const FEWEST_TRANSPOSED = 64;
+/** Fewer lines than these are quicker one by one. */
+const [FEWEST_IN_PLACE, FEWEST_TRANSPOSED] = [3, 64];
 
 /** Lines that may go side by side: how many, whether a row of them is contiguous, and the rows of states that they need. */
 interface Abreast {
@@ -41,7 +41,7 @@ interface Abreast {
 export function suitsBands({ width, isContiguous, entries }: Abreast, { vectorBytes }: Machine): boolean {
   if (!isContiguous) return width >= FEWEST_TRANSPOSED;
   const filled = width / (vectorBytes / 4);
-  return filled > 1 / 4 && (filled >= 1 / 2 || entries <= FEW_ENTRIES);
+  return width >= FEWEST_IN_PLACE && filled > 1 / 4 && (filled >= 1 / 2 || entries <= FEW_ENTRIES);
 }
 
 export function inBands(lowered: LoweredFold, machine: Machine, { width, isContiguous }: Abreast): Method {
