@@ -6,6 +6,7 @@ import type * as Bounce from "./schedule/bounce.js";
 import { transpose } from "./schedule/copies.js";
 import type * as Division from "./schedule/division.js";
 import type * as Drain from "./schedule/drain.js";
+import type * as Extremes from "./schedule/extremes.js";
 import type * as GatherAhead from "./schedule/gather-ahead.js";
 import type * as Overlap from "./schedule/overlap.js";
 import type * as Prefetch from "./schedule/prefetch.js";
@@ -54,6 +55,7 @@ export const widenBands: typeof Bands.widenBands = (_, layout) => layout;
 export const overlap: typeof Overlap.overlap = () => {};
 export const divideByInvariant: typeof Division.divideByInvariant = (vectors, a, b) =>
   vectors.apply("div", a, b);
+export const combineExtremes: typeof Extremes.combineExtremes = () => undefined;
 export const prefetcher: typeof Prefetch.prefetcher = () => () => {};
 export const prefetchGathered: typeof GatherAhead.prefetchGathered = () => {};
 export const prefetchEnds: typeof Prefetch.prefetchEnds = () => {};

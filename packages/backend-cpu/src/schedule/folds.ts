@@ -1,6 +1,8 @@
 // Scans and reductions on vectors. A fold's state is a list of vectors, one for each part of its tuple.
-import { type Expr, isFloatType, type SweepFold } from "@opfuse/codegen/internal";
+import type { Expr, SweepFold } from "@opfuse/codegen/internal";
+import { combineExtremes } from "#tuning/schedule/extremes";
 import { elementBytes, type Word } from "./code.js";
+import { replacesWhen } from "./replacing.js";
 import type { Scope } from "./scope.js";
 import { type Vector, type Vectors, vectorType } from "./vectors.js";
 
@@ -17,12 +19,10 @@ const between = (scope: Scope, fold: SweepFold, earlier: State, later: State): S
   scope.child().bind(fold.earlier, earlier).bind(fold.later, later);
 
 export function combine(scope: Scope, fold: SweepFold, earlier: State, later: State): State {
-  // Only AVX gains by `pmax` and `pmin`: NEON lacks them, and WebAssembly ran slower with them.
-  const extreme = scope.vectors.machine.vectorBytes >= 32 && extremeOf(fold);
-  if (!extreme) return stateOf(between(scope, fold, earlier, later), fold.combined);
-  const [{ vectors }, [best], [next]] = [scope, earlier, later];
-  const isNumber = vectors.compare("eq", best, best);
-  return [vectors.select(isNumber, vectors.apply(extreme, best, next), best)];
+  return (
+    combineExtremes(scope.vectors, fold, earlier, later) ??
+    stateOf(between(scope, fold, earlier, later), fold.combined)
+  );
 }
 
 export const variables = (vectors: Vectors, state: State): State =>
@@ -37,16 +37,6 @@ export function assign(vectors: Vectors, target: State, state: State): void {
 export const selectState = (vectors: Vectors, mask: Vector, ifTrue: State, ifFalse: State): State =>
   ifTrue.map((vector, part) => vectors.select(mask, vector, ifFalse[part]));
 
-/** The condition on which the combiner gives its later side, if otherwise it gives its earlier one. */
-export function replacesWhen({ combined, earlier, later }: SweepFold): Expr | undefined {
-  const condition = combined.at(0)?.args[0];
-  const picksASide = combined.every(
-    ({ op, args }, part) =>
-      op === "select" && args[0] === condition && args[1] === later[part] && args[2] === earlier[part],
-  );
-  return picksASide ? condition : undefined;
-}
-
 /** Runs `body`, unless the fold picks a side and every lane would keep its earlier one. */
 export function unlessKept(
   scope: Scope,
@@ -59,20 +49,6 @@ export function unlessKept(
   const replaces = replacesWhen(fold);
   if (replaces) vectors.code.when(vectors.any(between(scope, fold, earlier, later).value(replaces)), body);
   else body();
-}
-
-/**
- * The instruction that does a combiner's work, but for keeping an earlier NaN. There is one where a lone float is replaced
- * by any that reaches it or is NaN, as in `cummax` without its indices.
- */
-function extremeOf(fold: SweepFold): "pmax" | "pmin" | undefined {
-  const [[best], [next], condition] = [fold.earlier, fold.later, replacesWhen(fold)];
-  if (fold.combined.length !== 1 || !isFloatType(best.type) || condition?.op !== "or") return undefined;
-  const is = (expr: Expr, op: Expr["op"], a: Expr, b: Expr): boolean =>
-    expr.op === op && expr.args[0] === a && expr.args[1] === b;
-  const [reaches, isMissing] = condition.args;
-  if (isMissing.op !== "not" || !is(isMissing.args[0], "eq", next, next)) return undefined;
-  return is(reaches, "le", best, next) ? "pmax" : is(reaches, "le", next, best) ? "pmin" : undefined;
 }
 
 /** Sklansky's scan: at each level, the upper half of every block takes in the last lane of its lower half. */

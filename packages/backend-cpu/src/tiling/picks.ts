@@ -1,7 +1,7 @@
 // Where a reduction that picks a side leaves its states alone until some lane is beaten.
 import { isWideType, type SweepFold } from "@opfuse/codegen/internal";
 import type { Machine } from "../schedule/code.js";
-import { replacesWhen } from "../schedule/folds.js";
+import { replacesWhen } from "../schedule/replacing.js";
 import type { TileLayout } from "./problem.js";
 import type { Workload } from "./workload.js";
 

@@ -12,9 +12,10 @@ import { mapOutputOf } from "#tuning/schedule/overlap";
 import { picksSlowly } from "#tuning/tiling/picks";
 import { unitOf } from "../schedule/block.js";
 import type { Machine } from "../schedule/code.js";
-import { replacesWhen, stateBytes } from "../schedule/folds.js";
+import { stateBytes } from "../schedule/folds.js";
 import { everyExprOf } from "../schedule/frame.js";
 import { elementsOf, rootsOf, scansByOutcome } from "../schedule/recall.js";
+import { replacesWhen } from "../schedule/replacing.js";
 import { RingLayout } from "../schedule/ring.js";
 
 const INSTRUCTIONS_PER_CYCLE = 2.5;
