@@ -9,29 +9,52 @@ const [HAS_BLOCK_CHECKSUMS, HAS_CONTENT_SIZE] = [0x10, 0x08];
 const IS_STORED = 2 ** 31;
 const MIN_MATCH = 4;
 /** Up to here, a loop is faster than a call. */
-const SHORT_COPY = 32;
+const SHORT_COPY = 128;
+const WORD = 4;
+const STRIDE = 2 * WORD;
 
 const broken = (): Error => damaged("its LZ4 data is broken");
 
+/** Copies at least two words, so that the usual lengths take no branch. What it writes past `length` is written over later. */
+function copyWords(target: DataView, to: number, source: DataView, from: number, length: number): void {
+  for (let index = 0; index === 0 || index < length; index += STRIDE) {
+    target.setInt32(to + index, source.getInt32(from + index, true), true);
+    target.setInt32(to + index + WORD, source.getInt32(from + index + WORD, true), true);
+  }
+}
+
+/** A match that overlaps itself repeats its bytes, so each copy can be twice as long as the last. */
+function repeat(output: Uint8Array, from: number, start: number, end: number): void {
+  for (let to = start; to < end; to += to - from)
+    output.copyWithin(to, from, from + Math.min(to - from, end - to));
+}
+
 /** Gives the offset in `output` that it has reached. */
 function expandBlock(block: Uint8Array, output: Uint8Array, start: number): number {
+  const [source, target] = [dataViewOf(block), dataViewOf(output)];
+  const [blockEnd, outputEnd] = [block.length, output.length];
   let to = start;
   for (let at = 0; ; ) {
     const token = block[at++];
     let length = token >> 4;
     for (let more = length === 15; more; more = block[at++] === 255) length += block[at];
-    if (!(at + length <= block.length && to + length <= output.length)) throw broken();
-    if (length > SHORT_COPY) output.set(block.subarray(at, at + length), to);
-    else for (let index = 0; index < length; index++) output[to + index] = block[at + index];
+    const slack = Math.min(blockEnd - at, outputEnd - to) - length;
+    if (!(slack >= 0)) throw broken();
+    if (length <= SHORT_COPY && slack >= STRIDE) copyWords(target, to, source, at, length);
+    else output.set(block.subarray(at, at + length), to);
     at += length;
     to += length;
-    if (at === block.length) return to;
+    if (at === blockEnd) return to;
 
     const distance = block[at++] | (block[at++] << 8);
     length = (token & 15) + MIN_MATCH;
     for (let more = (token & 15) === 15; more; more = block[at++] === 255) length += block[at];
-    if (!(distance > 0 && distance <= to && to + length <= output.length)) throw broken();
-    for (const end = to + length; to < end; to++) output[to] = output[to - distance];
+    if (!(distance > 0 && distance <= to && to + length <= outputEnd)) throw broken();
+    if (length > SHORT_COPY) repeat(output, to - distance, to, to + length);
+    else if (distance >= WORD && to + length + STRIDE <= outputEnd)
+      copyWords(target, to, target, to - distance, length);
+    else for (let index = to; index < to + length; index++) output[index] = output[index - distance];
+    to += length;
   }
 }
 
