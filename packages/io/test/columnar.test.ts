@@ -2,6 +2,7 @@
 import { DTYPES, tensor } from "@opfuse/core";
 import * as flechette from "@uwdata/flechette";
 import * as apache from "apache-arrow";
+import fc from "fast-check";
 import { parquetReadObjects } from "hyparquet";
 import { describe, expect, test } from "vitest";
 import { encodeTensors, fromArrow, readBatches, readTable, readTensor, readTensors } from "../src/index.js";
@@ -233,6 +234,24 @@ describe("fromArrow", () => {
     expect(fromArrow(table).columns.x.data.buffer).toBe(x.buffer);
     expect(listed(fromArrow(table, { columns: ["x"], sortBy: "name" }))).toEqual({ x: [1, 2, 3] });
     expect(listed(fromArrow(table))).toEqual({ x: [3, 1, 2], name: ["c", "a", "b"] });
+  });
+
+  test.each([
+    ["days", flechette.dateDay(), 86_400_000, 10 ** 5],
+    ["milliseconds", flechette.timestamp(flechette.TimeUnit.MILLISECOND), 1, 2 ** 34],
+  ])("numbers drawn %s in their order, through rises, falls and repeats", (_, type, unit, far) => {
+    const steps = fc.array(fc.oneof(fc.nat(2), fc.nat(far / 8)), { maxLength: 8 });
+    const legs = fc.array(fc.tuple(fc.constantFrom(1, -1), steps), { minLength: 1, maxLength: 3 });
+    const property = fc.property(legs, fc.integer({ min: 1, max: 30 }), (drawn, maxBatchRows) => {
+      let last = 0;
+      const times = [0, ...drawn.flatMap(([sign, each]) => each.map((step) => (last += sign * step * unit)))];
+      const table = flechette.tableFromArrays({ times }, { types: { times: type }, maxBatchRows });
+      const { ids, labels } = fromArrow(table).columns.times;
+      const distinct = [...new Set(times)].sort((a, b) => a - b);
+      expect(labels.map((label) => Date.parse(label.includes("T") ? `${label}Z` : label))).toEqual(distinct);
+      expect(ids.toArray()).toEqual(times.map((time) => distinct.indexOf(time)));
+    });
+    fc.assert(property, { seed: 4, numRuns: 300 });
   });
 
   test("refuses what is no table", () => {

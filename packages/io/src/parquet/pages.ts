@@ -19,7 +19,10 @@ import type { Decode } from "../table/values.js";
 import { expandZstd } from "../zstd.js";
 import { type Claim, isOneRun, PageCursor, readCells, readRuns, splitByLength } from "./encodings.js";
 
-/** Each is held to the length that was claimed. hyparquet has Snappy built in. */
+/**
+ * Each is held to the length that was claimed. hyparquet has Snappy built in. The one in WebAssembly detaches a buffer as
+ * its memory grows, after which V8 runs every loop over typed arrays in the process more slowly.
+ */
 const CODECS: Compressors = {
   GZIP: decompressGzip,
   BROTLI: decompressBrotli,

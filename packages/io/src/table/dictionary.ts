@@ -1,7 +1,7 @@
 // A column's labels, kept as bytes, so that a row whose label is known makes no string.
 import { OpfuseError } from "@opfuse/core";
 import { allocateArray } from "@opfuse/core/internal";
-import { UTF8 } from "../bytes.js";
+import { dataViewOf, UTF8 } from "../bytes.js";
 import { withRoom } from "./allocate.js";
 
 /** The code of a missing label. */
@@ -57,8 +57,8 @@ export class Dictionary {
   /** While labels only rise or only fall, as timestamps do, they need no hash. One of those that comes back later gets a second code. */
   codeOf(bytes: Uint8Array, start: number, end: number): number {
     const code = this.size;
-    const first = wordsFor(this.#ends[code - 1]);
     const length = end - start;
+    const first = this.#reserve(length);
     const hash = this.#draft(bytes, start, length, first);
     if (this.#trend !== NO_TREND) {
       const step = code === 1 ? this.#trend : this.#compare(first, length, code - 1);
@@ -75,6 +75,24 @@ export class Dictionary {
     slots[slot + 1] = code;
     if (3 * ++this.#hashed > slots.length) this.#spread();
     return this.#keep(first, length);
+  }
+
+  /** `codeOf` for each of the ticks that lie end to end. Most are the same as the one before, or later than all before. */
+  codesOfTicks(bytes: Uint8Array, codes: Int32Array): void {
+    const [view, width] = [dataViewOf(bytes), bytes.length / codes.length];
+    for (let row = 0, at = 0, low = 0, high = 0; row < codes.length; row++, at += width) {
+      const [lastLow, lastHigh] = [low, high];
+      low = view.getUint32(at, true);
+      high = view.getUint32(at + width - 4, true);
+      const step = high - lastHigh || low - lastLow;
+      if (row > 0 && step === 0) codes[row] = codes[row - 1];
+      else if (row > 0 && step * this.#trend > 0) {
+        const first = this.#reserve(width);
+        this.#words[first] = low;
+        this.#words[first + (width >> 3)] = high;
+        codes[row] = this.#keep(first, width);
+      } else codes[row] = this.codeOf(bytes, at, at + width);
+    }
   }
 
   label(code: number): string | null {
@@ -109,11 +127,18 @@ export class Dictionary {
     return new Uint8Array(this.#words.buffer, start, end - start);
   }
 
-  /** Writes a label where the next would go, and gives its hash. */
-  #draft(bytes: Uint8Array, start: number, length: number, first: number): number {
+  /** Makes room for one more label, and gives its first word. */
+  #reserve(length: number): number {
+    const first = wordsFor(this.#ends[this.size - 1]);
     const end = first + wordsFor(length);
     if (length > MAX_LABEL_BYTES || end > MAX_BYTES / 4) throw tooManyLabels();
     if (end > this.#words.length) this.#words = withRoom("int32", this.#words, end);
+    return first;
+  }
+
+  /** Writes a label where the next would go, and gives its hash. */
+  #draft(bytes: Uint8Array, start: number, length: number, first: number): number {
+    const end = first + wordsFor(length);
     const words = this.#words;
     let hash = this.#seed ^ length;
     for (let to = first, at = start, left = length; to < end; to++, at += 4, left -= 4) {

@@ -110,9 +110,11 @@ export const labels = (kind: "text" | "date", spelling: Spelling): ValueType => 
     const dictionary = new Dictionary(spelling);
     return (cells, allocate = allocateArray) => {
       const data = allocate("int32", cells.count);
-      cells.forEach((row, bytes, start, end) => {
-        data[row] = dictionary.codeOf(bytes, start, end);
-      });
+      if (spelling.ticks && cells.packed) dictionary.codesOfTicks(cells.packed, data);
+      else
+        cells.forEach((row, bytes, start, end) => {
+          data[row] = dictionary.codeOf(bytes, start, end);
+        });
       return { dtype: "int32", data, dictionary };
     };
   },
