@@ -40,6 +40,9 @@ export const PATTERNS = {
   geometric: (_at, _length, random) => 2 ** (62 * random() ** 3),
   rounded: (_at, _length, random) => Math.round(40 * (random() - random())) / 4,
   special: (_at, _length, random) => (random() < 0.5 ? pick(SPECIALS, random) : random() - 0.5),
+  "prices with gaps": (_at, _length, random) => (random() < 0.1 ? Number.NaN : 90 + 20 * random()),
+  "rarely finite": (_at, _length, random) =>
+    random() < 1e-4 ? random() : pick([Number.NaN, Infinity, -Infinity], random),
   "all but equal": (_at, _length, random) => pick([1, -3], random) + 2 ** -51 * Math.floor(1e5 * random()),
   "any bits": (_at, _length, random) =>
     BigInt(random() * 2 ** 32) * 0x1_0000_0000n + BigInt(random() * 2 ** 32),
@@ -116,6 +119,20 @@ function sortChecks(build, wanted, descending, kept) {
   return wanted.map((name) => [build[name], expected[name]]);
 }
 
+function lowerQuantiles(items, { qs, skipNaN }) {
+  const sorted = sortedLine(items).filter((item) => !skipNaN || !isNaNItem(item));
+  const isUnknown = sorted.length === 0 || isNaNItem(sorted.at(-1));
+  return qs.map((q) => (isUnknown ? Number.NaN : sorted[Math.floor(q * (sorted.length - 1))] + 0));
+}
+
+/** Each gives the id at a position. The skewed ones make groups of every size, and leave some empty. */
+export const GROUPINGS = {
+  "in turn": (at, _length, count) => at % count,
+  "in order": (at, length, count) => Math.floor(count * (at / length) ** 3),
+  "in order but for the last": (at, length, count) => Math.floor((count * ((at + 1) % length)) / length),
+  skewed: (_at, _length, count, random) => Math.floor((count + 1) ** random()) - 1,
+};
+
 /** Each gives its results, with the function that says what each line of them should be. */
 export const ROUTINES = {
   sort: (x, { wanted, descending }) => sortChecks(ops.sort(x, 1, { descending }), wanted, descending),
@@ -126,13 +143,20 @@ export const ROUTINES = {
   ],
   select(x, { qs, skipNaN }) {
     const found = ops.permute(ops.quantile(x, qs, 1, { interpolation: "lower", skipNaN }), [1, 0, 2]);
-    const expected = (line) => {
-      const sorted = sortedLine(line).filter((item) => !skipNaN || !isNaNItem(item));
-      const isUnknown = sorted.length === 0 || isNaNItem(sorted.at(-1));
-      return qs.map((q) => (isUnknown ? Number.NaN : sorted[Math.floor(q * (sorted.length - 1))] + 0));
-    };
     // Either zero will do.
-    return [[ops.add(found, 0), expected]];
+    return [[ops.add(found, 0), (line) => lowerQuantiles(line, { qs, skipNaN })]];
+  },
+  selectBy(x, { qs, skipNaN, groups: count = 3, grouping = "skewed", strided }) {
+    const [[outer, length, inner], random] = [x.shape, randomFrom(count)];
+    const ids = Int32Array.from({ length }, (_, at) => GROUPINGS[grouping](at, length, count, random));
+    const by = { ids: strided ? ops.flip(tensor(ids.toReversed()), 0) : tensor(ids), count };
+    const found = ops.permute(ops.quantile(x, qs, 1, { interpolation: "lower", skipNaN, by }), [1, 2, 0, 3]);
+    function expected(line) {
+      const groups = Array.from({ length: count }, () => []);
+      for (const [at, id] of ids.entries()) groups[id].push(line[at]);
+      return groups.flatMap((group) => lowerQuantiles(group, { qs, skipNaN }));
+    }
+    return [[ops.add(ops.reshape(found, [outer, -1, inner]), 0), expected]];
   },
   searchsorted(x, { right, k }) {
     const rows = ops.permute(x, [0, 2, 1]);
@@ -177,7 +201,7 @@ export function drawOptions(routine, elements, random) {
   const names = Object.keys(PATTERNS);
   return {
     dtype: pick(
-      routine === "select" || random() < 0.4 ? ["float32", "float64"] : Object.keys(ARRAYS),
+      routine.startsWith("select") || random() < 0.4 ? ["float32", "float64"] : Object.keys(ARRAYS),
       random,
     ),
     patterns: [0, 1, 2].map(() => pick(names, random)),
@@ -193,6 +217,8 @@ export function drawOptions(routine, elements, random) {
     ),
     skipNaN: random() < 0.5,
     right: random() < 0.5,
+    groups: sizeUpTo(Math.ceil(length / 8)),
+    grouping: pick(Object.keys(GROUPINGS), random),
   };
 }
 

@@ -47,18 +47,22 @@ const JOBS = {
   largest: (x) => ops.topk(x, 20, 0).indices,
   smallest: (x) => ops.topk(x, 20, 0, { largest: false }).indices,
   median: (x) => ops.median(x, 0),
+  quartiles: (x) => ops.quantile(x, [0.25, 0.5, 0.75], 0, { skipNaN: true }),
   rank: (x) => ops.rank(x, 0),
 };
 
+const medianByGroups = (x) =>
+  ops.median(x, 0, { by: { ids: ops.randint(0, 50, x.shape, { seed: 1 }), count: 50 } });
+
 const lines = new Map();
 
-/** Instructions for each element. */
+/** Instructions for each element, of a job or of its name. */
 async function workForEach(job, dtype, pattern, length) {
   const key = [dtype, pattern, length].join();
   if (!lines.has(key)) lines.set(key, tensor(drawLine(dtype, pattern, length, randomFrom(length))));
   const count = new Uint32Array(1);
   await engine.write(counter, count);
-  await executor.evaluate(JOBS[job](lines.get(key)));
+  await executor.evaluate((JOBS[job] ?? job)(lines.get(key)));
   await engine.read(counter, count);
   return count[0] / length;
 }
@@ -92,5 +96,15 @@ describe.each(["float32", "float64"])("on %s", (dtype) => {
     const sorting = await work("sort");
     expect(await work("largest")).toBeLessThan(sorting / 5);
     expect(await work("median")).toBeLessThan(sorting / 2);
+  });
+
+  test("a median by groups does not sort", async () => {
+    const work = (job) => workForEach(job, dtype, "normal", LENGTHS[2]);
+    expect(await work(medianByGroups)).toBeLessThan(await work("argsort"));
+  });
+
+  test.each(LENGTHS)("gaps add little to the quartiles of %i elements", async (length) => {
+    const work = (pattern) => workForEach("quartiles", dtype, pattern, length);
+    expect(await work("prices with gaps")).toBeLessThan(1.5 * (await work("normal")));
   });
 });

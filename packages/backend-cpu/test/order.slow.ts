@@ -11,10 +11,13 @@ test.each(Object.keys(ROUTINES))("%s of many drawn lines, on cpu:wasm", async (r
   await checkDrawnOrders(executor, routine, { seed: 4, runs: 6, elements: 300_000 });
 });
 
-test.each(["sort", "topk", "select"])("%s of drawn lines, on 32-byte vectors", async (routine) => {
-  const executor = await open({ engine: "native", compiler: "gcc", compilerFlags: ["-march=haswell"] });
-  await checkDrawnOrders(executor, routine, { seed: 5, runs: 4, elements: 100_000 });
-});
+test.each(["sort", "topk", "select", "selectBy"])(
+  "%s of drawn lines, on 32-byte vectors",
+  async (routine) => {
+    const executor = await open({ engine: "native", compiler: "gcc", compilerFlags: ["-march=haswell"] });
+    await checkDrawnOrders(executor, routine, { seed: 5, runs: 4, elements: 100_000 });
+  },
+);
 
 test.each([
   ["float32", "normal"],
@@ -39,7 +42,7 @@ test("each routine stays in its memory", async () => {
     const executor = await createExecutor({ backend });
     const options = { dtype: "float64", patterns: ["special", "normal"], wanted: ["values"], descending: true, k: 2, qs: [0.3], method: "min" };
     for (const routine of Object.keys(ROUTINES))
-      for (const shape of [[3, 3, 1], [1, 131, 17], [1, 131_077, 1]])
+      for (const shape of [[3, 3, 1], [1, 131, 17], [1, 2003, 17], [1, 131_077, 1]])
         await checkOrder(executor, routine, { ...options, shape });
     console.log("clean");`);
   expect(output).toBe("clean");
@@ -61,3 +64,25 @@ test("a borrowed input that changes during a sort causes no wild write", async (
     console.log(changes);`);
   expect(Number(output)).toBeGreaterThan(3);
 });
+
+test.each([1, 2])(
+  "borrowed ids that change during a median of %i lines cause no wild access",
+  async (lines) => {
+    const output = await underSanitizers(`
+    const executor = await createExecutor({ backend });
+    const [length, count] = [1 << 21, 3000];
+    const data = Int32Array.from({ length }, (_, at) => at % count);
+    const x = tensor(new Float32Array(${lines} * length), { shape: [${lines}, length] });
+    const medians = ops.median(x, 1, { skipNaN: true, by: { ids: tensor(data, { copy: false }), count } });
+    await executor.evaluate(medians);
+    let [changes, isDone] = [0, false];
+    const selecting = executor.evaluate(medians).then(() => (isDone = true));
+    for (; !isDone; changes++) {
+      await new Promise(setImmediate);
+      data.fill(changes % 2 ? count - 1 : changes % count)[1] = 0;
+    }
+    await selecting;
+    console.log(changes);`);
+    expect(Number(output)).toBeGreaterThan(3);
+  },
+);

@@ -3,7 +3,7 @@ import { createExecutor } from "@opfuse/executor";
 import { afterAll, describe, test } from "vitest";
 import { CPU_ENGINES } from "../../../test/support/programs.js";
 import { cpu } from "../src/index.js";
-import { checkDrawnOrders, checkOrder, ROUTINES } from "./drawn-orders.mjs";
+import { checkDrawnOrders, checkOrder, GROUPINGS, ROUTINES } from "./drawn-orders.mjs";
 
 describe.each(CPU_ENGINES)("on cpu:%s", async (engine) => {
   const executor = await createExecutor({ backend: cpu({ engine, threads: 3 }) });
@@ -28,4 +28,37 @@ describe.each(CPU_ENGINES)("on cpu:%s", async (engine) => {
     const options = { dtype: "float64", patterns: ["normal", "constant"], qs: [0.05, 0.5] };
     await checkOrder(executor, "select", { ...options, shape: [2, 140_000, 1] });
   });
+
+  test.each([
+    ["one line", [1, 150_000, 1], 40],
+    ["lines side by side", [2, 2001, 19], 90],
+    ["lines along the last axis", [70, 1003, 1], 11],
+    ["a few long lines", [1, 70_000, 2], 2],
+  ])("quantiles by groups of %s, with the ids in any order", async (_, shape, groups) => {
+    for (const [at, grouping] of Object.keys(GROUPINGS).entries()) {
+      const lines = {
+        dtype: at % 2 ? "float32" : "float64",
+        patterns: ["prices with gaps", "normal"],
+        shape,
+        strided: at > 1,
+      };
+      const qs = at === 0 ? [0, 0.1, 0.25, 0.3, 0.5, 0.6, 0.75, 0.9] : [0.3];
+      await checkOrder(executor, "selectBy", { ...lines, groups, grouping, qs, skipNaN: true });
+    }
+  });
+
+  test.each([false, true])(
+    "long lines with gaps and infinities are sorted, descending: %s",
+    async (descending) => {
+      const patterns = ["prices with gaps", "rarely finite", "special"];
+      for (const wanted of [["values"], ["indices"]])
+        await checkOrder(executor, "sort", {
+          dtype: "float64",
+          patterns,
+          shape: [3, 40_000, 1],
+          wanted,
+          descending,
+        });
+    },
+  );
 });

@@ -13,6 +13,7 @@ export const ROUTINES: readonly Routine[] = [
   "sort",
   "topk",
   "select",
+  "selectBy",
   "rank",
   "searchsorted",
   "scatter",
@@ -46,6 +47,14 @@ function ranks(x: Line, { method, descending }: RoutineOptions["rank"]): Line {
       ];
   }
   return result;
+}
+
+function selectedByGroups([x, ids, sizes, places]: readonly Line[]): Line {
+  const groups = sizes.map((): Numeric[] => []);
+  for (const [at, id] of ids.entries()) groups[Number(id)].push(x[at]);
+  for (const group of groups) group.sort(compare);
+  const each = places.length / groups.length;
+  return places.map((place, at) => groups[Math.floor(at / each)][Number(place)] ?? x[0]);
 }
 
 function placeOf(value: Numeric, sorted: Line, right: boolean): number {
@@ -86,6 +95,8 @@ function resultLines(call: RoutineCall<Exclude<Routine, "matmul">>, lines: reado
       const sorted = x.toSorted(compare);
       return [second.map((place) => sorted[Number(place)])];
     }
+    case "selectBy":
+      return [selectedByGroups(lines)];
     case "rank":
       return [ranks(x, call.options)];
     case "searchsorted":

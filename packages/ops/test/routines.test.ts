@@ -37,6 +37,18 @@ describe("a backend with only sort and searchsorted", () => {
     }
   });
 
+  test("gives the same quantiles by groups, of enough elements for the routine", async () => {
+    const x = drawn([3, 4000, 3], "float64", 1);
+    const by = { ids: op.randint(1, 30, [4000], { seed: 2 }), count: 32 };
+    const results = [
+      op.quantile(x, [0.9, 0, 0.35], 1, { by, skipNaN: true }),
+      op.median(op.exp(x), 1, { by }),
+    ];
+    const selects = (each) => each.explain(results).kernels.some(({ ops }) => ops.includes("median"));
+    expect([executor, fewRoutines].map(selects)).toEqual([true, false]);
+    expect(await arraysOf(fewRoutines, results)).toEqual(await arraysOf(executor, results));
+  });
+
   test.each([-1, 3])("refuses the index %d, and names the op", async (bad) => {
     const [x, index] = [tensor([1, 2, 3]), int32([0, bad])];
     const calls = {
@@ -52,6 +64,13 @@ describe("a backend with only sort and searchsorted", () => {
           message: expect.stringContaining(`${name}: index ${bad} is out of range`),
         });
   });
+});
+
+test("a median by groups takes a tensor of the greatest rank", async () => {
+  const x = tensor(Float32Array.of(1, 9, 4, 7, 2, 3), { shape: [1, 2, 1, 1, 3, 1, 1, 1] });
+  const medians = op.median(x, 4, { by: { ids: int32([0, 1, 0]), count: 2 } });
+  expect(medians.shape).toEqual([1, 2, 1, 1, 2, 1, 1, 1]);
+  expect([...(await executor.evaluate(medians)).data]).toEqual([2.5, 9, 5, 2]);
 });
 
 test("with skipNaN, a float32 quantile lies where float64 arithmetic puts it", async () => {

@@ -140,9 +140,9 @@ export class Axes {
         const candidates = all.filter((axes) => axes.length === shape.length).map((axes) => axes[axis]);
         return candidates.reduce((a, b) => this.#meet(a, b, size), "free");
       });
-    const indexedBy = (ids: Tensor): Axis => {
+    const indexedBy = (ids: Tensor, size = shape[dim]): Axis => {
       const dimension = this.groupsOf(ids)?.dimension;
-      return whole(dimension?.size === shape[dim] ? dimension : undefined);
+      return whole(dimension?.size === size ? dimension : undefined);
     };
 
     // The ids may be of another table's rows.
@@ -168,6 +168,9 @@ export class Axes {
       case "topk":
       case "select":
         return merged(disordered(first[dim]));
+      case "selectBy":
+        this.#meet(first[dim], all[1][dim], inputs[0].shape[dim]);
+        return first.with(dim, indexedBy(inputs[1], inputs[2].shape[dim]));
       case "gather":
         return merged(all[1][dim] === "free" ? disordered(first[dim]) : all[1][dim]);
       case "searchsorted":
@@ -192,6 +195,10 @@ export class Axes {
 
   #viewed({ op, attrs, inputs: [input] }: Call, axes: readonly Axis[], shape: Shape): readonly Axis[] {
     const added = shape.length - input.shape.length;
+    const source = callOf(input);
+    // Only the reshape that parts the groups from their places reads such a result.
+    if (source && definitionOf(source.op).routine === "selectBy")
+      return axes.toSpliced((source.attrs.dim ?? 0) + 1, 0, "free");
     if (op.name === "reshape") return reshaped(axes, input.shape, shape);
     if (op.name === "permute") return (attrs.dims ?? []).map((dim) => axes[dim]);
     if (op.name === "broadcastTo")

@@ -128,6 +128,15 @@ test.each([
   ["amax(price, 0, { by: ticker })", ["A B"], [100, 12]],
   ["sum(price, 0, { by: date })", ["2024-03-04 2024-03-05"], [110, 102]],
   ["median(price, 0, { by: ticker })", ["A B"], [95, 11]],
+  ["median(price, 0, { by: ticker, skipNaN: true })", ["A B"], [95, 11]],
+  [
+    "quantile(price, [0, 1], 0, { by: ticker })",
+    [null, "A B"],
+    [
+      [90, 10],
+      [100, 12],
+    ],
+  ],
   ["bincount(ticker.ids, ticker.count)", ["A B"], [2, 2]],
   ["sum(price, 0, { by: { ids: 1 - ticker.ids, count: 2 } })", [null], [22, 190]],
   ["sum(price, 0, { by: ticker }) + sum(price, 0, { by: date })", [null], [300, 124]],

@@ -160,19 +160,21 @@ class Pandas(SeriesPeer):
         }
 
     def translate(self, task: dict) -> Callable[..., list[Array]]:
-        if task["name"] == "monthly-mean":
+        name = task["name"]
+        if name.startswith("monthly-"):
             months = self.pd.Categorical(np.arange(self.shape[0]) // 21)
-            return lambda panel: [panel.groupby(months, observed=False).mean()]
-        if task["name"] != "drawdown-by":
+            return lambda panel: [panel.groupby(months, observed=False).agg(name.removeprefix("monthly-"))]
+        if not name.endswith("-by"):
             return super().translate(task)
         days, count = self.shape
         tickers = self.pd.Categorical.from_codes(np.tile(np.arange(count), days), range(count))
 
-        def drawdown(panel: Array) -> list[Array]:
+        def by_ticker(panel: Array) -> list[Array]:
             price = self.pd.Series(panel.to_numpy().reshape(-1), copy=False)
-            return [price / price.groupby(tickers, observed=False).cummax() - 1]
+            groups = price.groupby(tickers, observed=False)
+            return [groups.median() if name == "median-by" else price / groups.cummax() - 1]
 
-        return drawdown
+        return by_ticker
 
     def pick(self, result: Array, positions: list[int]) -> list[float]:
         return self.pick_by_series(result.to_numpy().T, positions)

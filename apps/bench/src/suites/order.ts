@@ -58,6 +58,13 @@ function jobsAt(scale: number): OrderJob[] {
         timeAxis,
       }) as const,
   );
+  const longTable = {
+    ...panels[1],
+    prepared: { ids: `arange(${days * tickers}) % ${tickers}` },
+    steps: { price: "reshape(p, [-1])" },
+    axis: 0,
+    peers: ["pandas"],
+  };
   return [
     { ...vector, name: "sort", formula: "sort(a, 0).values", target: 0.8 },
     { ...vector, name: "argsort", formula: "argsort(a, 0)", target: 4 },
@@ -86,23 +93,24 @@ function jobsAt(scale: number): OrderJob[] {
       target: 1,
     })),
     {
-      ...panels[1],
+      ...longTable,
       name: "drawdown-by",
-      prepared: { ids: `arange(${days * tickers}) % ${tickers}` },
-      steps: { price: "reshape(p, [-1])" },
       formula: `price / cummax(price, 0, { by: { ids, count: ${tickers} } }).values - 1`,
-      axis: 0,
-      peers: ["pandas"],
       target: 2,
     },
     {
+      ...longTable,
+      name: "median-by",
+      formula: `median(price, 0, { by: { ids, count: ${tickers} } })`,
+    },
+    ...["mean", "median"].map((op) => ({
       ...panels[1],
-      name: "monthly-mean",
+      name: `monthly-${op}`,
       prepared: { ids: `floorDivide(arange(${days}), ${MONTH})` },
-      formula: `mean(p, 0, { by: { ids, count: ${Math.ceil(days / MONTH)} } })`,
+      formula: `${op}(p, 0, { by: { ids, count: ${Math.ceil(days / MONTH)} } })`,
       axis: 0,
       peers: ["pandas"],
-    },
+    })),
     {
       name: "matmul",
       formula: "matmul(a, b)",

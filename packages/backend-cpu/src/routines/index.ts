@@ -10,6 +10,7 @@ export const ROUTINES: readonly Routine[] = [
   "sort",
   "topk",
   "select",
+  "selectBy",
   "rank",
   "searchsorted",
   "interleave",

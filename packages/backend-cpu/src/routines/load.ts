@@ -14,6 +14,7 @@ const PLANNERS: { readonly [R in Routine]: () => Promise<Planner<R>> } = {
   sort: async () => (await import("./order/sort.js")).planSort,
   topk: async () => (await import("./order/sort.js")).planSort,
   select: async () => (await import("./order/select.js")).planSelect,
+  selectBy: async () => (await import("./order/select-by.js")).planSelectBy,
   rank: async () => (await import("./order/rank.js")).planRank,
   searchsorted: async () => (await import("./order/search.js")).planSearch,
   interleave: async () => (await import("./interleave.js")).planInterleave,

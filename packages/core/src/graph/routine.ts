@@ -26,6 +26,12 @@ export interface RoutineOptions {
    * sign. Places are from 0 to n - 1, in any order, and may repeat. Most often there are two, next to each other.
    */
   select: Record<never, never>;
+  /**
+   * (x[n], int32 ids[n], int32 sizes[g], int32 places[g * q]) → (values[g * q]): `select` within each of g groups, which
+   * has q places in turn. An empty group's values are anything. All the lines share `ids` and the groups' `sizes`, whose
+   * other axes have size 1.
+   */
+  selectBy: Record<never, never>;
   /** (x[n]) → (float32 or float64 ranks[n]), from 1. NaN gives NaN and takes no rank, whichever the direction. */
   rank: { readonly method: RankMethod; readonly descending: boolean };
   /**
@@ -53,7 +59,7 @@ export type Routine = keyof RoutineOptions;
 
 /** What a backend says of the routines. */
 export interface RoutineLimits {
-  /** `supports` may still refuse one. With `sort`, it gets `topk`, `select` and `rank` in parts unless it lists them. */
+  /** `supports` may still refuse one. With `sort`, it gets `topk`, the selections and `rank` in parts unless it lists them. */
   readonly routines?: readonly Routine[];
   /** A product is thin, and quicker as a `mul` and a `sum`, if one of its three matrices has at most this many elements. */
   readonly thinElements?: number;

@@ -3,17 +3,9 @@
 import { PADDING_BYTES } from "../../schedule/block.js";
 import { type Code, elementBytes, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
-import { decoded, elementTypeOf, encode, type Order } from "./keys.js";
-import { eachVector, greatestKey, type KeyType, LANES, prefetchAhead } from "./lanes.js";
-
-/** At least a vector of keys in memory. */
-export interface Keys {
-  readonly type: KeyType;
-  readonly address: Word;
-  readonly count: Word;
-  /** If set, the memory is an input, and has elements to be made into keys. */
-  readonly order?: Order;
-}
+import { decoded } from "./keys.js";
+import { LANES } from "./lanes.js";
+import { ascending, FLOATS, type Keys, loadAhead, type Spread } from "./spread.js";
 
 /** The start of a thread's scratch is used for one vector of bins, and then one of keys. */
 export const BINS_BYTES = 2 * PADDING_BYTES;
@@ -21,24 +13,16 @@ export const BINS_BYTES = 2 * PADDING_BYTES;
 /** Bins are loaded this many at a time, since a processor may hold a load back until it knows where earlier stores go. */
 const TOGETHER = 8;
 
-function loadAhead(v: Vectors, { type, address, order }: Keys, first: Word, changes?: Vector): Vector {
-  const at = v.code.at(address, first, elementBytes(type));
-  prefetchAhead(v.code, at, elementBytes(type));
-  return order ? encode(v, order, v.load(elementTypeOf(order), at), changes) : v.load(type, at);
-}
-
 const shiftedRight = (v: Vectors, x: Vector, by: Word): Vector =>
   x.map((register) => v.code.value(register.type, { op: "shiftRight" }, register, by));
-
-const FLOATS = {
-  u32: { dtype: "float32", type: "f32", fractionBits: 23 },
-  u64: { dtype: "float64", type: "f64", fractionBits: 52 },
-} as const;
 
 /** Keys give each power of two an equal share of the bins. Over more than this many, most of those are usually empty. */
 const MAX_BINADES = 16;
 
-/** Up to `count` bins of equal width between two keys: in the keys, or if `areFloats` and that looks better, in the values. */
+/**
+ * Up to `count` bins of equal width: in the keys, or if they are floats' and that looks better, in the values. Those span
+ * only the finite ones, or one NaN would leave all the numbers in a few bins. The others join the first bin or the last.
+ */
 export class Bins {
   /** If it is zero, the keys in a bin are all equal. */
   readonly shift: Register;
@@ -46,16 +30,15 @@ export class Bins {
   readonly #isByValue: Word;
   readonly #scale: Vector;
   readonly #origin: Vector;
+  readonly #top: Vector;
 
   constructor(
     private readonly v: Vectors,
-    private readonly type: KeyType,
-    private readonly extremes: readonly [low: Vector, high: Vector],
+    private readonly keys: Keys,
+    private readonly spread: Spread,
     count: Word,
-    areFloats: Word,
   ) {
-    const { code } = v;
-    const [low, high] = extremes;
+    const [{ code }, { type }, [low, high]] = [v, keys, spread.extremes];
     const span = v.apply("sub", high, low);
     const last = v.splat(code.sub(count, 1));
     this.last = v.bitcast(last, "u32");
@@ -68,55 +51,37 @@ export class Bins {
     }
 
     const float = FLOATS[type];
-    this.#origin = this.#valuesOf(low);
-    this.#scale = v.apply(
-      "div",
-      v.convert(last, float.type),
-      v.apply("sub", this.#valuesOf(high), this.#origin),
-    );
+    const [least, greatest] = spread.finite.map((key) => decoded(v, ascending(type), key));
+    this.#origin = least;
+    this.#top = v.convert(last, float.type);
+    this.#scale = v.apply("div", this.#top, v.apply("sub", greatest, least));
     this.#isByValue = [
       exceeds(span, v.constant(type, BigInt(MAX_BINADES) << BigInt(float.fractionBits))),
       exceeds(this.#scale, v.constant(float.type, 0)),
       exceeds(v.constant(float.type, Infinity), this.#scale),
-    ].reduce<Word>((all, each) => code.choose(each, all, 0), areFloats);
+    ].reduce<Word>((all, each) => code.choose(each, all, 0), spread.areFloats);
   }
 
-  /** A descending order's keys are those of the negated values. */
-  #valuesOf(keys: Vector): Vector {
-    return decoded(this.v, { dtype: FLOATS[this.type].dtype, descending: false }, keys);
+  /** A NaN takes the bound that it meets first. */
+  #clamped(scaled: Vector): Vector {
+    const { v, keys } = this;
+    const raised = (x: Vector): Vector => v.apply("pmax", x, v.constant(FLOATS[keys.type].type, 0));
+    const lowered = (x: Vector): Vector => v.apply("pmin", x, this.#top);
+    return keys.startsWithNaN ? lowered(raised(scaled)) : raised(lowered(scaled));
   }
 
   of(keys: Vector): Vector {
-    const { v, type } = this;
-    const bins = v.variable(shiftedRight(v, v.apply("sub", keys, this.extremes[0]), this.shift));
+    const [{ v }, { type }] = [this, this.keys];
+    const bins = v.variable(shiftedRight(v, v.apply("sub", keys, this.spread.extremes[0]), this.shift));
     v.code.when(this.#isByValue, () => {
       // Adding this leaves the nearest whole number in the low bits.
       const rounder = v.constant(FLOATS[type].type, 2 ** FLOATS[type].fractionBits);
-      const scaled = v.apply("mul", v.apply("sub", this.#valuesOf(keys), this.#origin), this.#scale);
+      const offset = v.apply("sub", decoded(v, ascending(type), keys), this.#origin);
+      const scaled = this.#clamped(v.apply("mul", offset, this.#scale));
       v.assign(bins, v.bitcast(v.bitwise("xor", v.apply("add", scaled, rounder), rounder), type));
     });
     return v.convert(bins, "u32");
   }
-}
-
-/** The least key and the greatest, each in every lane. `changes` is as in `encode`. */
-export function extremesOf(v: Vectors, keys: Keys, changes?: Vector): [low: Vector, high: Vector] {
-  const [low, high] = [greatestKey(keys.type), 0].map((key) => v.variable(v.constant(keys.type, key)));
-  eachVector(v.code, keys.count, (first) => {
-    const vector = loadAhead(v, keys, first, changes);
-    v.assign(low, v.min(low, vector));
-    v.assign(high, v.max(high, vector));
-  });
-  function across(op: "min" | "max", vector: Vector): Vector {
-    let x = vector;
-    for (let distance = 1; distance < LANES; distance *= 2)
-      x = v[op](
-        x,
-        v.permute(x, (lane) => lane ^ distance),
-      );
-    return x;
-  }
-  return [across("min", low), across("max", high)];
 }
 
 /** Takes the bins of a few neighbouring keys, the number of the first, and its address. */

@@ -19,6 +19,8 @@ export interface Order {
 export const nameOf = ({ dtype, descending, endsWithNaN }: Order): string =>
   `${dtype}${descending ? `_descending${endsWithNaN ? "_then_nan" : ""}` : ""}`;
 
+export const startsWithNaN = ({ descending, endsWithNaN }: Order): boolean => descending && !endsWithNaN;
+
 export const keyTypeOf = ({ dtype }: Order): KeyType => (bytesPerElement(dtype) === 8 ? "u64" : "u32");
 export const elementTypeOf = ({ dtype }: Order): VectorType => machineTypeOf(dtype) as VectorType;
 
@@ -44,7 +46,7 @@ export function encode(v: Vectors, order: Order, elements: Vector, changes?: Vec
   if (!isFloatType(from)) return flipped(v.bitcast(elements, type));
   const bits = v.bitcast(v.apply("add", elements, v.constant(from, 0)), type);
   if (changes) v.assign(changes, v.bitwise("or", changes, v.bitwise("xor", bits, v.bitcast(elements, type))));
-  const ofNaN = v.constant(type, order.descending && !order.endsWithNaN ? 0 : greatestKey(type));
+  const ofNaN = v.constant(type, startsWithNaN(order) ? 0 : greatestKey(type));
   return v.select(v.compare("eq", elements, elements), flipped(straightened(v, bits, type)), ofNaN);
 }
 

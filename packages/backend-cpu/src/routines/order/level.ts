@@ -1,5 +1,6 @@
 // The tables of one level of partitioning: its runs of keys in chunks, and a counter for each bin of each chunk.
-import { CHUNK } from "./partition-phases.js";
+import { alignUp, PADDING_BYTES } from "../../schedule/block.js";
+import { CHUNK, UNWANTED } from "./partition-phases.js";
 
 /** Chunks grow between these lengths so as to be few for each thread, since each has its own counters. */
 const MIN_CHUNK = 1 << 15;
@@ -7,6 +8,12 @@ const MAX_CHUNK = 1 << 19;
 const CHUNKS_PER_THREAD = 8;
 
 export const clamp = (x: number, low: number, high: number): number => Math.min(Math.max(x, low), high);
+
+export const chunkLengthOf = (elements: number, threads: number): number =>
+  clamp(elements / (CHUNKS_PER_THREAD * threads), MIN_CHUNK, MAX_CHUNK);
+
+/** How far apart chunks' counters are. Two threads that count in one cache line would take it from each other. */
+export const counterPitchOf = (bins: number): number => alignUp(4 * bins, PADDING_BYTES) / 4;
 
 export interface KeyRange {
   readonly start: number;
@@ -28,7 +35,7 @@ export class Level {
 
   constructor(runs: readonly KeyRange[], threads: number) {
     this.elements = runs.reduce((total, { count }) => total + count, 0);
-    const chunkLength = clamp(this.elements / (CHUNKS_PER_THREAD * threads), MIN_CHUNK, MAX_CHUNK);
+    const chunkLength = chunkLengthOf(this.elements, threads);
     let firstChunk = 0;
     for (const { start, count } of runs) {
       const chunks = Math.ceil(count / chunkLength);
@@ -55,27 +62,24 @@ export class Level {
     for (let chunk = 0; chunk < chunks; chunk++) visit((firstChunk + chunk) * CHUNK.words, chunk);
   }
 
-  /** Gives each chunk the extremes of its whole run, and tells how far apart they are. */
-  shareExtremes(split: Split): number {
+  /** Gives each chunk these extremes of its whole run, and tells how far apart they are. */
+  share(split: Split, name: "extremes" | "finite"): number {
     const keys = this.#keys;
     let [low, high] = [2n ** 64n, 0n];
-    this.#eachChunk(split, (at) => {
-      if (keys[(at + CHUNK.low) / 2] < low) low = keys[(at + CHUNK.low) / 2];
-      if (keys[(at + CHUNK.high) / 2] > high) high = keys[(at + CHUNK.high) / 2];
+    this.#eachChunk(split, (record) => {
+      const at = (record + CHUNK[name]) / 2;
+      if (keys[at] < low) low = keys[at];
+      if (keys[at + 1] > high) high = keys[at + 1];
     });
-    this.#eachChunk(split, (at) => {
-      keys[(at + CHUNK.low) / 2] = low;
-      keys[(at + CHUNK.high) / 2] = high;
-    });
+    this.#eachChunk(split, (record) => keys.set([low, high], (record + CHUNK[name]) / 2));
     return Number(high - low);
   }
 
-  setBins(split: Split, bins: number, areFloats: boolean): void {
+  setBins(split: Split, bins: number): void {
     this.#eachChunk(split, (at) => {
       this.records[at + CHUNK.bins] = bins;
-      this.records[at + CHUNK.areFloats] = Number(areFloats);
       this.records[at + CHUNK.counters] = this.#counters;
-      this.#counters += bins;
+      this.#counters += counterPitchOf(bins);
     });
   }
 
@@ -84,16 +88,17 @@ export class Level {
     const [bins, first] = [CHUNK.bins, CHUNK.counters].map(
       (word) => this.records[firstChunk * CHUNK.words + word],
     );
-    const end = first + chunks * bins;
+    const pitch = counterPitchOf(bins);
+    const end = first + chunks * pitch;
     const sizes = new Uint32Array(bins);
-    for (let row = first; row < end; row += bins) {
+    for (let row = first; row < end; row += pitch) {
       for (let bin = 0; bin < bins; bin++) {
         const before = sizes[bin];
         sizes[bin] += table[row + bin];
         table[row + bin] = before;
       }
     }
-    for (let row = first; row < end; row += bins)
+    for (let row = first; row < end; row += pitch)
       for (let bin = 0, place = start; bin < bins; place += sizes[bin++]) table[row + bin] += place;
     return sizes;
   }
@@ -106,5 +111,15 @@ export class Level {
     const last = bins[bins.length - 1];
     const spans = [bins[0], cut > 0 ? bins[cut - 1] - bins[0] + 1 : 0, bins[cut], last - bins[cut] + 1];
     this.#eachChunk(split, (at) => this.records.set(spans, at + CHUNK.spans));
+  }
+
+  /** Marks the counters of all but these bins. */
+  dropOthers(split: Split, bins: readonly number[], table: Uint32Array): void {
+    this.#eachChunk(split, (at) => {
+      const row = this.records[at + CHUNK.counters];
+      const places = bins.map((bin) => table[row + bin]);
+      table.fill(UNWANTED, row, row + this.records[at + CHUNK.bins]);
+      for (const [index, bin] of bins.entries()) table[row + bin] = places[index];
+    });
   }
 }

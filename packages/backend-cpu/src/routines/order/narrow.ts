@@ -4,11 +4,12 @@ import { isFloat } from "@opfuse/core/internal";
 import { type Code, elementBytes, type Machine, type Register, type Word } from "../../schedule/code.js";
 import type { Vector, Vectors } from "../../schedule/vectors.js";
 import type { Cursor } from "../phases/cursors.js";
-import { Bins, type BinVisitor, eachBin, extremesOf, increment, type Keys } from "./bins.js";
-import { BLOCK_AREAS, sortBlock } from "./block.js";
+import { Bins, type BinVisitor, eachBin, increment } from "./bins.js";
+import { BLOCK_AREAS, MAX_BLOCK, sortBlock } from "./block.js";
 import { decode, keyTypeOf, type Order } from "./keys.js";
 import { areas, LANES, vectorsOf } from "./lanes.js";
 import { MIN_BLOCK } from "./network.js";
+import { type Keys, spreadOf } from "./spread.js";
 
 const BINS = 512;
 const MAX_PLACES = 32;
@@ -19,9 +20,20 @@ export const NARROW_AREAS = areas(BLOCK_AREAS.end, {
   isFound: MAX_PLACES,
 });
 
-/** Whether it is quicker than a sort. */
-export const suitsNarrowing = (length: number, places: number): boolean =>
-  length > MIN_BLOCK && places <= Math.min(length / 64, MAX_PLACES);
+/** To find a place takes a pass over the line, and as long as this many more keys would. */
+const PLACE_COST = 1400;
+
+/** The passes that take as long as sorting a block, or as partitioning a longer line, which has a cost of its own. */
+function affordablePasses({ vectorBytes }: Machine, order: Order, length: number): number {
+  if (length > MAX_BLOCK) return 4 + (10 * MAX_BLOCK) / length;
+  return vectorBytes === 64 && keyTypeOf(order) === "u32" ? 3 : 7;
+}
+
+/** Whether it is quicker than the other ways. Places mostly come in neighbouring pairs, which share a pass. */
+export const suitsNarrowing = (machine: Machine, order: Order, length: number, places: number): boolean =>
+  length > MIN_BLOCK &&
+  places <= MAX_PLACES &&
+  Math.max(places >> 1, 1) * (1 + PLACE_COST / length) <= affordablePasses(machine, order, length);
 
 class Histogram {
   readonly high: Vector;
@@ -34,9 +46,9 @@ class Histogram {
     areFloats: boolean,
   ) {
     const { code } = v;
-    const extremes = extremesOf(v, keys);
-    this.high = extremes[1];
-    this.bins = new Bins(v, keys.type, extremes, BINS, Number(areFloats));
+    const spread = spreadOf(v, keys, Number(areFloats));
+    this.high = spread.extremes[1];
+    this.bins = new Bins(v, keys, spread, BINS);
     code.count(BINS, LANES, (bin) => v.store("store", v.constant("u32", 0), code.at(counters, bin, 4)));
     eachBin(v, keys, this.bins, (bins) => void increment(code, counters, bins));
   }

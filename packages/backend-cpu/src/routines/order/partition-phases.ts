@@ -5,30 +5,33 @@ import { elementBytes, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
 import { move, packedSide } from "../phases/move.js";
 import { Phase, type Task } from "../phases/phase.js";
-import { Bins, type BinVisitor, eachBin, extremesOf, increment, type Keys } from "./bins.js";
+import { Bins, type BinVisitor, eachBin, increment } from "./bins.js";
 import { BLOCK_AREAS, MAX_BLOCK, MAX_PLAIN_BLOCK, sortBlock } from "./block.js";
 import { gatherLine } from "./gather.js";
 import { decode, flagNegativeZero, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
 import { areas, eachVector, INDEX_BYTES, vectorsOf } from "./lanes.js";
 import { keyOf, type Sorting } from "./sorter.js";
+import { type Keys, spreadOf } from "./spread.js";
 import { LineTile, TILE_PARAMETERS, viewParameters } from "./tiles.js";
 
 /**
- * A chunk's record, in 32-bit words, of which `low` and `high` take two. It has `bins` counters, from number `counters` on,
- * and is left alone if it has none.
+ * A chunk's record, in 32-bit words, of which each key of a `Spread` takes two. It has `bins` counters, from number
+ * `counters` on, and is left alone if it has none.
  * Keys need not be moved unless their bin is in one of two spans, each a first bin and a count.
  */
 export const CHUNK = {
-  low: 0,
-  high: 2,
-  start: 4,
-  count: 5,
-  bins: 6,
-  counters: 7,
-  spans: 8,
-  areFloats: 12,
-  words: 14,
+  extremes: 0,
+  finite: 4,
+  start: 8,
+  count: 9,
+  bins: 10,
+  counters: 11,
+  spans: 12,
+  words: 16,
 } as const;
+
+/** In a sparse sort, the counter of a bin whose keys need not be moved. */
+export const UNWANTED = 2 ** 32 - 1;
 
 /** A leaf's record. Its `pitch` is 0 if it is in order already. */
 export const LEAF = { start: 0, count: 1, pitch: 2, words: 3 } as const;
@@ -62,22 +65,27 @@ export const loadPhase = (order: Order, withIndices: boolean) =>
   );
 
 /** What a level reads: keys, or the elements of an input where they lie. */
-export type Source = Pick<Keys, "type" | "order">;
+export type Source = Pick<Keys, "type" | "order" | "startsWithNaN">;
 
-const nameOfSource = ({ type, order }: Source): string => (order ? nameOf(order) : type);
+const nameOfSource = ({ type, order, startsWithNaN }: Source): string =>
+  order ? nameOf(order) : `${type} ${startsWithNaN}`;
+
+const CHUNK_PARAMETERS = ["chunks", "keys", "areFloats"] as const;
 
 /** Part of a run. */
 class Chunk<Name extends string> {
   readonly v: Vectors;
   readonly record: Register;
   readonly keys: Keys;
+  readonly areFloats: Register;
 
-  constructor(task: Task<Name | "chunks" | "keys">, source: Source) {
+  constructor(task: Task<Name | (typeof CHUNK_PARAMETERS)[number]>, source: Source) {
     const { code } = task;
     this.v = vectorsOf(code, task.machine);
     this.record = code.at(task.parameter("chunks"), task.index, 4 * CHUNK.words);
     const address = code.at(task.parameter("keys"), this.field(CHUNK.start), elementBytes(source.type));
     this.keys = { ...source, address, count: this.field(CHUNK.count) };
+    this.areFloats = task.parameter("areFloats");
   }
 
   field(word: number): Register {
@@ -90,25 +98,29 @@ class Chunk<Name extends string> {
 
   eachBin(visit: BinVisitor, isWanted?: (bins: Vector) => Vector): void {
     const { v, keys } = this;
-    const [low, high] = [CHUNK.low, CHUNK.high].map((word) => v.loadSplat(keys.type, this.record, 4 * word));
-    const bins = new Bins(v, keys.type, [low, high], this.field(CHUNK.bins), this.field(CHUNK.areFloats));
+    const [extremes, finite] = [CHUNK.extremes, CHUNK.finite].map((word) => {
+      const [low, high] = [0, 8].map((offset) => v.loadSplat(keys.type, this.record, 4 * word + offset));
+      return [low, high] as const;
+    });
+    const bins = new Bins(v, keys, { extremes, finite, areFloats: this.areFloats }, this.field(CHUNK.bins));
     v.code.when(this.field(CHUNK.bins), () => eachBin(v, keys, bins, visit, isWanted));
   }
 }
 
-/** Sets each chunk's `low` and `high`. */
+/** Sets each chunk's `extremes` and `finite`. */
 export const extremesPhase = (source: Source) =>
-  new Phase(`sort extremes ${nameOfSource(source)}`, ["chunks", "keys", "sawNegativeZero"], (task) => {
-    const { v, keys, record } = new Chunk(task, source);
+  new Phase(`sort extremes ${nameOfSource(source)}`, [...CHUNK_PARAMETERS, "sawNegativeZero"], (task) => {
+    const { v, keys, record, areFloats } = new Chunk(task, source);
     const changes = source.order && v.variable(v.constant(source.type, 0));
-    const [low, high] = extremesOf(v, keys, changes);
+    const spread = spreadOf(v, keys, areFloats, changes);
     if (changes) flagNegativeZero(v, changes, task.parameter("sawNegativeZero"));
-    task.code.effect({ op: "storeFirst", offset: 4 * CHUNK.low }, record, low[0]);
-    task.code.effect({ op: "storeFirst", offset: 4 * CHUNK.high }, record, high[0]);
+    for (const name of ["extremes", "finite"] as const)
+      for (const [at, [key]] of spread[name].entries())
+        task.code.effect({ op: "storeFirst", offset: 4 * CHUNK[name] + 8 * at }, record, key);
   });
 
 export const countPhase = (source: Source) =>
-  new Phase(`sort count ${nameOfSource(source)}`, ["chunks", "keys", "counters"], (task) => {
+  new Phase(`sort count ${nameOfSource(source)}`, [...CHUNK_PARAMETERS, "counters"], (task) => {
     const chunk = new Chunk(task, source);
     const counters = chunk.counters(task.parameter("counters"));
     chunk.eachBin((bins) => void increment(task.code, counters, bins));
@@ -118,7 +130,7 @@ export const countPhase = (source: Source) =>
 export const distributePhase = (source: Source, { indices: withIndices, isSparse = false }: Sorting) =>
   new Phase(
     `sort distribute ${nameOfSource(source)} ${withIndices} ${isSparse}`,
-    ["chunks", "keys", "counters", "indices", "toKeys", "toIndices", "lastPlace"],
+    [...CHUNK_PARAMETERS, "counters", "indices", "toKeys", "toIndices", "lastPlace"],
     (task) => {
       const { code } = task;
       const chunk = new Chunk(task, source);
@@ -150,12 +162,8 @@ export const distributePhase = (source: Source, { indices: withIndices, isSparse
       };
       // Moving a wanted key's neighbours too would touch every page of the workspace.
       const moveWantedKeys: BinVisitor = (bins, first, key) => {
-        const [startA, countA, startB, countB] = range(4).map((word) => chunk.field(CHUNK.spans + word));
         for (const [lane, bin] of bins.entries()) {
-          const isIn = code.or(
-            code.lt(code.sub(bin, startA), countA),
-            code.lt(code.sub(bin, startB), countB),
-          );
+          const isIn = code.lt(code.loadUnsigned(code.at(counters, bin, 4)), UNWANTED);
           code.seldom(isIn, () =>
             moveKeys([bin], code.add(first, lane), code.add(key, lane * elementBytes(source.type))),
           );

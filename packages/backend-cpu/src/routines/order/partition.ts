@@ -6,7 +6,7 @@ import type { Processor } from "../phases/plan.js";
 import type { Memory, RoutineRun } from "../phases/run.js";
 import { BINS_BYTES } from "./bins.js";
 import { longestBlock, MAX_BLOCK } from "./block.js";
-import { keyTypeOf } from "./keys.js";
+import { keyTypeOf, startsWithNaN } from "./keys.js";
 import { pitchOf } from "./lanes.js";
 import { clamp, type KeyRange, Level, type Split } from "./level.js";
 import { MIN_BLOCK } from "./network.js";
@@ -100,8 +100,9 @@ export class Partitioner {
     this.#leafLength = 32 * machine.vectorBytes;
     this.#longestLeaf = longestBlock(machine, type, sorting.indices);
     this.#threads = threads;
-    this.#ofKeys = splitPhases({ type }, sorting);
-    this.#ofInput = splitPhases({ type, order: sorting.order }, sorting);
+    const source = { type, startsWithNaN: startsWithNaN(sorting.order) };
+    this.#ofKeys = splitPhases(source, sorting);
+    this.#ofInput = splitPhases({ ...source, order: sorting.order }, sorting);
     this.#leaf = leafPhase(sorting);
   }
 
@@ -122,19 +123,20 @@ export class Partitioner {
     const { run, from, to, isFirst, sawNegativeZero } = job;
     const readsInput = from.keys === job.input;
     const phases = readsInput ? this.#ofInput : this.#ofKeys;
-    const areFloats = isFirst && isFloat(this.sorting.order.dtype);
     const { records: chunks, elements } = level;
+    const source = { ...from, chunks, areFloats: Number(isFirst && isFloat(this.sorting.order.dtype)) };
     const work = { tasks: chunks.length / CHUNK.words, elements: 2 * elements, scratchBytes: BINS_BYTES };
-    await run.phase(phases.extremes, { ...work, elements }, { ...from, chunks, sawNegativeZero });
+    await run.phase(phases.extremes, { ...work, elements }, { ...source, sawNegativeZero });
 
     const constant = new Leaves();
     const varied: (readonly [Split, isExact: boolean])[] = [];
     for (const split of level.splits) {
-      const span = level.shareExtremes(split);
+      level.share(split, "finite");
+      const span = level.share(split, "extremes");
       const isExact = span < Math.min(MAX_BINS, split.count);
       if (span === 0 && !readsInput) constant.add(split.start, split.count, true);
       else {
-        level.setBins(split, isExact ? span + 1 : this.#binsFor(split), areFloats);
+        level.setBins(split, isExact ? span + 1 : this.#binsFor(split));
         varied.push([split, isExact]);
       }
     }
@@ -142,15 +144,16 @@ export class Partitioner {
     if (varied.length === 0) return [];
 
     const counters = new Uint32Array(level.counters);
-    await run.phase(phases.count, work, { ...from, chunks, counters });
+    await run.phase(phases.count, work, { ...source, counters });
     const pieces: Pieces = { leaves: new Leaves(), runs: [] };
     for (const [split, isExact] of varied) {
       const sizes = level.placeBins(split, counters);
-      level.setWanted(split, this.#divide(split.start, sizes, isExact, job.isWanted, pieces));
+      const wanted = this.#divide(split.start, sizes, isExact, job.isWanted, pieces);
+      level.setWanted(split, wanted);
+      if (this.sorting.isSparse) level.dropOthers(split, wanted, counters);
     }
     await run.phase(phases.distribute, work, {
-      ...from,
-      chunks,
+      ...source,
       counters,
       toKeys: to.keys,
       toIndices: to.indices,

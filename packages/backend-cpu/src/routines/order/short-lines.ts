@@ -1,6 +1,7 @@
 // Lines that fit in a block. A task reads a tile of them into its scratch, and does everything there.
 import { elementBytes, type Machine, type Register } from "../../schedule/code.js";
 import type { Side } from "../../schedule/copies.js";
+import type { Interval } from "../phases/grid.js";
 import { move, packedSide } from "../phases/move.js";
 import { Phase, type Task } from "../phases/phase.js";
 import type { Argument, Work } from "../phases/run.js";
@@ -66,8 +67,9 @@ export class ShortTile<Name extends string> extends LineTile<Name | ShortParamet
   constructor(
     task: Task<Name | ShortParameter>,
     private readonly order: Order,
+    stretch?: Interval,
   ) {
-    super(task);
+    super(task, stretch);
     const { code, machine } = task;
     const { length, lines } = this;
     const [keys, pitch] = [code.add(code.scratch, TILE_AREAS.keys), task.parameter("pitch")];

@@ -1,7 +1,8 @@
 // A routine's lines as sheets of evenly spaced ones, and the rectangles of them that tasks take.
 import { bytesPerElement, type Lines } from "@opfuse/core/internal";
-import type { Register, Word } from "../../schedule/code.js";
+import type { Code, Register, Word } from "../../schedule/code.js";
 import type { Side } from "../../schedule/copies.js";
+import type { Interval } from "../phases/grid.js";
 import type { Extent } from "../phases/move.js";
 import type { Task } from "../phases/phase.js";
 import type { Memory, RoutineRun } from "../phases/run.js";
@@ -57,6 +58,12 @@ export const viewFrom = (view: View, sheet: number, line: number): View => ({
   memory: view.memory.at(sheet * view.sheet + line * view.line),
 });
 
+/** The view from one position along its lines on. */
+export const viewAlong = (view: View, start: number): View => ({
+  ...view,
+  memory: view.memory.at(start * view.along),
+});
+
 type ViewParameter<Name extends string> = Name | `${Name}${"Sheet" | "Line" | "Along"}`;
 
 export const viewParameters = <const Name extends string>(...names: Name[]): ViewParameter<Name>[] =>
@@ -104,6 +111,14 @@ export function freeTiling(sheets: Sheets, length: number, elements: number): Li
   return tiling(sheets, length, Math.floor(elements / partLength), partLength);
 }
 
+function equalPart(code: Code, length: Word, parts: Word, part: Word): Interval {
+  const [shortest, longer] = [code.word("div", length, parts), code.word("rem", length, parts)];
+  return {
+    start: code.at(code.min(part, longer), part, shortest),
+    length: code.add(shortest, code.lt(part, longer)),
+  };
+}
+
 /** The rectangle of one task. */
 export class LineTile<Name extends string> implements Extent {
   readonly lines: Register;
@@ -114,7 +129,11 @@ export class LineTile<Name extends string> implements Extent {
   readonly #sheet: Register;
   readonly #firstLine: Register;
 
-  constructor(protected readonly task: Task<Name | TileParameter>) {
+  /** The parts are of equal length, unless it is given its own `stretch`. */
+  constructor(
+    protected readonly task: Task<Name | TileParameter>,
+    stretch?: Interval,
+  ) {
     const { code } = task;
     const [lines, tileLines, length, parts] = TILE_PARAMETERS.map((name) => task.parameter(name));
     const bands = code.word("div", code.add(lines, code.sub(tileLines, 1)), tileLines);
@@ -123,9 +142,7 @@ export class LineTile<Name extends string> implements Extent {
     this.#sheet = code.word("div", band, bands);
     this.#firstLine = code.mul(code.word("rem", band, bands), tileLines);
     this.lines = code.min(tileLines, code.sub(lines, this.#firstLine));
-    const [shortest, longer] = [code.word("div", length, parts), code.word("rem", length, parts)];
-    this.start = code.at(code.min(this.part, longer), this.part, shortest);
-    this.length = code.add(shortest, code.lt(this.part, longer));
+    ({ start: this.start, length: this.length } = stretch ?? equalPart(code, length, parts, this.part));
   }
 
   /** The tile's lines in a view, from `start` along them. */

@@ -1,12 +1,14 @@
-import type { DType, Tensor } from "@opfuse/core";
+import type { DType, Shape, Tensor } from "@opfuse/core";
 import {
   aBoolean,
   anything,
+  around,
   checkOptions,
   checkShape,
   checkTensor,
   type Floating,
   isFloat,
+  MAX_RANK,
   type OpDefinition,
   oneOf,
   sizeOf,
@@ -14,10 +16,8 @@ import {
 import { checkedNumber, type NumberRule } from "../../arguments/numbers.js";
 import { operandDType } from "../../arguments/operands.js";
 import { emptyAxesError } from "../../arguments/shapes.js";
-import { partOf } from "../../definitions/called-as.js";
 import { withOp } from "../../definitions/definition.js";
 import {
-  along,
   applyOne,
   broadcasted,
   converted,
@@ -30,15 +30,15 @@ import { refuseNamedDim } from "../../folds/fold-arguments.js";
 import { checkGroups, type Groups, onlyAxis } from "../../folds/groups.js";
 import { type Dims, type ReductionOptions, reducedAxes } from "../../folds/reduction.js";
 import { full } from "../creation.js";
-import { add, maximum, minimum, sub } from "../elementwise/arithmetic.js";
-import { eq, isnan, lt, where } from "../elementwise/logic.js";
+import { maximum, minimum, sub } from "../elementwise/arithmetic.js";
+import { eq, isnan, where } from "../elementwise/logic.js";
 import { sum } from "../folds/reductions.js";
-import { cumsum } from "../folds/scans.js";
 import { concat, gather } from "../movement/indexing.js";
 import { INTERPOLATIONS, type Interpolation, interpolated, placesAround } from "./interpolation.js";
 import { functionsOf, positionOf, type Q } from "./quantile-position.js";
 import { routineOp, widened } from "./routine.js";
-import { argsort, sort } from "./sort.js";
+import { selectByOp } from "./select-by.js";
+import { sort } from "./sort.js";
 
 export interface QuantileOptions extends ReductionOptions {
   /** What to give between two elements. The default is `"linear"`. */
@@ -56,58 +56,81 @@ const selectOp = (documentation: Pick<OpDefinition, "name" | "signature" | "summ
     decompose: ([x, places], { dim = 0 }) => [gather(sort(x, dim).values, dim, places)],
   });
 
-/** The quantiles of each line, along `dim`. */
-function ofLines(
-  op: OpDefinition,
-  x: Tensor,
-  qs: readonly Q[],
-  dim: number,
-  options: QuantileOptions,
-): Tensor {
-  const { interpolation = "linear", skipNaN } = options;
-  const oneLine = x.shape.map(() => 1);
-  const end = x.shape[dim] - 1;
-  const last = skipNaN ? maximum(sub(sum(eq(x, x), dim, { keepDims: true, dtype: "int32" }), 1), 0) : end;
-  const position = positionOf(functionsOf(qs, oneLine.with(dim, qs.length)), last, x.dtype);
-  const around = placesAround(position, interpolation);
-  // NaN is greatest, so a line has one if its last place does.
-  const places = concat(skipNaN ? around : [...around, full(oneLine, end, { dtype: "int32" })], dim);
-  const shape = checkShape(op.name, x.shape.with(dim, places.shape[dim]));
-  const selected = applyOne(op, [x, broadcasted(places, shape)], { dim }, x.dtype, shape);
-
-  const ends = around.map((_, at) => sliced(selected, dim, at * qs.length, qs.length, 1));
-  const result = interpolated(ends, position, interpolation);
-  return skipNaN ? result : where(isnan(sliced(selected, dim, shape[dim] - 1, 1, 1)), Number.NaN, result);
+/** Lines along `dim`, in which to find quantiles. */
+interface Sample {
+  readonly dim: number;
+  /** With any size at `dim`. */
+  readonly shape: Shape;
+  readonly dtype: DType;
+  /** The last place of each, and that of its last number. */
+  readonly end: Tensor | number;
+  lastNumber(): Tensor;
+  /** What a sort would put at `places`. */
+  select(places: Tensor): Tensor;
 }
 
-/** The quantiles of each group along `dim`, after the `listed` axis of `qs`, if any. */
+/** The quantiles of each line, along `dim`. */
+function ofSample(sample: Sample, qs: readonly Q[], options: QuantileOptions): Tensor {
+  const { interpolation = "linear", skipNaN } = options;
+  const { dim, end } = sample;
+  const oneLine = sample.shape.map(() => 1);
+  const ofQ = functionsOf(qs, oneLine.with(dim, qs.length));
+  const position = positionOf(ofQ, skipNaN ? sample.lastNumber() : end, sample.dtype);
+  const sides = placesAround(position, interpolation);
+  // NaN is greatest, so a line has one if its last place does.
+  const atEnd = typeof end === "number" ? full(oneLine, end, { dtype: "int32" }) : end;
+  const selected = sample.select(concat(skipNaN ? sides : [...sides, atEnd], dim));
+
+  const ends = sides.map((_, at) => sliced(selected, dim, at * qs.length, qs.length, 1));
+  const result = interpolated(ends, position, interpolation);
+  if (skipNaN) return result;
+  return where(isnan(sliced(selected, dim, selected.shape[dim] - 1, 1, 1)), Number.NaN, result);
+}
+
+const lastOf = (size: Tensor): Tensor => maximum(sub(size, 1), 0);
+
+const wholeLines = (op: OpDefinition, x: Tensor, dim: number): Sample => ({
+  dim,
+  shape: x.shape,
+  dtype: x.dtype,
+  end: x.shape[dim] - 1,
+  lastNumber: () => lastOf(sum(eq(x, x), dim, { keepDims: true, dtype: "int32" })),
+  select(places) {
+    const shape = checkShape(op.name, x.shape.with(dim, places.shape[dim]));
+    return applyOne(op, [x, broadcasted(places, shape)], { dim }, x.dtype, shape);
+  },
+});
+
+/** The groups go along `dim`, and their quantiles along a new axis after it. */
 function ofGroups(
   who: string,
   x: Tensor,
   qs: readonly Q[],
-  listed: readonly number[],
   dim: number,
   by: Groups,
   options: QuantileOptions,
 ): Tensor {
-  const { interpolation = "linear", skipNaN } = options;
-  // The second sort is stable, so each group stays in order.
-  const { values, indices } = sort(x, dim);
-  const ids = gather(along(by.ids, dim, x.shape), dim, partOf(who, indices));
-  const order = argsort(ids, dim);
-
+  const shape = x.shape.toSpliced(dim, 1, by.count, 1);
+  const oneLine = x.shape.map(() => 1);
   const sizes = sum(full(by.ids.shape, true), 0, { by, dtype: "int32" });
-  const counts = sum(eq(x, x), dim, { by, dtype: "int32" });
-  const starts = along(sub(cumsum(sizes, 0, { dtype: "int32" }), sizes), dim, counts.shape);
-  const ofQ = functionsOf(qs, [...listed, ...x.shape.map(() => 1)]);
-  const position = positionOf(ofQ, maximum(sub(counts, 1), 0), x.dtype);
-  const pick = (source: Tensor, index: Tensor): Tensor =>
-    gather(broadcasted(source, [...listed, ...x.shape]), listed.length + dim, index);
-  const ends = placesAround(position, interpolation).map((place) =>
-    pick(values, pick(order, minimum(add(starts, place), x.shape[dim] - 1))),
-  );
-  const needed = skipNaN ? 1 : along(maximum(sizes, 1), dim, counts.shape);
-  return where(lt(counts, needed), Number.NaN, interpolated(ends, position, interpolation));
+  const sizeOfEach = reshaped(sizes, oneLine.toSpliced(dim, 1, by.count, 1));
+  const sample: Sample = {
+    dim: dim + 1,
+    shape,
+    dtype: x.dtype,
+    end: lastOf(sizeOfEach),
+    // Borrowed ids may change between the two counts.
+    lastNumber: () =>
+      lastOf(minimum(reshaped(sum(eq(x, x), dim, { by, dtype: "int32" }), shape), sizeOfEach)),
+    select(places) {
+      const apart = checkShape(who, shape.with(dim + 1, places.shape[dim + 1]));
+      const together = x.shape.with(dim, by.count * apart[dim + 1]);
+      const shared = [by.ids, sizes].map((vector) => reshaped(vector, oneLine.with(dim, vector.shape[0])));
+      const inputs = [x, ...shared, reshaped(broadcasted(places, apart), together)];
+      return reshaped(applyOne(selectByOp(who), inputs, { dim }, x.dtype, together), apart);
+    },
+  };
+  return where(eq(sizeOfEach, 0), Number.NaN, ofSample(sample, qs, options));
 }
 
 function quantiles(
@@ -132,17 +155,27 @@ function quantiles(
   const length = sizeOf(dims.map((axis) => input.shape[axis]));
   if (length === 0 && !options.skipNaN && !by) throw emptyAxesError(name, dims, x.shape);
   if (length === 0 || qs.length === 0) return full(shape, Number.NaN, { dtype });
-  if (by) return converted(ofGroups(name, input, qs, listed, dims[0], by, options), dtype);
+
+  const [first] = dims;
+  const settings = { ...options, skipNaN: options.skipNaN && isFloat(x.dtype) };
+  function withQFirst(result: Tensor, axis: number): Tensor {
+    const axes = [axis, ...[...result.shape.keys()].toSpliced(axis, 1)];
+    return converted(reshaped(listed.length > 0 ? permuted(result, axes) : result, shape), dtype);
+  }
+  if (by) {
+    // It needs room for one more axis.
+    const [lines, axis] =
+      input.shape.length < MAX_RANK
+        ? [input, first]
+        : [reshaped(input, around(input.shape, first).map(sizeOf)), 1];
+    return withQFirst(ofGroups(name, lines, qs, axis, by, settings), axis + 1);
+  }
 
   // The reduced axes become one, where the first of them is.
-  const [first] = dims;
   const others = [...input.shape.keys()].filter((axis) => !dims.includes(axis));
   const merged = others.map((axis) => input.shape[axis]).toSpliced(first, 0, length);
   const lines = reshaped(permuted(input, others.toSpliced(first, 0, ...dims)), merged);
-  const result = ofLines(op, lines, qs, first, { ...options, skipNaN: options.skipNaN && isFloat(x.dtype) });
-  const qFirst =
-    listed.length > 0 ? permuted(result, [first, ...[...merged.keys()].toSpliced(first, 1)]) : result;
-  return converted(reshaped(qFirst, shape), dtype);
+  return withQFirst(ofSample(wholeLines(op, lines, first), qs, settings), first);
 }
 
 const SHARED_OPTIONS = { keepDims: aBoolean, skipNaN: aBoolean, by: anything };
