@@ -11,6 +11,8 @@ import { Dice } from "./dice.js";
 import type { RandomGraph } from "./graph.js";
 
 const STEP = 2 ** -17;
+/** The longer step, in `STEP`s. At a whole ratio, the close and even jumps of a `remainder` would look like a slope. */
+const FAR = Math.sqrt(3);
 const TOLERANCE = 1e-5;
 /** Beside a larger value, a difference would lose the digits of the rest. */
 const LARGEST_TERM = 1000;
@@ -69,12 +71,12 @@ async function compare(executor: Executor, graph: RandomGraph, dice: Dice): Prom
     const results = await executor.evaluate([y, slope, ...(steps === 0 ? [slopeOf(slope, point)] : [])]);
     return results.map((result) => Number(result.item()));
   }
-  const [farBack, back, here, on, farOn] = await Promise.all([-2, -1, 0, 1, 2].map(derivativesAt));
+  const [farBack, back, here, on, farOn] = await Promise.all([-FAR, -1, 0, 1, FAR].map(derivativesAt));
 
   for (const order of [1, 2]) {
     const [near, far] = [
       (on[order - 1] - back[order - 1]) / (2 * STEP),
-      (farOn[order - 1] - farBack[order - 1]) / (4 * STEP),
+      (farOn[order - 1] - farBack[order - 1]) / (2 * FAR * STEP),
     ];
     const bend = (on[order - 1] - 2 * here[order - 1] + back[order - 1]) / STEP;
     const allowed = TOLERANCE * (1 + Math.abs(near) + 1e-4 * Math.abs(here[order - 1]));
