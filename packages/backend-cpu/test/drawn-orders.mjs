@@ -133,6 +133,12 @@ export const GROUPINGS = {
   skewed: (_at, _length, count, random) => Math.floor((count + 1) ** random()) - 1,
 };
 
+function drawGroups(length, { groups: count = 3, grouping = "skewed", strided }) {
+  const random = randomFrom(count);
+  const ids = Int32Array.from({ length }, (_, at) => GROUPINGS[grouping](at, length, count, random));
+  return { ids, by: { ids: strided ? ops.flip(tensor(ids.toReversed()), 0) : tensor(ids), count } };
+}
+
 /** Each gives its results, with the function that says what each line of them should be. */
 export const ROUTINES = {
   sort: (x, { wanted, descending }) => sortChecks(ops.sort(x, 1, { descending }), wanted, descending),
@@ -146,13 +152,24 @@ export const ROUTINES = {
     // Either zero will do.
     return [[ops.add(found, 0), (line) => lowerQuantiles(line, { qs, skipNaN })]];
   },
-  selectBy(x, { qs, skipNaN, groups: count = 3, grouping = "skewed", strided }) {
-    const [[outer, length, inner], random] = [x.shape, randomFrom(count)];
-    const ids = Int32Array.from({ length }, (_, at) => GROUPINGS[grouping](at, length, count, random));
-    const by = { ids: strided ? ops.flip(tensor(ids.toReversed()), 0) : tensor(ids), count };
+  sortIds(x, options) {
+    const { ids, by } = drawGroups(x.shape[1], options);
+    function expected(line) {
+      const latest = new Map();
+      return Array.from(ids, (id, at) => {
+        const pair = [latest.get(id) ?? Number.NaN, line[at]];
+        latest.set(id, line[at]);
+        return Math.max(...pair) + 0;
+      });
+    }
+    return [[ops.add(ops.rollingMax(x, 1, 2, { by }), 0), expected]];
+  },
+  selectBy(x, { qs, skipNaN, ...options }) {
+    const [outer, length, inner] = x.shape;
+    const { ids, by } = drawGroups(length, options);
     const found = ops.permute(ops.quantile(x, qs, 1, { interpolation: "lower", skipNaN, by }), [1, 2, 0, 3]);
     function expected(line) {
-      const groups = Array.from({ length: count }, () => []);
+      const groups = Array.from({ length: by.count }, () => []);
       for (const [at, id] of ids.entries()) groups[id].push(line[at]);
       return groups.flatMap((group) => lowerQuantiles(group, { qs, skipNaN }));
     }
@@ -201,7 +218,7 @@ export function drawOptions(routine, elements, random) {
   const names = Object.keys(PATTERNS);
   return {
     dtype: pick(
-      routine.startsWith("select") || random() < 0.4 ? ["float32", "float64"] : Object.keys(ARRAYS),
+      /^(select|sortIds)/.test(routine) || random() < 0.4 ? ["float32", "float64"] : Object.keys(ARRAYS),
       random,
     ),
     patterns: [0, 1, 2].map(() => pick(names, random)),

@@ -197,7 +197,12 @@ describe.each(ENGINES)("folds by groups on $engine", ({ engine, executor, alone 
   ])("refuse an id out of range %s", async (_, idAt) => {
     const by = { ids: dense([64], "int32", idAt), count: 3 };
     const [x, wide] = [[64], [64, 20]].map((shape) => dense(shape, "float64", Number));
-    for (const result of [cumsum(x, 0, { by }), shift(x, 0, 1, { by }), sum(wide, 0, { by })])
+    for (const result of [
+      cumsum(x, 0, { by }),
+      shift(x, 0, 1, { by }),
+      sum(wide, 0, { by }),
+      rollingSum(x, 0, 2, { by }),
+    ])
       await expect(executor.evaluate(result)).rejects.toMatchObject({
         code: "SHAPE",
         message: expect.stringContaining("by.ids: an index is out of range"),

@@ -86,3 +86,23 @@ test.each([1, 2])(
     expect(Number(output)).toBeGreaterThan(3);
   },
 );
+
+test("borrowed ids that change during a window cause no wild access", async () => {
+  const output = await underSanitizers(`
+    const executor = await createExecutor({ backend });
+    const [length, count] = [1 << 22, 3000];
+    const data = Int32Array.from({ length }, (_, at) => at % count);
+    const by = { ids: tensor(data, { copy: false }), count };
+    const sums = ops.rollingSum(tensor(new Float32Array(length)), 0, 3, { by });
+    await executor.evaluate(sums);
+    let [changes, isDone] = [0, false];
+    const allowed = (error) => error.code === "SHAPE" || Promise.reject(error);
+    const summing = executor.evaluate(sums).catch(allowed).finally(() => (isDone = true));
+    for (; !isDone; changes++) {
+      await new Promise(setImmediate);
+      data.fill(changes % 2 ? count - 1 : changes % count);
+    }
+    await summing;
+    console.log(changes);`);
+  expect(Number(output)).toBeGreaterThan(1);
+});

@@ -47,6 +47,15 @@ describe.each(CPU_ENGINES)("on cpu:%s", async (engine) => {
     }
   });
 
+  test.each([1, 7, 5000, 65_536, 65_537])(
+    "windows by %d groups, with the ids in any order",
+    async (groups) => {
+      const options = { dtype: "float64", patterns: ["normal"], shape: [1, 600_001, 1], groups };
+      for (const grouping of Object.keys(GROUPINGS))
+        await checkOrder(executor, "sortIds", { ...options, grouping });
+    },
+  );
+
   test.each([false, true])(
     "long lines with gaps and infinities are sorted, descending: %s",
     async (descending) => {

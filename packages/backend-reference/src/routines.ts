@@ -11,6 +11,7 @@ import { type Loop, walk } from "./walk.js";
 
 export const ROUTINES: readonly Routine[] = [
   "sort",
+  "sortIds",
   "topk",
   "select",
   "selectBy",
@@ -35,6 +36,13 @@ const compare = (a: Numeric, b: Numeric): number =>
 
 const orderOf = (x: Line, descending: boolean): number[] =>
   [...x.keys()].sort((a, b) => (descending ? compare(x[b], x[a]) : compare(x[a], x[b])));
+
+function sortedIds(ids: Line, { who, options: { count } }: RoutineCall<"sortIds">): Line[] {
+  const stray = ids.find((id) => id < 0 || id >= count);
+  if (stray !== undefined) throw badIndexError(count, stray, who);
+  const order = orderOf(ids, false);
+  return [order.map((at) => ids[at]), order, orderOf(order, false)];
+}
 
 function ranks(x: Line, { method, descending }: RoutineOptions["rank"]): Line {
   const order = orderOf(x, descending).filter((at) => !isGap(x[at]));
@@ -91,6 +99,8 @@ function resultLines(call: RoutineCall<Exclude<Routine, "matmul">>, lines: reado
       const order = orderOf(x, call.options.descending);
       return [order.map((at) => x[at]), order];
     }
+    case "sortIds":
+      return sortedIds(x, call);
     case "select": {
       const sorted = x.toSorted(compare);
       return [second.map((place) => sorted[Number(place)])];

@@ -8,6 +8,7 @@ export const ROUTINES: readonly Routine[] = [
   "scatter",
   "matmul",
   "sort",
+  "sortIds",
   "topk",
   "select",
   "selectBy",

@@ -12,6 +12,7 @@ const PLANNERS: { readonly [R in Routine]: () => Promise<Planner<R>> } = {
   scatter: async () => (await import("./scatter/plan.js")).planScatter,
   matmul: async () => (await import("./matmul/plan.js")).planMatmul,
   sort: async () => (await import("./order/sort.js")).planSort,
+  sortIds: async () => (await import("./order/sort-ids.js")).planSortIds,
   topk: async () => (await import("./order/sort.js")).planSort,
   select: async () => (await import("./order/select.js")).planSelect,
   selectBy: async () => (await import("./order/select-by.js")).planSelectBy,

@@ -19,6 +19,11 @@ export interface RoutineOptions {
    * The values are `x` at the indices, so zeros keep their signs.
    */
   sort: { readonly descending: boolean };
+  /**
+   * (int32 ids[n]) → (values[n], indices[n], places[n]): an ascending `sort` of one line, and the inverse of its indices.
+   * An id that is not from 0 to `count` - 1 is a `badIndexError` that names the node's op.
+   */
+  sortIds: { readonly count: number };
   /** (x[n]) → (values[k], int32 indices[k]): the first k of `sort`. */
   topk: { readonly descending: boolean };
   /**
@@ -59,7 +64,7 @@ export type Routine = keyof RoutineOptions;
 
 /** What a backend says of the routines. */
 export interface RoutineLimits {
-  /** `supports` may still refuse one. With `sort`, it gets `topk`, the selections and `rank` in parts unless it lists them. */
+  /** `supports` may still refuse one. With `sort`, it gets `sortIds`, `topk`, the selections and `rank` in parts unless it lists them. */
   readonly routines?: readonly Routine[];
   /** A product is thin, and quicker as a `mul` and a `sum`, if one of its three matrices has at most this many elements. */
   readonly thinElements?: number;

@@ -22,5 +22,5 @@ export function withOptions(who: string, options: Readonly<Record<string, unknow
   return given.length > 0 ? `${who} { ${given.join(", ")} }` : who;
 }
 
-export const nameAsCalled = ({ op, attrs }: Node): string =>
+export const nameAsCalled = ({ op, attrs }: Pick<Node, "op" | "attrs">): string =>
   wholes.get(attrs) ?? standsFor.get(op) ?? op.name;

@@ -1,13 +1,23 @@
 // The option `by`, and the stable sort of its ids through which any backend can take each group as a segment.
 // Every scan brings this into a bundle, so it applies ops directly, and leaves out their checks.
 import { isTensor, OpfuseError, type Tensor } from "@opfuse/core";
-import { isBig, isFloat, isPlainObject, Scalar, type SizedNode, show, sizeOf } from "@opfuse/core/internal";
+import {
+  applyOp,
+  isBig,
+  isFloat,
+  isPlainObject,
+  type OpDefinition,
+  Scalar,
+  type SizedNode,
+  show,
+  sizeOf,
+} from "@opfuse/core/internal";
 import { gathered, gatherOp } from "../arguments/indices.js";
 import { add, maximum, minimum } from "../builtin/elementwise/arithmetic.js";
 import { eq, logicalNot } from "../builtin/elementwise/logic.js";
 import { routineOp } from "../builtin/routines/routine.js";
 import { sorted } from "../builtin/routines/sort.js";
-import { partOf } from "../definitions/called-as.js";
+import { nameAsCalled, partOf } from "../definitions/called-as.js";
 import { plainOp } from "../definitions/plain-op.js";
 import { along, applyOne, broadcasted, converted, positionsUpTo } from "../definitions/structural.js";
 
@@ -76,6 +86,27 @@ const inverseOp = routineOp("scatter", {
   decompose: ([permutation]) => [sorted(permutation, 0).indices],
 });
 
+/** A table of this many states is cheap, however few of them are used. */
+const SMALL_TABLE = 1 << 16;
+
+const sortIdsOp: OpDefinition = routineOp("sortIds", {
+  name: "by.ids",
+  signature: "",
+  summary: "",
+  decompose([ids], attrs) {
+    const { values, indices } = sorted(ids, 0);
+    const zeros = broadcasted(positionsUpTo(1), [Number(attrs.count)]);
+    const inputs = [indices, indices, positionsUpTo(ids.shape[0])];
+    return [
+      add(values, gathered(rangeCheck, zeros, 0, values)),
+      partOf(nameAsCalled({ op: sortIdsOp, attrs }), indices),
+      applyOne(inverseOp, inputs, { dim: 0, add: false }, "int32", ids.shape),
+    ];
+  },
+  prefersDecomposition: ({ inputs: [{ shape }], attrs }) =>
+    Number(attrs.count) > Math.min(shape[0], SMALL_TABLE),
+});
+
 /** An axis rearranged so that each group's positions are together and in order. These are all vectors. */
 export class SortedGroups {
   readonly ids: Tensor;
@@ -83,32 +114,19 @@ export class SortedGroups {
   readonly origins: Tensor;
   /** Where each position went. */
   readonly places: Tensor;
-  readonly #positions: Tensor;
 
   constructor(who: string, { ids, count }: Groups) {
-    const { values, indices } = sorted(ids, 0);
-    this.#positions = positionsUpTo(ids.shape[0]);
-    const zeros = broadcasted(positionsUpTo(1), [count]);
-    this.ids = add(values, gathered(rangeCheck, zeros, 0, values));
-    this.origins = partOf(who, indices);
-    this.places = applyOne(
-      inverseOp,
-      [indices, indices, this.#positions],
-      { dim: 0, add: false },
-      "int32",
-      ids.shape,
-    );
+    [this.ids, this.origins, this.places] = applyOp(sortIdsOp, [ids], { dim: 0, count }, [ids, ids, ids]);
+    partOf(who, this.origins);
   }
 
   /** Whether a scan in that direction has just left another group. */
   boundaries(reverse: boolean): Tensor {
-    const before = minimum(maximum(add(this.#positions, reverse ? 1 : -1), 0), this.ids.shape[0] - 1);
+    const [size] = this.ids.shape;
+    const before = minimum(maximum(add(positionsUpTo(size), reverse ? 1 : -1), 0), size - 1);
     return logicalNot(eq(this.ids, picked(this.ids, 0, before)));
   }
 }
-
-/** A table of this many states is cheap, however few of them are used. */
-const SMALL_TABLE = 1 << 16;
 
 /** Whether a state for every group of every line would cost more than sorting the elements. */
 export const hasSparseGroups = ({ outputs: [{ shape }], attrs: { dim = 0, count } }: SizedNode): boolean =>

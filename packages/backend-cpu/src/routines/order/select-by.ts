@@ -1,9 +1,10 @@
 // The routine `selectBy`. Once each group is a segment of the lines, `select`'s methods take those of like length together.
 import { bytesPerElement, type Lines, type RoutineCall } from "@opfuse/core/internal";
 import type { Processor, RoutinePlan } from "../phases/plan.js";
+import { DESCENTS } from "./counting.js";
 import { readIndices } from "./gather.js";
 import { pitchOf } from "./lanes.js";
-import { DESCENTS, regroup } from "./regroup.js";
+import { regroup } from "./regroup.js";
 import { Segments } from "./segments.js";
 import { selectorOf } from "./select.js";
 import { inputView, outputView, sheetsOf } from "./tiles.js";
