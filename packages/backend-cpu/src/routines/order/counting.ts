@@ -1,7 +1,6 @@
 // A counting sort of group ids, up to the phase that moves elements, which its caller brings.
 import type { Lines } from "@opfuse/core/internal";
-import { LINE_BYTES } from "../../schedule/block.js";
-import type { Code, Register, Word } from "../../schedule/code.js";
+import type { Register, Word } from "../../schedule/code.js";
 import { range } from "../../schedule/vectors.js";
 import { TASK_ELEMENTS } from "../../tiling/problem.js";
 import { walk } from "../phases/cursors.js";
@@ -53,7 +52,7 @@ class Chunk<Name extends string> {
     function next(): Register {
       const id = code.loadUnsigned(address);
       code.advance(address, stride);
-      // The ids may be borrowed, and have changed since they were checked.
+      // Even ids that were checked may be borrowed, and have changed since.
       return code.min(id, lastId);
     }
     const rest = code.add(start, code.and(length, -TOGETHER));
@@ -121,10 +120,6 @@ export const movingPhase = <const Name extends string>(
         move(code.add(first, lane), code.min(place, lastPlace));
     });
   });
-
-/** There are more streams of writes than a processor follows by itself. */
-export const prefetchNextLine = (code: Code, target: Word): void =>
-  code.effect({ op: "prefetch", offset: LINE_BYTES, soon: true }, target);
 
 /** Where each group starts, and then where the last one ends. */
 export type Bounds = Uint32Array<ArrayBuffer>;

@@ -36,6 +36,10 @@ export function prefetchAhead(code: Code, address: Word, unit: number): void {
     code.effect({ op: "prefetch", offset: PREFETCH_BYTES + offset, soon: true }, address);
 }
 
+/** For writes into bins, which are more streams than a processor follows by itself. */
+export const prefetchNextLine = (code: Code, target: Word): void =>
+  code.effect({ op: "prefetch", offset: LINE_BYTES, soon: true }, target);
+
 /** Lays out areas one after another in a thread's scratch. */
 export function areas<Name extends string>(
   start: number,

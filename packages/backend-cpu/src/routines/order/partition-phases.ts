@@ -1,6 +1,5 @@
 // The phases that split long runs of keys by their leading bits, and sort the pieces. Each task has a record in a table.
 
-import { LINE_BYTES } from "../../schedule/block.js";
 import { elementBytes, type Register, type Word } from "../../schedule/code.js";
 import { range, type Vector, type Vectors } from "../../schedule/vectors.js";
 import { move, packedSide } from "../phases/move.js";
@@ -9,7 +8,7 @@ import { Bins, type BinVisitor, eachBin, increment } from "./bins.js";
 import { BLOCK_AREAS, MAX_BLOCK, MAX_PLAIN_BLOCK, sortBlock } from "./block.js";
 import { gatherLine } from "./gather.js";
 import { decode, flagNegativeZero, keyTypeOf, nameOf, type Order, readKeys } from "./keys.js";
-import { areas, eachVector, INDEX_BYTES, vectorsOf } from "./lanes.js";
+import { areas, eachVector, INDEX_BYTES, prefetchNextLine, vectorsOf } from "./lanes.js";
 import { keyOf, type Sorting } from "./sorter.js";
 import { type Keys, spreadOf } from "./spread.js";
 import { LineTile, TILE_PARAMETERS, viewParameters } from "./tiles.js";
@@ -148,8 +147,7 @@ export const distributePhase = (source: Source, { indices: withIndices, isSparse
         for (const [lane, place] of places.entries()) {
           const target = code.at(to, place, unit);
           code.copy(target, code.add(from, lane * unit), unit);
-          // There are more streams of writes than a processor follows by itself.
-          code.effect({ op: "prefetch", offset: LINE_BYTES, soon: true }, target);
+          prefetchNextLine(code, target);
         }
       }
       const counters = chunk.counters(task.parameter("counters"));

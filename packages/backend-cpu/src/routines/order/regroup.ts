@@ -6,9 +6,9 @@ import { eachIn, Grid } from "../phases/grid.js";
 import { Phase } from "../phases/phase.js";
 import type { Processor } from "../phases/plan.js";
 import type { RoutineRun } from "../phases/run.js";
-import { type Bounds, boundsOf, CountingSort, movingPhase, prefetchNextLine } from "./counting.js";
+import { type Bounds, boundsOf, CountingSort, movingPhase } from "./counting.js";
 import { gatherLines } from "./gather.js";
-import { INDEX_BYTES } from "./lanes.js";
+import { INDEX_BYTES, prefetchNextLine } from "./lanes.js";
 import { denseView, type Sheets, type View } from "./tiles.js";
 
 /** A group of fewer cache lines is not worth padding. */

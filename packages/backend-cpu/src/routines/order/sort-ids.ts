@@ -4,8 +4,8 @@ import { TASK_ELEMENTS } from "../../tiling/problem.js";
 import { eachIn, Grid } from "../phases/grid.js";
 import { Phase } from "../phases/phase.js";
 import type { Processor, RoutinePlan } from "../phases/plan.js";
-import { boundsOf, COUNT, CountingSort, movingPhase, prefetchNextLine } from "./counting.js";
-import { eachVector, INDEX_BYTES, LANES, vectorsOf } from "./lanes.js";
+import { boundsOf, COUNT, CountingSort, movingPhase } from "./counting.js";
+import { eachVector, INDEX_BYTES, LANES, prefetchNextLine, vectorsOf } from "./lanes.js";
 
 const GROUPS = new Grid(["group"]);
 
